@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+project(offze VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "A thin C11 GPU offload library native to oneAPI Level Zero")
+
+include(GNUInstallDirs)
+include(cmake/Parts.cmake)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" offze_is_top_level)
+option(OFFZE_BUILD_TESTS "Build the tests and benchmarks" ${offze_is_top_level})
+option(OFFZE_BUILD_EXAMPLES "Build the examples" ${offze_is_top_level})
+option(OFFZE_WERROR "Treat warnings in the source as errors" OFF)
+
+if(offze_is_top_level AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installation, so the library finds its drivers the same way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(Threads REQUIRED)
+find_path(OFFZE_LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h REQUIRED)
+
+if(OFFZE_BUILD_TESTS)
+  enable_testing()
+endif()
+
+add_subdirectory(lib/base)
+
+if(OFFZE_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,36 @@
+/* Recorded graphs: a queue's commands, captured once and replayed at a fraction of their cost. */
+#ifndef OFFZE_GRAPH_H
+#define OFFZE_GRAPH_H
+
+#include <offze/launch.h>
+
+OFFZE_BEGIN_DECLARATIONS
+
+/* From now on the queue's launches, copies, fills, reductions and host tasks are checked and
+ * recorded, not run. Waits and events on the queue fail with RECORDING, as does a second begin. */
+OFFZE_API offze_status offze_queue_begin_graph(offze_queue *queue);
+
+/* Ends recording and gives the graph, the caller's to destroy. Raw memory that it uses must outlive
+ * it; pool memory freed while recording stays with it. Fails with RECORDING if none was begun. */
+OFFZE_API offze_status offze_queue_end_graph(offze_queue *queue, offze_graph **graph);
+
+/* Enqueues the graph on the queue that recorded it. Buffers move and are ordered as for the
+ * commands themselves. Blocks only while four earlier replays are still running. Fails with
+ * DESTROYED, MAPPED or RECORDING. */
+OFFZE_API offze_status offze_graph_replay(offze_graph *graph);
+
+/* Changes a by-value argument for later replays: the parameter of that name in each launch whose
+ * label or kernel is `launch`, or in every launch if that is NULL. Fails with NOT_FOUND or
+ * ARGUMENT_TYPE. */
+OFFZE_API offze_status offze_graph_set_value(offze_graph *graph, const char *launch,
+                                             const char *parameter, offze_arg value);
+
+/* Writes the graph as Graphviz DOT. Fails with FILE. */
+OFFZE_API offze_status offze_graph_write_dot(offze_graph *graph, const char *path);
+
+/* Blocks until its replays are done, then frees the graph. Fails with DEADLOCK, and frees
+ * nothing. */
+OFFZE_API offze_status offze_graph_destroy(offze_graph *graph);
+
+OFFZE_END_DECLARATIONS
+#endif

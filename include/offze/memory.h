@@ -1,0 +1,70 @@
+/* Raw memory, copies and fills. The library orders raw memory within a queue only: across queues
+ * use events. Host memory in a copy must stay alive, and unchanged, until the copy is done. */
+#ifndef OFFZE_MEMORY_H
+#define OFFZE_MEMORY_H
+
+#include <offze/error.h>
+#include <offze/range.h>
+
+OFFZE_BEGIN_DECLARATIONS
+
+typedef enum offze_memory_kind {
+    OFFZE_MEMORY_DEVICE = 0, /* the host cannot touch it */
+    OFFZE_MEMORY_PINNED = 1, /* on the host; kernels reach it, and copies of it are fastest */
+    OFFZE_MEMORY_SHARED = 2  /* migrates; the host may touch it only while no kernel uses it */
+} offze_memory_kind;
+
+/* Allocates memory, the caller's to free; 0 bytes give NULL. It may block when memory is short, for
+ * earlier frees to finish. Fails with TOO_LARGE (over the limit for one allocation) or
+ * UNSUPPORTED. */
+OFFZE_API offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind,
+                                          size_t bytes, void **memory);
+
+/* Frees the memory once the work enqueued so far is done. Fails with INVALID_POINTER. */
+OFFZE_API offze_status offze_memory_free(void *memory);
+
+/* Device memory from the queue's pool, usable by work enqueued between the two calls. Once the pool
+ * is warm neither reaches the driver. What is not freed goes with the queue. They fail as the two
+ * above do. */
+OFFZE_API offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory);
+OFFZE_API offze_status offze_queue_free(offze_queue *queue, void *memory);
+
+/* Gives the pool's unused memory back to the driver. */
+OFFZE_API offze_status offze_queue_trim(offze_queue *queue);
+
+/* Enqueues a copy between any two places that do not overlap: ordinary host memory, or memory of
+ * any device. It may block while the driver reads or writes ordinary host memory. Fails with
+ * OUT_OF_BOUNDS or INVALID_POINTER. */
+OFFZE_API offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from,
+                                        size_t bytes);
+
+/* Enqueues setting `count` elements of any size to `*element`, in memory that the queue's device
+ * can use. Fails with OVERFLOW, OUT_OF_BOUNDS or INVALID_POINTER. */
+OFFZE_API offze_status offze_queue_fill(offze_queue *queue, void *to, const void *element,
+                                        size_t element_size, size_t count);
+
+/* One end of a strided copy: a buffer or a pointer. */
+typedef struct offze_place {
+    offze_buffer *buffer;
+    const void *pointer;
+    offze_range shape;  /* of the whole array; absent means the buffer's, or else the region's */
+    offze_range offset; /* of the region in the array; absent means its start */
+} offze_place;
+
+/* Build it with OFFZE_REGION(T, .range = ..., .to.pointer = ..., .from.buffer = ...). */
+typedef struct offze_region {
+    size_t struct_size;
+    offze_site site;
+    offze_type type;
+    offze_range range; /* in elements */
+    offze_place to, from;
+} offze_region;
+
+#define OFFZE_REGION(T, ...) OFFZE_DETAIL_DESC(offze_region, .type = OFFZE_TYPE(T), __VA_ARGS__)
+
+/* Enqueues a strided copy of 1 to 3 dimensions, such as a halo. Blocks and fails as
+ * offze_queue_copy does, and with INVALID_RANGE, OVERFLOW, ARGUMENT_TYPE, MAPPED or READ_ONLY. */
+OFFZE_API offze_status offze_queue_copy_region(offze_queue *queue, const offze_region *region);
+
+OFFZE_END_DECLARATIONS
+#endif

@@ -1,0 +1,26 @@
+/* offze: offline-compiled SPIR-V kernels on Level Zero. This header is the whole host API.
+ *
+ * These hold for every function, unless its comment says otherwise:
+ *  - It may be called from any thread, and does not wait for a device.
+ *  - It keeps none of the pointers that it is given.
+ *  - On failure it changes nothing, and offze_last_error() says why. Besides the statuses that a
+ *    comment names, any call may give INVALID_ARGUMENT, OUT_OF_MEMORY, DRIVER, DEVICE_LOST or
+ *    FORKED. A call that enqueues or waits may give the failure that sticks to its queue.
+ *  - Destroying or freeing NULL succeeds. */
+#ifndef OFFZE_OFFZE_H
+#define OFFZE_OFFZE_H
+
+#include <offze/buffer.h>
+#include <offze/device.h>
+#include <offze/error.h>
+#include <offze/graph.h>
+#include <offze/launch.h>
+#include <offze/memory.h>
+#include <offze/program.h>
+#include <offze/queue.h>
+#include <offze/range.h>
+#include <offze/reduce.h>
+#include <offze/task.h>
+#include <offze/trace.h>
+
+#endif

@@ -1,0 +1,64 @@
+/* In-order queues, and the events that order and time work across them. */
+#ifndef OFFZE_QUEUE_H
+#define OFFZE_QUEUE_H
+
+#include <offze/error.h>
+
+OFFZE_BEGIN_DECLARATIONS
+
+typedef struct offze_queue_desc {
+    size_t struct_size;
+    offze_site site;
+    offze_device *device; /* NULL means offze_device_select(NULL) */
+    const char *name;     /* for errors, traces and graphs */
+} offze_queue_desc;
+
+#define OFFZE_QUEUE(...) OFFZE_DETAIL_DESC(offze_queue_desc, __VA_ARGS__)
+
+/* Makes a queue, the caller's to destroy. `desc` may be NULL. Fails with NO_DEVICE. */
+OFFZE_API offze_status offze_queue_create(const offze_queue_desc *desc, offze_queue **queue);
+
+/* Waits as offze_queue_wait does, then frees the queue and its pool, even if the wait reports a
+ * failure. Events and buffers outlive it. From one of its own host tasks it fails with DEADLOCK
+ * and frees nothing. */
+OFFZE_API offze_status offze_queue_destroy(offze_queue *queue);
+
+/* NULL for a null queue. */
+OFFZE_API offze_device *offze_queue_get_device(const offze_queue *queue);
+
+/* Blocks until all that was enqueued is done, and reports the queue's failure if it has one.
+ * A failed queue drops its launches and host tasks, and refuses new work, until this call has
+ * reported the failure; after DEVICE_LOST it refuses work for good. Fails with RECORDING or
+ * DEADLOCK. */
+OFFZE_API offze_status offze_queue_wait(offze_queue *queue);
+
+/* The same, but gives up with TIMEOUT, and the work goes on. */
+OFFZE_API offze_status offze_queue_wait_for(offze_queue *queue, double seconds);
+
+/* Makes an event, the caller's to destroy, that completes when the work enqueued so far has.
+ * Fails with RECORDING. */
+OFFZE_API offze_status offze_queue_mark(offze_queue *queue, offze_event **event);
+
+/* Makes the queue's later work wait for an event of any queue or device. The event may be
+ * destroyed at once. Fails with RECORDING. */
+OFFZE_API offze_status offze_queue_depend(offze_queue *queue, offze_event *event);
+
+/* Block until the event completes. They fail with its queue's failure, DEADLOCK or TIMEOUT. */
+OFFZE_API offze_status offze_event_wait(offze_event *event);
+OFFZE_API offze_status offze_event_wait_for(offze_event *event, double seconds);
+
+/* Says whether the event has completed. Fails with its queue's failure. */
+OFFZE_API offze_status offze_event_query(offze_event *event, bool *complete);
+
+/* Block as offze_event_wait does, then give device time: that of the event's own launch (0 for an
+ * empty one), or from the end of `first` to the end of `last`, which must be of one device. A span
+ * must be shorter than the period of the device's counter, about 6 minutes on some Intel GPUs. */
+OFFZE_API offze_status offze_event_get_duration(offze_event *event, double *seconds);
+OFFZE_API offze_status offze_event_get_elapsed(offze_event *first, offze_event *last,
+                                               double *seconds);
+
+/* Frees the event; its work need not be done. */
+OFFZE_API offze_status offze_event_destroy(offze_event *event);
+
+OFFZE_END_DECLARATIONS
+#endif

@@ -1,0 +1,52 @@
+/* Reading a SPIR-V module: its kernels, their signatures, and what they need of a device. */
+#ifndef OFZ_IMAGE_SPIRV_H
+#define OFZ_IMAGE_SPIRV_H
+
+#include <offze/program.h>
+
+#include "base/vector.h"
+
+typedef struct ofz_spirv_parameter {
+    offze_parameter info; /* an integer of unknown sign is SIGNED; `is_const` is as declared */
+    size_t alignment;     /* of info.type */
+} ofz_spirv_parameter;
+
+typedef struct ofz_spirv_kernel {
+    const char *name;
+    OFZ_VECTOR(ofz_spirv_parameter) parameters;
+    offze_features features;    /* of all the code that it can reach */
+    uint32_t required_local[3]; /* zeros unless the kernel fixes it */
+    size_t static_local_bytes;
+    bool follows_pointers; /* it may use global memory that no argument points to directly */
+} ofz_spirv_kernel;
+
+typedef struct ofz_spirv_constant {
+    uint32_t id;
+    size_t size;
+} ofz_spirv_constant;
+
+typedef struct ofz_spirv {
+    uint32_t *words; /* a copy of the module, in the host's byte order */
+    size_t word_count;
+    unsigned version_major, version_minor;
+    offze_features features;
+    OFZ_VECTOR(ofz_spirv_kernel) kernels;
+    OFZ_VECTOR(ofz_spirv_constant) constants; /* specialization constants */
+} ofz_spirv;
+
+/* Takes either byte order and any alignment. On failure there is nothing to free. */
+offze_status ofz_spirv_read(const void *bytes, size_t size, ofz_spirv *module);
+void ofz_spirv_free(ofz_spirv *module);
+
+/* NULL if there is none. */
+const ofz_spirv_kernel *ofz_spirv_find_kernel(const ofz_spirv *module, const char *name);
+
+/* A valid module, the caller's to free(), for a device that has only `available`: without the
+ * kernels that need more, and without FPGA hints unless they are available. */
+offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features available, void **bytes,
+                                size_t *size);
+
+/* The name of one feature bit, such as "fp64". */
+const char *ofz_feature_name(offze_features feature);
+
+#endif

@@ -1,0 +1,1 @@
+offze_add_part(offze_trace offze_base)

@@ -1,0 +1,27 @@
+find_library(OFFZE_CMOCKA_LIBRARY cmocka REQUIRED)
+
+# offze_add_test(name SOURCES file... [LIBRARIES target...] [KERNELS file...] [LABELS label...])
+# builds bin/test_<name> and registers it with ctest. The label "device" marks a test that runs on
+# whichever device OFFZE_DEVICE selects.
+function(offze_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;KERNELS;LABELS")
+  add_executable(test_${name} ${arg_SOURCES})
+  target_include_directories(test_${name} PRIVATE
+    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib" "${PROJECT_SOURCE_DIR}/test")
+  target_include_directories(test_${name} SYSTEM PRIVATE "${OFFZE_LEVEL_ZERO_INCLUDE_DIR}")
+  target_compile_definitions(test_${name} PRIVATE _GNU_SOURCE)
+  target_compile_options(test_${name} PRIVATE -Wall -Wextra)
+  target_link_libraries(test_${name} PRIVATE
+    ${arg_LIBRARIES} "${OFFZE_CMOCKA_LIBRARY}" Threads::Threads m)
+  if(arg_KERNELS)
+    offze_add_kernels(test_${name} ${arg_KERNELS})
+  endif()
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  get_filename_component(folder "${folder}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()

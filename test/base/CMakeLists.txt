@@ -1,0 +1,1 @@
+offze_add_test(base_error SOURCES error_test.c LIBRARIES offze_base)

@@ -1,0 +1,56 @@
+/* cmocka, and the assertions on statuses that every test shares. */
+#ifndef OFZ_TEST_SUPPORT_TEST_H
+#define OFZ_TEST_SUPPORT_TEST_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include <offze/error.h>
+
+/* cmocka leaves a failed test by longjmp; the abort tells analysers that control ends here. */
+#define fail_now(...)                                                                              \
+    do {                                                                                           \
+        print_error(__VA_ARGS__);                                                                  \
+        print_error("\n");                                                                         \
+        fail();                                                                                    \
+        abort();                                                                                   \
+    } while (0)
+
+#define skip_because(reason)                                                                       \
+    do {                                                                                           \
+        print_message("skipped: %s\n", reason);                                                    \
+        skip();                                                                                    \
+        abort();                                                                                   \
+    } while (0)
+
+#define assert_status(call, expected)                                                              \
+    do {                                                                                           \
+        offze_status actual_status = (call);                                                       \
+        if (actual_status != (expected))                                                           \
+            fail_now("%s gave %s, not %s: %s", #call, offze_status_name(actual_status),            \
+                     offze_status_name(expected), offze_last_error()->message);                    \
+    } while (0)
+
+#define assert_ok(call) assert_status(call, OFFZE_OK)
+
+#define assert_contains(text, part)                                                                \
+    do {                                                                                           \
+        if (!strstr(text, part))                                                                   \
+            fail_now("\"%s\" is not in \"%s\"", part, text);                                       \
+    } while (0)
+
+/* The call fails with `expected`, and its message holds each of the strings that follow. */
+#define assert_fails(call, expected, ...)                                                          \
+    do {                                                                                           \
+        assert_status(call, expected);                                                             \
+        for (const char *const *part = (const char *const[]){__VA_ARGS__, NULL}; *part; part++)    \
+            assert_contains(offze_last_error()->message, *part);                                   \
+    } while (0)
+
+#endif

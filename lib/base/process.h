@@ -1,0 +1,38 @@
+/* Running other programs, without a shell, and a private folder for the files that they pass on. */
+#ifndef OFZ_BASE_PROCESS_H
+#define OFZ_BASE_PROCESS_H
+
+#include <limits.h>
+
+#include "base/error.h"
+
+typedef struct ofz_path {
+    char text[PATH_MAX];
+} ofz_path;
+
+/* Fails with FILE if the result is longer than a path may be. */
+OFZ_PRINTF(2) offze_status ofz_path_format(ofz_path *path, const char *format, ...);
+
+/* Looks for an executable in a colon-separated list of folders, or in PATH if that is NULL. */
+bool ofz_process_find(const char *folders, const char *name, ofz_path *path);
+
+/* Runs the program at the path argv[0] and waits for it; `argv` ends with NULL. Unless it exits
+ * with 0, this fails with BUILD and a message that ends with the start of its output. If `log` is
+ * not NULL it gets all the output, of both streams, the caller's to free() whatever the status; or
+ * NULL if there is none. */
+offze_status ofz_process_run(const char *const *argv, char **log);
+
+/* A folder under TMPDIR that only this user can enter. */
+typedef struct ofz_scratch {
+    char folder[PATH_MAX - NAME_MAX - 1];
+} ofz_scratch;
+
+offze_status ofz_scratch_create(ofz_scratch *scratch);
+
+/* The path of a file in the folder. */
+ofz_path ofz_scratch_path(const ofz_scratch *scratch, const char *name);
+
+/* Removes the folder and all that it holds, and leaves the last error alone. */
+void ofz_scratch_remove(const ofz_scratch *scratch);
+
+#endif

@@ -1,0 +1,199 @@
+/* An image is little-endian 32-bit words. A blob is its size, its bytes, and 1 to 4 zero bytes.
+ *
+ *   image      magic, version, checksum of all that follows, format, features, payload blob,
+ *              kernel count, kernels
+ *   kernel     name blob, required local size (3 words), static local bytes, parameter count,
+ *              parameters
+ *   parameter  kind, size, alignment */
+#include "image/native.h"
+
+#include <endian.h>
+#include <string.h>
+
+enum { MAGIC = 0x4e5a464f /* "OFZN" */, VERSION = 1, WORD = 4, CHECKED_FROM = 3 * WORD };
+enum { POINTER_SIZE = 8 };
+
+/* FNV-1a. */
+static uint32_t checksum(const unsigned char *bytes, size_t size)
+{
+    uint32_t hash = 2166136261U;
+    for (size_t i = CHECKED_FROM; i < size; i++)
+        hash = (hash ^ bytes[i]) * 16777619U;
+    return hash;
+}
+
+static size_t padded(size_t blob_size)
+{
+    return (blob_size / WORD + 1) * WORD;
+}
+
+/* With no bytes, it only measures. */
+typedef struct writer {
+    unsigned char *bytes;
+    size_t size;
+    bool overflowed;
+} writer;
+
+static void put_word(writer *out, size_t value)
+{
+    uint32_t word = htole32((uint32_t)value);
+    if (out->bytes)
+        memcpy(out->bytes + out->size, &word, WORD);
+    out->size += WORD;
+    out->overflowed |= value > UINT32_MAX;
+}
+
+static void put_blob(writer *out, const void *bytes, size_t size)
+{
+    put_word(out, size);
+    if (out->bytes && size)
+        memcpy(out->bytes + out->size, bytes, size);
+    out->size += padded(size);
+}
+
+static void put_kernel(writer *out, const ofz_spirv_kernel *kernel)
+{
+    put_blob(out, kernel->name, strlen(kernel->name));
+    for (int axis = 0; axis < 3; axis++)
+        put_word(out, kernel->required_local[axis]);
+    put_word(out, OFZ_MIN(kernel->static_local_bytes, UINT32_MAX));
+    put_word(out, kernel->parameters.count);
+    OFZ_EACH (parameter, &kernel->parameters) {
+        bool is_value = parameter->info.kind == OFFZE_PARAMETER_VALUE;
+        put_word(out, parameter->info.kind);
+        put_word(out, is_value ? parameter->info.type.size : POINTER_SIZE);
+        put_word(out, OFZ_MAX(parameter->alignment, 1));
+    }
+}
+
+static void put_image(writer *out, const ofz_spirv *module, ofz_native_format format,
+                      const void *payload, size_t payload_size)
+{
+    put_word(out, MAGIC);
+    put_word(out, VERSION);
+    put_word(out, 0);
+    put_word(out, format);
+    put_word(out, module->features);
+    put_blob(out, payload, payload_size);
+    put_word(out, module->kernels.count);
+    OFZ_EACH (kernel, &module->kernels)
+        put_kernel(out, kernel);
+}
+
+offze_status ofz_native_write(const ofz_spirv *module, ofz_native_format format,
+                              const void *payload, size_t payload_size, void **bytes, size_t *size)
+{
+    writer measured = {0};
+    put_image(&measured, module, format, payload, payload_size);
+    if (measured.overflowed)
+        return ofz_fail(OFFZE_ERROR_TOO_LARGE, "a native image's code or argument exceeds 4 GiB");
+    writer out = {.bytes = calloc(1, measured.size)};
+    if (!out.bytes)
+        return ofz_out_of_memory();
+    put_image(&out, module, format, payload, payload_size);
+    put_word(&(writer){.bytes = out.bytes, .size = CHECKED_FROM - WORD},
+             checksum(out.bytes, out.size));
+    *bytes = out.bytes;
+    *size = out.size;
+    return OFFZE_OK;
+}
+
+/* Once damaged, it gives zeros. */
+typedef struct reader {
+    const unsigned char *next;
+    size_t left;
+    bool damaged;
+} reader;
+
+static const unsigned char *take(reader *in, size_t size)
+{
+    in->damaged |= size > in->left;
+    if (in->damaged)
+        return NULL;
+    in->left -= size;
+    in->next += size;
+    return in->next - size;
+}
+
+static uint32_t take_word(reader *in)
+{
+    uint32_t word = 0;
+    const unsigned char *bytes = take(in, WORD);
+    if (bytes)
+        memcpy(&word, bytes, WORD);
+    return le32toh(word);
+}
+
+static const void *take_blob(reader *in, size_t *size)
+{
+    *size = take_word(in);
+    const unsigned char *bytes = take(in, padded(*size));
+    in->damaged |= bytes && bytes[*size] != 0;
+    return bytes;
+}
+
+static ofz_native_parameter take_parameter(reader *in, uint32_t *argument_bytes)
+{
+    uint32_t kind = take_word(in);
+    uint32_t size = take_word(in);
+    uint32_t alignment = take_word(in);
+    bool is_value = kind == OFFZE_PARAMETER_VALUE;
+    uint64_t slot_mask = (is_value ? alignment : POINTER_SIZE) - 1;
+    uint64_t offset = (*argument_bytes + slot_mask) & ~slot_mask;
+    in->damaged |= kind > OFFZE_PARAMETER_OPAQUE || __builtin_popcount(alignment) != 1 ||
+                   (!is_value && size != POINTER_SIZE) || offset + size > UINT32_MAX;
+    *argument_bytes = (uint32_t)(offset + size);
+    return (ofz_native_parameter){(offze_parameter_kind)kind, (uint32_t)offset, size, alignment};
+}
+
+static offze_status take_kernel(reader *in, ofz_native_kernel *kernel)
+{
+    size_t name_length;
+    kernel->name = take_blob(in, &name_length);
+    for (int axis = 0; axis < 3; axis++)
+        kernel->required_local[axis] = take_word(in);
+    kernel->static_local_bytes = take_word(in);
+    for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--)
+        OFZ_TRY(ofz_vector_push(&kernel->parameters, take_parameter(in, &kernel->argument_bytes)));
+    return OFFZE_OK;
+}
+
+static offze_status take_contents(reader *in, ofz_native *image)
+{
+    image->format = (ofz_native_format)take_word(in);
+    image->features = take_word(in);
+    image->payload = take_blob(in, &image->payload_size);
+    for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--) {
+        OFZ_TRY(ofz_vector_push(&image->kernels, (ofz_native_kernel){0}));
+        OFZ_TRY(take_kernel(in, &image->kernels.items[image->kernels.count - 1]));
+    }
+    if (in->damaged || in->left > 0)
+        return ofz_fail(OFFZE_ERROR_DAMAGED, "the native image's table of kernels is malformed");
+    return OFFZE_OK;
+}
+
+offze_status ofz_native_read(const void *bytes, size_t size, ofz_native *image)
+{
+    *image = (ofz_native){0};
+    reader in = {.next = bytes, .left = size};
+    if (take_word(&in) != MAGIC)
+        return ofz_fail(OFFZE_ERROR_DAMAGED, "not a native image of offze's drivers");
+    uint32_t version = take_word(&in);
+    if (version > VERSION)
+        return ofz_fail(OFFZE_ERROR_TOO_NEW,
+                        "the native image has version %u, and this release reads up to %d", version,
+                        VERSION);
+    if (take_word(&in) != checksum(bytes, size) || version != VERSION)
+        return ofz_fail(OFFZE_ERROR_DAMAGED, "the native image is truncated or damaged");
+    offze_status status = take_contents(&in, image);
+    if (status != OFFZE_OK)
+        ofz_native_free(image);
+    return status;
+}
+
+void ofz_native_free(ofz_native *image)
+{
+    OFZ_EACH (kernel, &image->kernels)
+        ofz_vector_free(&kernel->parameters);
+    ofz_vector_free(&image->kernels);
+}

@@ -1,0 +1,48 @@
+/* The native images of the bundled drivers: code for one back end, with the table of kernels that a
+ * driver needs to launch it. */
+#ifndef OFZ_IMAGE_NATIVE_H
+#define OFZ_IMAGE_NATIVE_H
+
+#include "image/spirv.h"
+
+/* The numbers are stored. */
+typedef enum ofz_native_format {
+    OFZ_NATIVE_CPU_BITCODE = 1, /* SPIR, for OpenCL platforms that take no SPIR-V */
+    OFZ_NATIVE_CPU_SPIRV = 2,
+    OFZ_NATIVE_CUDA_PTX = 3
+} ofz_native_format;
+
+/* A launch's arguments are one block, laid out as a C struct of the parameters would be. Every
+ * pointer, a local one too, has a slot of 8 bytes. */
+typedef struct ofz_native_parameter {
+    offze_parameter_kind kind;
+    uint32_t offset, size; /* of its slot */
+    uint32_t alignment;    /* of the value, or of what the pointer points to */
+} ofz_native_parameter;
+
+typedef struct ofz_native_kernel {
+    const char *name;
+    OFZ_VECTOR(ofz_native_parameter) parameters;
+    uint32_t argument_bytes;
+    uint32_t required_local[3]; /* zeros unless the kernel fixes it */
+    uint32_t static_local_bytes;
+} ofz_native_kernel;
+
+typedef struct ofz_native {
+    ofz_native_format format;
+    offze_features features;
+    OFZ_VECTOR(ofz_native_kernel) kernels;
+    const void *payload; /* a zero byte follows it, so that text is a string */
+    size_t payload_size;
+} ofz_native;
+
+/* An image of `payload` with the kernels of `module`, the caller's to free(). */
+offze_status ofz_native_write(const ofz_spirv *module, ofz_native_format format,
+                              const void *payload, size_t payload_size, void **bytes, size_t *size);
+
+/* The names and the payload point into `bytes`; the payload is at a multiple of 4. Fails with
+ * DAMAGED or TOO_NEW, and then there is nothing to free. */
+offze_status ofz_native_read(const void *bytes, size_t size, ofz_native *image);
+void ofz_native_free(ofz_native *image);
+
+#endif

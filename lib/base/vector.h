@@ -33,7 +33,7 @@
 
 /* Loops with `item` pointing to each item in turn. */
 #define OFZ_EACH(item, vector)                                                                     \
-    for (__typeof__((vector)->items)(item) = (vector)->items;                                      \
+    for (__typeof__(*(vector)->items) *(item) = (vector)->items;                                   \
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 offze_status ofz_vector_grow(void *items_address, size_t *capacity, size_t needed,

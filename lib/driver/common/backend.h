@@ -105,6 +105,7 @@ typedef struct ofz_command {
 
 typedef struct ofz_backend {
     ze_driver_uuid_t uuid;
+    bool specializes_native_images; /* the driver then lists ZE_OFFZE_native_specialization */
 
     /* Called once. Describes up to OFZ_MAX_DEVICES devices in zeroed structs, or says with ofz_fail
      * why there is none. Devices live as long as the process. */
@@ -121,10 +122,13 @@ typedef struct ofz_backend {
 
     /* These two fail through ofz_fail, whose message becomes the build log. `lower` makes a native
      * image (see image/lower.h) of a module whose specialization constants have been set.
-     * `module_create` must refuse a format that the device cannot take; `image` outlives it. */
+     * `module_create` must refuse a format that the device cannot take; `image` outlives it.
+     * `constants` is NULL unless the user gave them with a native image and the back end
+     * specializes those. */
     offze_status (*lower)(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
                           size_t *size);
     offze_status (*module_create)(ofz_backend_device *device, const ofz_native *image,
+                                  const ze_module_constants_t *constants,
                                   ofz_backend_module **module);
     void (*module_destroy)(ofz_backend_module *module);
 

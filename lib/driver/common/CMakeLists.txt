@@ -1,0 +1,1 @@
+offze_add_part(offze_driver_core offze_image)

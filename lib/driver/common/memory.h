@@ -1,0 +1,9 @@
+#ifndef OFZ_DRIVER_MEMORY_H
+#define OFZ_DRIVER_MEMORY_H
+
+#include "driver/common/backend.h"
+
+/* Where some bytes are. Fails if they start in an allocation and run past its end. */
+ze_result_t ofz_memory_locate(const void *pointer, size_t size, ofz_place *place);
+
+#endif

@@ -1,0 +1,176 @@
+/* Modules and their build logs. Every module is made from a native image; SPIR-V is lowered first.
+ */
+#include "driver/common/module.h"
+
+#include <string.h>
+
+#include "driver/common/entry_points.h"
+#include "driver/common/result.h"
+
+/* A build log is its text. */
+static char *text_of(ze_module_build_log_handle_t log)
+{
+    return (char *)log;
+}
+
+static offze_status check_features(const ofz_device *device, offze_features needed)
+{
+    offze_features missing = needed & ~device->is.features & ~OFFZE_FEATURE_FPGA_MEMORY;
+    if (!missing)
+        return OFFZE_OK;
+    return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "the module needs %s, which %s lacks",
+                    ofz_feature_name(missing & -missing), device->is.name);
+}
+
+static offze_status lower(ofz_module *module, const ze_module_desc_t *desc)
+{
+    ofz_spirv spirv;
+    OFZ_TRY(ofz_spirv_read(desc->pInputModule, desc->inputSize, &spirv));
+    offze_status status = check_features(module->device, spirv.features);
+    if (status == OFFZE_OK)
+        status = ofz_specialize(&spirv, desc->pConstants);
+    if (status == OFFZE_OK)
+        status = ofz_driver_backend.lower(module->device->is.device, &spirv, &module->binary,
+                                          &module->binary_size);
+    ofz_spirv_free(&spirv);
+    return status;
+}
+
+static offze_status copy_binary(ofz_module *module, const ze_module_desc_t *desc)
+{
+    module->binary = malloc(desc->inputSize);
+    if (!module->binary)
+        return ofz_out_of_memory();
+    memcpy(module->binary, desc->pInputModule, desc->inputSize);
+    module->binary_size = desc->inputSize;
+    return OFFZE_OK;
+}
+
+/* Build flags are hints to Intel's compiler, and change nothing here. */
+static offze_status build(ofz_module *module, const ze_module_desc_t *desc)
+{
+    bool is_native = desc->format == ZE_MODULE_FORMAT_NATIVE;
+    bool patches = is_native && ofz_driver_backend.specializes_native_images;
+    ofz_backend_module *backend;
+    OFZ_TRY(is_native ? copy_binary(module, desc) : lower(module, desc));
+    OFZ_TRY(ofz_native_read(module->binary, module->binary_size, &module->image));
+    OFZ_TRY(check_features(module->device, module->image.features));
+    OFZ_TRY(ofz_driver_backend.module_create(module->device->is.device, &module->image,
+                                             patches ? desc->pConstants : NULL, &backend));
+    module->backend = backend;
+    return OFFZE_OK;
+}
+
+static ze_result_t result_of_build(offze_status status, ze_module_format_t format)
+{
+    switch (status) {
+    case OFFZE_OK:
+        return ZE_RESULT_SUCCESS;
+    case OFFZE_ERROR_OUT_OF_MEMORY:
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    case OFFZE_ERROR_DEVICE_LOST:
+        return ZE_RESULT_ERROR_DEVICE_LOST;
+    case OFFZE_ERROR_INVALID_ARGUMENT:
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    default:
+        return format == ZE_MODULE_FORMAT_NATIVE ? ZE_RESULT_ERROR_INVALID_NATIVE_BINARY
+                                                 : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
+    }
+}
+
+void ofz_module_release(ofz_module *module)
+{
+    if (--module->references > 0)
+        return;
+    if (module->backend)
+        ofz_driver_backend.module_destroy(module->backend);
+    ofz_native_free(&module->image);
+    free(module->binary);
+    free(module);
+}
+
+static ze_result_t create(ze_context_handle_t context, ofz_device *device,
+                          const ze_module_desc_t *desc, ofz_module **module,
+                          ze_module_build_log_handle_t *log)
+{
+    if (log)
+        *log = NULL;
+    OFZ_ZE_REQUIRE(context && device, desc && desc->pInputModule && module);
+    OFZ_ZE_CHECK(desc->format <= ZE_MODULE_FORMAT_NATIVE, INVALID_ENUMERATION);
+    OFZ_ZE_CHECK(desc->inputSize > 0, INVALID_SIZE);
+    OFZ_ZE_CHECK(!ofz_find_extension(desc->pNext, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC),
+                 UNSUPPORTED_FEATURE);
+    ofz_module *made = malloc(sizeof *made);
+    OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
+    *made = (ofz_module){.references = 1, .device = device};
+    offze_status status = build(made, desc);
+    if (log) {
+        *log = (void *)strdup(status == OFFZE_OK ? "" : offze_last_error()->message);
+        if (!*log)
+            status = OFFZE_ERROR_OUT_OF_MEMORY;
+    }
+    if (status == OFFZE_OK)
+        *module = made;
+    else
+        ofz_module_release(made);
+    return result_of_build(status, desc->format);
+}
+
+static ze_result_t destroy(ofz_module *module)
+{
+    OFZ_ZE_CHECK(module, INVALID_NULL_HANDLE);
+    ofz_module_release(module);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_native_binary(ofz_module *module, size_t *size, uint8_t *binary)
+{
+    OFZ_ZE_REQUIRE(module, size);
+    if (binary && *size > 0) {
+        OFZ_ZE_CHECK(*size >= module->binary_size, INVALID_SIZE);
+        memcpy(binary, module->binary, module->binary_size);
+    }
+    *size = module->binary_size;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_kernel_names(ofz_module *module, uint32_t *count, const char **names)
+{
+    OFZ_ZE_REQUIRE(module, count);
+    for (uint32_t i = ofz_items_to_write(count, names, module->image.kernels.count); i-- > 0;)
+        names[i] = module->image.kernels.items[i].name;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_properties(ofz_module *module, ze_module_properties_t *properties)
+{
+    OFZ_ZE_REQUIRE(module, properties);
+    properties->flags = 0;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_log_text(ze_module_build_log_handle_t log, size_t *size, char *text)
+{
+    OFZ_ZE_REQUIRE(log, size);
+    ofz_give_text(text_of(log), size, text);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t destroy_log(ze_module_build_log_handle_t log)
+{
+    OFZ_ZE_CHECK(log, INVALID_NULL_HANDLE);
+    free(text_of(log));
+    return ZE_RESULT_SUCCESS;
+}
+
+void ofz_add_module_entries(ofz_entry_points *table)
+{
+    ze_module_dditable_t *entries = &table->ze.Module;
+    entries->pfnCreate = create;
+    entries->pfnDestroy = destroy;
+    entries->pfnGetNativeBinary = get_native_binary;
+    entries->pfnGetKernelNames = get_kernel_names;
+    entries->pfnGetProperties = get_properties;
+    table->ze.ModuleBuildLog.pfnGetString = get_log_text;
+    table->ze.ModuleBuildLog.pfnDestroy = destroy_log;
+}

@@ -1,0 +1,23 @@
+#include "driver/opencl/opencl.h"
+
+const ofz_backend ofz_driver_backend = {
+    .uuid = {"offze-cpu-driver"},
+    .discover = ofz_cl_discover,
+    .read_clock = ofz_cl_read_clock,
+    .allocate = ofz_cl_allocate,
+    .free = ofz_cl_free,
+    .lower = ofz_cl_lower,
+    .module_create = ofz_cl_module_create,
+    .module_destroy = ofz_cl_module_destroy,
+    .kernel_create = ofz_cl_kernel_create,
+    .kernel_destroy = ofz_cl_kernel_destroy,
+    .stream_create = ofz_cl_stream_create,
+    .stream_destroy = ofz_cl_stream_destroy,
+    .submit = ofz_cl_submit,
+    .stream_wait = ofz_cl_stream_wait,
+    .marker_create = ofz_cl_marker_create,
+    .marker_destroy = ofz_cl_marker_destroy,
+    .marker_query = ofz_cl_marker_query,
+    .marker_wait = ofz_cl_marker_wait,
+    .marker_time = ofz_cl_marker_time,
+};

@@ -1,0 +1,149 @@
+/* Choosing the OpenCL platform, and describing its CPU. */
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/opencl/opencl.h"
+
+enum { MAX_PLATFORMS = 32, TEXT_CAPACITY = 16384 };
+
+/* Long enough for the loop over a group's items to run as fast as any other loop, and enough groups
+ * for each core that an uneven share costs little. */
+enum { BEST_GROUP_SIZE = 1024, GROUPS_PER_CORE = 4 };
+
+/* What an allocation may lose to its alignment and still have the size that the device states. */
+enum { ALIGNMENT_RESERVE = 4096 };
+
+static ofz_backend_device the_device;
+
+/* Any of OpenCL's integer types; 0 if the device does not say. */
+static uint64_t number(cl_device_id id, cl_device_info name)
+{
+    union {
+        cl_uint narrow;
+        cl_ulong wide;
+    } value;
+    size_t size;
+    if (clGetDeviceInfo(id, name, sizeof value, &value, &size) != CL_SUCCESS)
+        return 0;
+    return size == sizeof value.narrow ? value.narrow : value.wide;
+}
+
+static uint32_t small_number(cl_device_id id, cl_device_info name)
+{
+    uint64_t value = number(id, name);
+    return (uint32_t)OFZ_MIN(value, UINT32_MAX);
+}
+
+static bool mentions(cl_device_id id, cl_device_info name, const char *part)
+{
+    char text[TEXT_CAPACITY];
+    return clGetDeviceInfo(id, name, sizeof text, text, NULL) == CL_SUCCESS && strstr(text, part);
+}
+
+static bool platform_mentions(cl_platform_id platform, cl_platform_info name, const char *part)
+{
+    char text[TEXT_CAPACITY];
+    return clGetPlatformInfo(platform, name, sizeof text, text, NULL) == CL_SUCCESS &&
+           strcasestr(text, part);
+}
+
+static bool takes_spirv(cl_device_id id)
+{
+    return mentions(id, CL_DEVICE_IL_VERSION, "SPIR-V");
+}
+
+/* NULL if the device will do. */
+static const char *what_is_lacking(cl_device_id id)
+{
+    if (!(number(id, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_BUFFER))
+        return "fine-grained shared virtual memory";
+    if (!(number(id, CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL))
+        return "native kernels";
+    if (!takes_spirv(id) && !mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_spir"))
+        return "both SPIR-V and SPIR";
+    return NULL;
+}
+
+static offze_status find_cpu(cl_device_id *id)
+{
+    const char *wanted = getenv("OFFZE_OPENCL_PLATFORM"), *lacking = NULL;
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count;
+    if (!wanted)
+        wanted = "";
+    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        count = 0;
+    for (cl_uint i = 0; i < OFZ_MIN(count, MAX_PLATFORMS); i++) {
+        bool is_wanted = platform_mentions(platforms[i], CL_PLATFORM_NAME, wanted) ||
+                         platform_mentions(platforms[i], CL_PLATFORM_VENDOR, wanted);
+        if (!is_wanted ||
+            clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, id, NULL) != CL_SUCCESS)
+            continue;
+        lacking = what_is_lacking(*id);
+        if (!lacking)
+            return OFFZE_OK;
+    }
+    if (lacking)
+        return ofz_fail(OFFZE_ERROR_NO_DEVICE, "OpenCL's CPU device lacks %s", lacking);
+    if (*wanted)
+        return ofz_fail(OFFZE_ERROR_NO_DEVICE,
+                        "no OpenCL platform with a CPU device matches OFFZE_OPENCL_PLATFORM=%s",
+                        wanted);
+    return ofz_fail(OFFZE_ERROR_NO_DEVICE,
+                    "no OpenCL platform has a CPU device: install PoCL (pocl-opencl-icd)");
+}
+
+static offze_features features_of(cl_device_id id)
+{
+    bool has_atomics = mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics") &&
+                       mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_int64_extended_atomics");
+    return (mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_fp64") ? OFFZE_FEATURE_FP64 : 0) |
+           (mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_fp16") ? OFFZE_FEATURE_FP16 : 0) |
+           (has_atomics ? OFFZE_FEATURE_INT64_ATOMICS : 0);
+}
+
+/* A CPU has no PCI ids, whatever OpenCL says: PoCL gives Intel's for an AMD processor. */
+static void describe(cl_device_id id, ofz_device_description *is)
+{
+    uint32_t simd_width = small_number(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    *is = (ofz_device_description){
+        .device = &the_device,
+        .name = "CPU",
+        .type = ZE_DEVICE_TYPE_CPU,
+        .uuid = {"offze-cpu-device"},
+        .features = features_of(id),
+        .is_integrated = true,
+        .compute_units = small_number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
+        .simd_width = OFZ_MAX(simd_width, 1),
+        .clock_mhz = small_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+        .memory_bytes = number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .max_allocation_bytes = the_device.max_allocation_bytes - ALIGNMENT_RESERVE,
+        .cache_bytes = number(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
+        .local_bytes = small_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
+        .argument_bytes = small_number(id, CL_DEVICE_MAX_PARAMETER_SIZE),
+        .fill_pattern_bytes = OFZ_MAX_FILL_PATTERN,
+        .max_group_size = small_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        .max_group_count = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+        .best_group_size = BEST_GROUP_SIZE,
+    };
+    is->best_group_count = is->compute_units * GROUPS_PER_CORE;
+    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof is->name, is->name, NULL);
+    size_t extents[3] = {1, 1, 1};
+    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, NULL);
+    for (int axis = 0; axis < 3; axis++)
+        is->max_group_extent[axis] = (uint32_t)OFZ_MIN(extents[axis], is->max_group_size);
+}
+
+offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
+{
+    cl_int error;
+    OFZ_TRY(find_cpu(&the_device.id));
+    the_device.context = clCreateContext(NULL, 1, &the_device.id, NULL, NULL, &error);
+    if (error != CL_SUCCESS)
+        return ofz_fail(OFFZE_ERROR_NO_DEVICE, "clCreateContext failed with error %d", error);
+    the_device.takes_spirv = takes_spirv(the_device.id);
+    the_device.max_allocation_bytes = number(the_device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    describe(the_device.id, &devices[0]);
+    *count = 1;
+    return OFFZE_OK;
+}

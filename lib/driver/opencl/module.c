@@ -1,0 +1,179 @@
+/* OpenCL programs and kernels. */
+#include <pthread.h>
+#include <string.h>
+
+#include "driver/opencl/opencl.h"
+#include "image/lower.h"
+
+struct ofz_backend_module {
+    ofz_backend_device *device;
+    cl_program program;
+};
+
+struct ofz_backend_kernel {
+    ofz_backend_device *device;
+    pthread_mutex_t lock; /* from setting the arguments to the enqueue */
+    cl_kernel kernel;
+    /* The arguments that OpenCL has. A free makes them stale, since an address may come back as
+     * another allocation. */
+    bool is_bound;
+    uint64_t free_count;
+    unsigned char bound[];
+};
+
+offze_status ofz_cl_lower(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
+                          size_t *size)
+{
+    if (!device->takes_spirv)
+        return ofz_lower_for_cpu(spirv, bytes, size);
+    void *code;
+    size_t code_size;
+    OFZ_TRY(ofz_spirv_restrict(spirv, ~OFFZE_FEATURE_FPGA_MEMORY, &code, &code_size));
+    offze_status status =
+        ofz_native_write(spirv, OFZ_NATIVE_CPU_SPIRV, code, code_size, bytes, size);
+    free(code);
+    return status;
+}
+
+static offze_status fail_with_log(const ofz_backend_module *module, cl_int error)
+{
+    size_t size = 0;
+    if (module->program)
+        clGetProgramBuildInfo(module->program, module->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                              &size);
+    char *log = error == CL_OUT_OF_HOST_MEMORY ? NULL : calloc(1, size + 1);
+    if (!log)
+        return ofz_out_of_memory();
+    if (size > 0)
+        clGetProgramBuildInfo(module->program, module->device->id, CL_PROGRAM_BUILD_LOG, size, log,
+                              NULL);
+    ofz_error_set(OFFZE_ERROR_BUILD, 0, "OpenCL refused the module with error %d\n%s", error, log);
+    free(log);
+    return OFFZE_ERROR_BUILD;
+}
+
+static offze_status build(ofz_backend_module *module, const ofz_native *image)
+{
+    const ofz_backend_device *device = module->device;
+    const unsigned char *code = image->payload;
+    cl_int error;
+    if (image->format != (device->takes_spirv ? OFZ_NATIVE_CPU_SPIRV : OFZ_NATIVE_CPU_BITCODE))
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                        "the native image is not %s, which this OpenCL platform takes",
+                        device->takes_spirv ? "SPIR-V" : "SPIR bitcode");
+    if (device->takes_spirv)
+        module->program = clCreateProgramWithIL(device->context, code, image->payload_size, &error);
+    else
+        module->program = clCreateProgramWithBinary(device->context, 1, &device->id,
+                                                    &image->payload_size, &code, NULL, &error);
+    if (error == CL_SUCCESS)
+        error = clBuildProgram(module->program, 1, &device->id,
+                               device->takes_spirv ? "" : "-x spir -spir-std=1.2", NULL, NULL);
+    return error == CL_SUCCESS ? OFFZE_OK : fail_with_log(module, error);
+}
+
+offze_status ofz_cl_module_create(ofz_backend_device *device, const ofz_native *image,
+                                  const ze_module_constants_t *constants,
+                                  ofz_backend_module **module)
+{
+    (void)constants;
+    ofz_backend_module *made = calloc(1, sizeof *made);
+    if (!made)
+        return ofz_out_of_memory();
+    made->device = device;
+    offze_status status = build(made, image);
+    if (status == OFFZE_OK)
+        *module = made;
+    else
+        ofz_cl_module_destroy(made);
+    return status;
+}
+
+void ofz_cl_module_destroy(ofz_backend_module *module)
+{
+    if (module->program)
+        clReleaseProgram(module->program);
+    free(module);
+}
+
+ze_result_t ofz_cl_kernel_create(ofz_backend_module *module, const ofz_native_kernel *signature,
+                                 ofz_backend_kernel **kernel, ofz_kernel_limits *limits)
+{
+    cl_int error;
+    ofz_backend_kernel *made = malloc(sizeof *made + signature->argument_bytes);
+    OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
+    *made = (ofz_backend_kernel){.device = module->device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    made->kernel = clCreateKernel(module->program, signature->name, &error);
+    if (error != CL_SUCCESS) {
+        free(made);
+        return ofz_cl_result(error);
+    }
+    size_t group_size = limits->max_group_size;
+    clGetKernelWorkGroupInfo(made->kernel, module->device->id, CL_KERNEL_WORK_GROUP_SIZE,
+                             sizeof group_size, &group_size, NULL);
+    limits->max_group_size = (uint32_t)OFZ_MIN(group_size, limits->max_group_size);
+    *kernel = made;
+    return ZE_RESULT_SUCCESS;
+}
+
+void ofz_cl_kernel_destroy(ofz_backend_kernel *kernel)
+{
+    clReleaseKernel(kernel->kernel);
+    pthread_mutex_destroy(&kernel->lock);
+    free(kernel);
+}
+
+static cl_int bind_one(cl_kernel kernel, cl_uint index, const ofz_native_parameter *parameter,
+                       const unsigned char *slot)
+{
+    if (parameter->kind == OFFZE_PARAMETER_VALUE)
+        return clSetKernelArg(kernel, index, parameter->size, slot);
+    if (parameter->kind == OFFZE_PARAMETER_LOCAL) {
+        ofz_local_argument local;
+        memcpy(&local, slot, sizeof local);
+        return clSetKernelArg(kernel, index, OFZ_MAX(local.size, 1), NULL);
+    }
+    void *pointer;
+    memcpy(&pointer, slot, sizeof pointer);
+    return clSetKernelArgSVMPointer(kernel, index, pointer);
+}
+
+static cl_int bind_changed(ofz_backend_kernel *kernel, const ofz_launch_command *launch)
+{
+    uint64_t free_count = kernel->device->free_count;
+    bool is_current = kernel->is_bound && kernel->free_count == free_count;
+    kernel->is_bound = false;
+    for (cl_uint i = 0; i < launch->signature->parameters.count; i++) {
+        const ofz_native_parameter *parameter = &launch->signature->parameters.items[i];
+        const unsigned char *slot = launch->arguments + parameter->offset;
+        if (is_current && memcmp(kernel->bound + parameter->offset, slot, parameter->size) == 0)
+            continue;
+        cl_int error = bind_one(kernel->kernel, i, parameter, slot);
+        if (error != CL_SUCCESS)
+            return error;
+        memcpy(kernel->bound + parameter->offset, slot, parameter->size);
+    }
+    kernel->is_bound = true;
+    kernel->free_count = free_count;
+    return CL_SUCCESS;
+}
+
+/* A Level Zero launch always has three dimensions. */
+cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,
+                             cl_event *event)
+{
+    size_t offset[3], global[3], local[3];
+    for (int axis = 0; axis < 3; axis++) {
+        offset[axis] = launch->global_offset[axis];
+        local[axis] = launch->group_size[axis];
+        global[axis] = local[axis] * launch->group_count[axis];
+    }
+    ofz_backend_kernel *kernel = launch->kernel;
+    pthread_mutex_lock(&kernel->lock);
+    cl_int error = bind_changed(kernel, launch);
+    if (error == CL_SUCCESS)
+        error =
+            clEnqueueNDRangeKernel(queue, kernel->kernel, 3, offset, global, local, 0, NULL, event);
+    pthread_mutex_unlock(&kernel->lock);
+    return error;
+}

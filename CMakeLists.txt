@@ -31,6 +31,7 @@ if(OFFZE_BUILD_TESTS)
 endif()
 
 add_subdirectory(lib/base)
+add_subdirectory(lib/image)
 add_subdirectory(lib/trace)
 
 if(OFFZE_BUILD_TESTS)

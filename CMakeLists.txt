@@ -33,6 +33,7 @@ endif()
 add_subdirectory(lib/base)
 add_subdirectory(lib/image)
 add_subdirectory(lib/trace)
+add_subdirectory(lib/driver)
 
 if(OFFZE_BUILD_TESTS)
   add_subdirectory(test)

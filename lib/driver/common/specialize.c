@@ -1,37 +1,20 @@
-#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 #include "driver/common/module.h"
-
-enum { HEADER_WORDS = 5 };
-
-/* Loops over the instructions, whose lengths the reader has checked. */
-#define EACH_INSTRUCTION(words, spirv)                                                             \
-    for (uint32_t * (words) = (spirv)->words + HEADER_WORDS;                                       \
-         (words) < (spirv)->words + (spirv)->word_count; (words) += length_of(words))
-
-static size_t length_of(const uint32_t *instruction)
-{
-    return instruction[0] >> SpvWordCountShift;
-}
-
-static SpvOp opcode_of(const uint32_t *instruction)
-{
-    return (SpvOp)(instruction[0] & SpvOpCodeMask);
-}
+#include "image/spirv_index.h"
 
 static void set_default(ofz_spirv *spirv, uint32_t result_id, const void *value, size_t size)
 {
-    EACH_INSTRUCTION(words, spirv)
-    {
-        if (length_of(words) < 3 || words[2] != result_id)
+    OFZ_EACH_INSTRUCTION (code, spirv) {
+        if (ofz_spirv_word(code, 2) != result_id || ofz_spirv_length(code) < 3)
             continue;
-        SpvOp opcode = opcode_of(words);
-        size_t room = (length_of(words) - 3) * sizeof *words;
-        if (opcode == SpvOpSpecConstant && size <= room) {
+        uint32_t *words = spirv->words + (code - spirv->words);
+        SpvOp op = ofz_spirv_op(code);
+        size_t room = (ofz_spirv_length(code) - 3) * sizeof *words;
+        if (op == SpvOpSpecConstant && size <= room) {
             memset(&words[3], 0, room);
             memcpy(&words[3], value, size);
-        } else if (opcode == SpvOpSpecConstantTrue || opcode == SpvOpSpecConstantFalse) {
+        } else if (op == SpvOpSpecConstantTrue || op == SpvOpSpecConstantFalse) {
             words[0] &= ~SpvOpCodeMask;
             words[0] |= *(const uint8_t *)value ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
         }
@@ -40,11 +23,10 @@ static void set_default(ofz_spirv *spirv, uint32_t result_id, const void *value,
 
 static void set_constant(ofz_spirv *spirv, const ofz_spirv_constant *constant, const void *value)
 {
-    EACH_INSTRUCTION(words, spirv)
-    {
-        if (opcode_of(words) == SpvOpDecorate && length_of(words) == 4 &&
-            words[2] == SpvDecorationSpecId && words[3] == constant->id)
-            set_default(spirv, words[1], value, constant->size);
+    OFZ_EACH_INSTRUCTION (code, spirv) {
+        if (ofz_spirv_op(code) == SpvOpDecorate && ofz_spirv_word(code, 2) == SpvDecorationSpecId &&
+            ofz_spirv_word(code, 3) == constant->id)
+            set_default(spirv, code[1], value, constant->size);
     }
 }
 

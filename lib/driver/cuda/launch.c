@@ -1,0 +1,68 @@
+#include "driver/cuda/issue.h"
+#include "image/ptx.h"
+
+CUresult ofz_cuda_issue_grid(ofz_cuda_sink *sink, const CUDA_KERNEL_NODE_PARAMS *grid)
+{
+    if (sink->graph)
+        return ofz_cuda.cuGraphAddKernelNode(OFZ_CUDA_NEXT_NODE(sink), grid);
+    return ofz_cuda.cuLaunchKernel(grid->func, grid->gridDimX, grid->gridDimY, grid->gridDimZ,
+                                   grid->blockDimX, grid->blockDimY, grid->blockDimZ,
+                                   grid->sharedMemBytes, sink->stream, grid->kernelParams, NULL);
+}
+
+/* Level Zero has no such number, so it is inferred, as Intel's driver does. */
+static uint32_t dimensions_of(const ofz_launch_command *launch)
+{
+    uint32_t count = 3;
+    while (count > 1 && launch->group_count[count - 1] == 1 && launch->group_size[count - 1] == 1)
+        count--;
+    return count;
+}
+
+/* Moves on to the next grid of the range. False after the last. */
+static bool advance(ofz_ptx_launch *position, const uint32_t extent[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        position->first_group[axis] += extent[axis];
+        if (position->first_group[axis] < position->group_count[axis])
+            return true;
+        position->first_group[axis] = 0;
+    }
+    return false;
+}
+
+CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *launch)
+{
+    ofz_ptx_launch position = {.dimensions = dimensions_of(launch)};
+    void *arguments[OFZ_CUDA_MAX_PARAMETERS + 1];
+    void **next = arguments;
+    /* An ofz_local_argument starts with the offset that the entry takes. */
+    OFZ_EACH (parameter, &launch->signature->parameters)
+        *next++ = (void *)(launch->arguments + parameter->offset);
+    *next = &position;
+
+    uint32_t extent[3];
+    do {
+        for (int axis = 0; axis < 3; axis++) {
+            uint32_t first = position.first_group[axis];
+            position.group_count[axis] = launch->group_count[axis];
+            position.offset[axis] = launch->global_offset[axis];
+            position.first_item[axis] =
+                (uint64_t)first * launch->group_size[axis] + launch->global_offset[axis];
+            extent[axis] = OFZ_MIN(launch->group_count[axis] - first, sink->device->max_grid[axis]);
+        }
+        CUDA_KERNEL_NODE_PARAMS grid = {
+            .func = launch->kernel->function,
+            .gridDimX = extent[0],
+            .gridDimY = extent[1],
+            .gridDimZ = extent[2],
+            .blockDimX = launch->group_size[0],
+            .blockDimY = launch->group_size[1],
+            .blockDimZ = launch->group_size[2],
+            .sharedMemBytes = launch->dynamic_local_bytes,
+            .kernelParams = arguments,
+        };
+        OFZ_CUDA_TRY(ofz_cuda_issue_grid(sink, &grid));
+    } while (advance(&position, extent));
+    return CUDA_SUCCESS;
+}

@@ -1,0 +1,81 @@
+#include "driver/cuda/parts.h"
+
+enum { NATURAL_ALIGNMENT = 256 };
+
+static void *pointer_to(CUdeviceptr address)
+{
+    return (void *)(uintptr_t)
+        address; /* NOLINT(performance-no-int-to-ptr): CUDA's addresses are integers */
+}
+
+/* Managed memory beyond what is free can hang a GPU. CUDA counts only the pages that are on the GPU
+ * now, so all that is allocated is taken to be still to come. */
+static CUresult allocate_managed(ofz_backend_device *device, size_t size, CUdeviceptr *base)
+{
+    size_t available;
+    size_t total;
+    OFZ_CUDA_TRY(ofz_cuda.cuMemGetInfo(&available, &total));
+    CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
+    pthread_mutex_lock(&device->lock);
+    if (size <= available && device->managed_bytes <= available - size)
+        result = ofz_cuda.cuMemAllocManaged(base, size, CU_MEM_ATTACH_GLOBAL);
+    if (result == CUDA_SUCCESS)
+        device->managed_bytes += size;
+    pthread_mutex_unlock(&device->lock);
+    return result;
+}
+
+static CUresult allocate(ofz_place place, size_t size, CUdeviceptr *base)
+{
+    if (place.type == ZE_MEMORY_TYPE_DEVICE)
+        return ofz_cuda.cuMemAlloc(base, size);
+    if (place.type == ZE_MEMORY_TYPE_SHARED)
+        return allocate_managed(place.device, size, base);
+    void *pinned = NULL;
+    OFZ_CUDA_TRY(ofz_cuda.cuMemHostAlloc(&pinned, size,
+                                         CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP));
+    *base = ofz_cuda_address(pinned);
+    return CUDA_SUCCESS;
+}
+
+/* Any context will do for pinned memory, so none is made for its sake. */
+static ofz_backend_device *owner_of(ofz_place place)
+{
+    return place.type == ZE_MEMORY_TYPE_HOST ? ofz_cuda_find_started(place.device) : place.device;
+}
+
+ze_result_t ofz_cuda_allocate(ofz_place place, size_t size, size_t alignment, void **pointer)
+{
+    size_t padding = alignment > NATURAL_ALIGNMENT ? alignment - NATURAL_ALIGNMENT : 0;
+    if (size > SIZE_MAX - padding)
+        return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
+    CUdeviceptr base = 0;
+    CUresult result = OFZ_CUDA_ON(owner_of(place), allocate(place, size + padding, &base));
+    if (result == CUDA_ERROR_OUT_OF_MEMORY && place.type == ZE_MEMORY_TYPE_HOST)
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    *pointer = pointer_to((base + padding) & ~(CUdeviceptr)(alignment - 1));
+    return ofz_cuda_translate(result);
+}
+
+static CUresult release(ofz_place place, CUdeviceptr address)
+{
+    CUdeviceptr base;
+    OFZ_CUDA_TRY(
+        ofz_cuda.cuPointerGetAttribute(&base, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address));
+    if (place.type == ZE_MEMORY_TYPE_HOST)
+        return ofz_cuda.cuMemFreeHost(pointer_to(base));
+    if (place.type == ZE_MEMORY_TYPE_SHARED) {
+        size_t size;
+        OFZ_CUDA_TRY(
+            ofz_cuda.cuPointerGetAttribute(&size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address));
+        pthread_mutex_lock(&place.device->lock);
+        place.device->managed_bytes -= OFZ_MIN(size, place.device->managed_bytes);
+        pthread_mutex_unlock(&place.device->lock);
+    }
+    return ofz_cuda.cuMemFree(base);
+}
+
+void ofz_cuda_free(ofz_place place, void *pointer)
+{
+    (void)OFZ_CUDA_ON(owner_of(place), release(place, ofz_cuda_address(pointer)));
+}

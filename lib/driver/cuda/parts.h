@@ -1,0 +1,62 @@
+/* The back end's functions, as driver/common/backend.h describes them, and what they share. */
+#ifndef OFZ_DRIVER_CUDA_PARTS_H
+#define OFZ_DRIVER_CUDA_PARTS_H
+
+#include "driver/cuda/device.h"
+
+/* memory.c */
+
+ze_result_t ofz_cuda_allocate(ofz_place place, size_t size, size_t alignment, void **pointer);
+void ofz_cuda_free(ofz_place place, void *pointer);
+
+static inline CUdeviceptr ofz_cuda_address(const void *pointer)
+{
+    return (CUdeviceptr)(uintptr_t)pointer;
+}
+
+/* module.c */
+
+enum { OFZ_CUDA_MAX_PARAMETERS = 1024 };
+
+struct ofz_backend_kernel {
+    CUfunction function;
+};
+
+offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native *image,
+                                    const ze_module_constants_t *constants,
+                                    ofz_backend_module **module);
+void ofz_cuda_module_destroy(ofz_backend_module *module);
+ze_result_t ofz_cuda_kernel_create(ofz_backend_module *module, const ofz_native_kernel *signature,
+                                   ofz_backend_kernel **kernel, ofz_kernel_limits *limits);
+void ofz_cuda_kernel_destroy(ofz_backend_kernel *kernel);
+
+/* stream.c */
+
+struct ofz_backend_stream {
+    ofz_backend_device *device;
+    CUstream handle;
+};
+
+ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_stream **stream);
+void ofz_cuda_stream_destroy(ofz_backend_stream *stream);
+ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_command *command);
+
+/* marker.c */
+
+ze_result_t ofz_cuda_marker_create(ofz_backend_stream *stream, bool timed,
+                                   ofz_backend_marker **marker);
+void ofz_cuda_marker_destroy(ofz_backend_marker *marker);
+ze_result_t ofz_cuda_marker_query(ofz_backend_marker *marker);
+ze_result_t ofz_cuda_marker_wait(ofz_backend_marker *marker);
+ze_result_t ofz_cuda_marker_time(ofz_backend_marker *marker, uint64_t *time);
+ze_result_t ofz_cuda_stream_wait(ofz_backend_stream *stream, ofz_backend_marker *marker);
+ze_result_t ofz_cuda_read_clock(ofz_backend_device *device, uint64_t *time);
+
+/* graph.c */
+
+ze_result_t ofz_cuda_graph_update(ofz_backend_device *device, const ofz_command *commands,
+                                  size_t count, ofz_backend_graph **graph);
+ze_result_t ofz_cuda_graph_launch(ofz_backend_stream *stream, ofz_backend_graph *graph);
+void ofz_cuda_graph_destroy(ofz_backend_graph *graph);
+
+#endif

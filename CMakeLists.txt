@@ -4,6 +4,7 @@ project(offze VERSION 1.0.0 LANGUAGES C
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)
+include(cmake/OffzeKernels.cmake)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" offze_is_top_level)
 option(OFFZE_BUILD_TESTS "Build the tests and benchmarks" ${offze_is_top_level})
@@ -32,6 +33,7 @@ endif()
 
 add_subdirectory(lib/base)
 add_subdirectory(lib/image)
+add_subdirectory(lib/tool)
 add_subdirectory(lib/trace)
 add_subdirectory(lib/driver)
 

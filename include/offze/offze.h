@@ -22,5 +22,6 @@
 #include <offze/reduce.h>
 #include <offze/task.h>
 #include <offze/trace.h>
+#include <offze/vectors.h>
 
 #endif

@@ -1,0 +1,106 @@
+# offze_add_kernels(target file...
+#                   [INCLUDE_DIRECTORIES folder...] [DEFINITIONS name[=value]...]
+#                   [OPTIONS option...] [NAME name] [PREFIX prefix])
+#
+# Compiles OpenCL C or SPIR-V files and embeds them in the target, whose sources can then include
+# "<base name>.offze.h". docs/commands.md has the details.
+
+include_guard(GLOBAL)
+
+# The functions keep these policies, whatever the caller's are.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.20)
+
+# Gives the target's outputs one name each, and says so if two files want the same.
+function(_offze_claim_name target name file)
+  get_property(owner TARGET ${target} PROPERTY "OFFZE_KERNELS_${name}")
+  if(owner)
+    message(FATAL_ERROR "offze_add_kernels: ${owner} and ${file} would both make ${name}.offze.h "
+      "for ${target}. Add one of them in a call of its own, with NAME <another name>.")
+  endif()
+  set_property(TARGET ${target} PROPERTY "OFFZE_KERNELS_${name}" "${file}")
+endfunction()
+
+function(_offze_add_kernel_file target file name)
+  _offze_claim_name(${target} "${name}" "${file}")
+  get_target_property(folder ${target} BINARY_DIR)
+  string(APPEND folder "/${target}.kernels")
+  file(MAKE_DIRECTORY "${folder}")
+  set(bundle "${folder}/${name}.offze")
+  set(sources "${bundle}.h" "${bundle}.c")
+
+  # The library has kernels of its own, so its build cannot wait for the full command.
+  set(tool offze::tool)
+  if(TARGET offze_bootstrap)
+    set(tool offze_bootstrap)
+  endif()
+
+  add_custom_command(OUTPUT "${bundle}" ${sources}
+    COMMAND ${tool} compile "${file}" -o "${bundle}" --header "${bundle}.h" --source "${bundle}.c"
+            --depfile "${bundle}.d" "--name=${name}" ${ARGN}
+    DEPENDS "${file}" ${tool}
+    DEPFILE "${bundle}.d"
+    COMMENT "Compiling kernels ${name}.offze for ${target}"
+    VERBATIM COMMAND_EXPAND_LISTS)
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} PRIVATE "${folder}")
+
+  # A custom command is seen only by the targets of its own folder.
+  get_target_property(home ${target} SOURCE_DIR)
+  if(NOT home STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    string(MAKE_C_IDENTIFIER "${target}_${name}_kernels" maker)
+    add_custom_target(${maker} DEPENDS "${bundle}")
+    add_dependencies(${target} ${maker})
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+  endif()
+endfunction()
+
+# A value that is a generator expression may give any number of items, or none.
+function(_offze_append_flag list flag value)
+  if(value MATCHES "^\\$<")
+    set(${list} ${${list}} "$<$<BOOL:${value}>:${flag}$<JOIN:${value},$<SEMICOLON>${flag}>>"
+      PARENT_SCOPE)
+  else()
+    set(${list} ${${list}} "${flag}${value}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(offze_add_kernels target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;PREFIX" "INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
+  list(LENGTH arg_UNPARSED_ARGUMENTS file_count)
+  if(NOT TARGET "${target}")
+    message(FATAL_ERROR "offze_add_kernels: ${target} is not a target")
+  elseif(file_count EQUAL 0)
+    message(FATAL_ERROR "offze_add_kernels: no files were given for ${target}")
+  elseif(DEFINED arg_NAME AND file_count GREATER 1)
+    message(FATAL_ERROR "offze_add_kernels: NAME is for one file, not ${file_count}")
+  elseif(NOT CMAKE_C_COMPILER_LOADED)
+    message(FATAL_ERROR "offze_add_kernels: kernels are embedded as C, so add C to project()")
+  endif()
+
+  set(options "")
+  foreach(folder IN LISTS arg_INCLUDE_DIRECTORIES)
+    if(NOT folder MATCHES "^\\$<")
+      cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    endif()
+    _offze_append_flag(options -I "${folder}")
+  endforeach()
+  foreach(definition IN LISTS arg_DEFINITIONS)
+    string(REGEX REPLACE "^-D" "" definition "${definition}")
+    _offze_append_flag(options -D "${definition}")
+  endforeach()
+  if(DEFINED arg_PREFIX)
+    list(APPEND options "--prefix=${arg_PREFIX}")
+  endif()
+
+  foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    cmake_path(GET file STEM LAST_ONLY name)
+    if(DEFINED arg_NAME)
+      set(name "${arg_NAME}")
+    endif()
+    _offze_add_kernel_file(${target} "${file}" "${name}" ${options} ${arg_OPTIONS})
+  endforeach()
+endfunction()
+
+cmake_policy(POP)

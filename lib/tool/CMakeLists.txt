@@ -1,0 +1,21 @@
+file(GLOB compile_sources CONFIGURE_DEPENDS *.c)
+set(query_sources ${compile_sources})
+list(FILTER query_sources INCLUDE REGEX "/(main|info[^/]*|inspect[^/]*)\\.c$")
+list(REMOVE_ITEM compile_sources ${query_sources} "${CMAKE_CURRENT_SOURCE_DIR}/bootstrap.c")
+
+add_library(offze_compile OBJECT ${compile_sources})
+offze_set_source_options(offze_compile)
+target_include_directories(offze_compile SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+target_link_libraries(offze_compile PUBLIC offze_image)
+file(RELATIVE_PATH includes_from_bin
+  "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+target_compile_definitions(offze_compile PRIVATE "OFZ_INCLUDES_FROM_BIN=\"${includes_from_bin}\"")
+
+# The command finds offze/kernel.h beside itself, in the build tree as in an installation.
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+
+add_executable(offze_bootstrap bootstrap.c)
+offze_set_source_options(offze_bootstrap)
+target_link_libraries(offze_bootstrap PRIVATE offze_compile)
+set_target_properties(offze_bootstrap PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")

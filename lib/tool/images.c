@@ -1,0 +1,146 @@
+#include "tool/images.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "image/bundle.h"
+#include "image/lower.h"
+#include "image/toolchain.h"
+
+static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
+
+typedef struct builder {
+    const ofz_compile_options *options;
+    const ofz_scratch *scratch;
+    OFZ_VECTOR(offze_image) images; /* it owns the bytes of the native ones */
+} builder;
+
+static offze_status add_owned(builder *self, offze_image image)
+{
+    offze_status status = ofz_vector_push(&self->images, image);
+    if (status != OFFZE_OK)
+        free((void *)image.bytes);
+    return status;
+}
+
+/* The part of a module that a device with these features can take. */
+static offze_status restrict_to(const ofz_spirv *module, offze_features features, ofz_spirv *part)
+{
+    void *bytes;
+    size_t size;
+    OFZ_TRY(ofz_spirv_restrict(module, features, &bytes, &size));
+    offze_status status = ofz_spirv_read(bytes, size, part);
+    free(bytes);
+    return status;
+}
+
+static offze_status add_lowered(builder *self, const ofz_spirv *module, offze_backend backend)
+{
+    bool is_cpu = backend == OFFZE_BACKEND_CPU;
+    void *bytes;
+    size_t size;
+    offze_status status = ofz_lower_for_cpu(module, &bytes, &size);
+    if (status == OFFZE_OK)
+        return add_owned(self, (offze_image){backend, OFFZE_IMAGE_NATIVE, is_cpu ? "spir" : "ptx",
+                                             module->features, bytes, size});
+    if (status == OFFZE_ERROR_OUT_OF_MEMORY)
+        return status;
+    if (status != OFFZE_ERROR_NOT_FOUND)
+        fprintf(stderr, "%s: warning: no native image for %s: %s\n", self->options->input,
+                is_cpu ? "the CPU" : "NVIDIA GPUs", offze_last_error()->message);
+    return OFFZE_OK;
+}
+
+static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *module)
+{
+    ofz_spirv part;
+    OFZ_TRY(restrict_to(module, OFFZE_FEATURE_FP64 | OFFZE_FEATURE_INT64_ATOMICS, &part));
+    offze_status status = OFFZE_OK;
+    if (part.kernels.count > 0)
+        status = add_lowered(self, &part, OFFZE_BACKEND_CPU);
+    ofz_spirv_free(&part);
+    return status;
+}
+
+static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv *module,
+                              const char *device)
+{
+    ofz_path input = ofz_scratch_path(self->scratch, "intel.spv");
+    ofz_path output = ofz_scratch_path(self->scratch, "intel");
+    OFZ_TRY(ofz_file_write(input.text, module->words, module->word_count * sizeof *module->words));
+    OFZ_TRY(ofz_process_run((const char *[]){ocloc, "compile", "-spirv_input", "-file", input.text,
+                                             "-device", device, "-out_dir", self->scratch->folder,
+                                             "-output", "intel", "-output_no_suffix", NULL},
+                            NULL));
+    /* Later versions add an extension whatever they are told. */
+    if (access(output.text, F_OK) != 0)
+        output = ofz_scratch_path(self->scratch, "intel.bin");
+    void *bytes;
+    size_t size;
+    OFZ_TRY(ofz_bundle_load_file(output.text, &bytes, &size));
+    return add_owned(self, (offze_image){OFFZE_BACKEND_INTEL, OFFZE_IMAGE_NATIVE, device,
+                                         module->features, bytes, size});
+}
+
+/* ocloc cannot be asked what a GPU has, and one kernel that needs more fails the whole module. So
+ * each failure is tried again without the kernels that need the next optional feature. */
+static offze_status add_intel(builder *self, const char *ocloc, const ofz_spirv *module,
+                              const char *device)
+{
+    offze_status status = run_ocloc(self, ocloc, module, device);
+    offze_features optional = module->features & (OFFZE_FEATURE_FP64 | OFFZE_FEATURE_INT64_ATOMICS);
+    if (status != OFFZE_ERROR_BUILD || !optional)
+        return status;
+
+    ofz_spirv part;
+    OFZ_TRY(restrict_to(module, ~(optional & -optional), &part));
+    if (part.kernels.count > 0)
+        status = add_intel(self, ocloc, &part, device);
+    ofz_spirv_free(&part);
+    return status;
+}
+
+static offze_status add_native(builder *self, const ofz_spirv *module)
+{
+    if (!self->options->no_native)
+        OFZ_TRY(add_for_bundled_drivers(self, module));
+    if (self->options->intel_devices.count == 0)
+        return OFFZE_OK;
+    ofz_toolchain tools;
+    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_OCLOC, &tools));
+    OFZ_EACH (device, &self->options->intel_devices) {
+        offze_status status = add_intel(self, tools.ocloc.text, module, *device);
+        if (status != OFFZE_OK) {
+            ofz_error_prefix("%s: no image for the Intel GPU %s", self->options->input, *device);
+            return status;
+        }
+    }
+    return OFFZE_OK;
+}
+
+static offze_status add_all(builder *self, const ofz_spirv *module, ofz_spirv *plain)
+{
+    OFZ_TRY(ofz_vector_push(&self->images, ofz_spirv_image(module)));
+    if (!(module->features & OFFZE_FEATURE_FPGA_MEMORY))
+        return add_native(self, module);
+    OFZ_TRY(restrict_to(module, without_hints, plain));
+    OFZ_TRY(ofz_vector_push(&self->images, ofz_spirv_image(plain)));
+    return add_native(self, plain);
+}
+
+offze_status ofz_images_bundle(const ofz_compile_options *options, const ofz_scratch *scratch,
+                               const ofz_spirv *module, void **bundle, size_t *size)
+{
+    builder self = {.options = options, .scratch = scratch};
+    ofz_spirv plain = {0};
+    offze_status status = add_all(&self, module, &plain);
+    if (status == OFFZE_OK)
+        status = ofz_bundle_write(self.images.items, self.images.count, bundle, size);
+    OFZ_EACH (image, &self.images)
+        if (image->format == OFFZE_IMAGE_NATIVE)
+            free((void *)image->bytes);
+    ofz_vector_free(&self.images);
+    ofz_spirv_free(&plain);
+    return status;
+}

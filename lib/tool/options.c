@@ -1,0 +1,160 @@
+#include "tool/options.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "image/spirv_index.h"
+
+const char ofz_compile_usage[] =
+    "usage: offze compile FILE [-o BUNDLE] [OPTION]...\n"
+    "Turns OpenCL C, or a SPIR-V module, into a bundle of device images and typed stubs.\n"
+    "\n"
+    "Outputs (at least one):\n"
+    "  -o, --output FILE    the bundle, for offze_program_load\n"
+    "  --header FILE        C and C++ stubs; without --source, the header embeds the bundle\n"
+    "  --source FILE        a C file that embeds the bundle\n"
+    "  --depfile FILE       a Make rule that lists the files that were read\n"
+    "\n"
+    "Stubs:\n"
+    "  --name NAME          the NAME of NAME_get_program (default: FILE's base name)\n"
+    "  --prefix PREFIX      put PREFIX before each KERNEL_launch\n"
+    "\n"
+    "OpenCL C:\n"
+    "  -I FOLDER, -D NAME[=VALUE], -U NAME, -w, -W..., -cl-...\n"
+    "                       as for clang; the default is -cl-std=CL1.2\n"
+    "  --spirv-version X.Y  the newest SPIR-V to write (default: 1.2)\n"
+    "\n"
+    "Native images:\n"
+    "  --intel GPU[,GPU]... add images for these Intel GPUs, such as pvc,dg2,tgllp\n"
+    "  --no-native          leave out the images for the CPU and for NVIDIA GPUs\n"
+    "\n"
+    "  -h, --help           print this text\n"
+    "  --version            print the version\n";
+
+#define usage_error(...) ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+/* What is left of the command line. It is read without getopt, which cannot pass on clang's flags.
+ */
+typedef struct arguments {
+    char **next, **end;
+} arguments;
+
+/* Takes "-o x", "-ox", "--output x" or "--output=x". The value is NULL if it is missing. */
+static bool take_value(arguments *rest, const char *option, char **value)
+{
+    if (!ofz_starts_with(*rest->next, option))
+        return false;
+    char *joined = *rest->next + strlen(option);
+    bool is_long = option[1] == '-';
+    if (is_long && *joined && *joined != '=')
+        return false;
+    rest->next++;
+    if (*joined)
+        *value = joined + is_long;
+    else
+        *value = rest->next < rest->end ? *rest->next++ : NULL;
+    return true;
+}
+
+static offze_status add_devices(char *list, ofz_strings *devices)
+{
+    for (char *device; (device = strsep(&list, ","));) {
+        if (!isalnum((unsigned char)*device))
+            return usage_error("--intel: \"%s\" is not the name of a GPU, such as pvc", device);
+        OFZ_TRY(ofz_vector_push(devices, device));
+    }
+    return OFFZE_OK;
+}
+
+static offze_status take_option_with_value(arguments *rest, ofz_compile_options *options)
+{
+    const struct {
+        const char *name, **text;
+    } known[] = {
+        {"-o", &options->bundle},
+        {"--output", &options->bundle},
+        {"--header", &options->header},
+        {"--source", &options->source},
+        {"--depfile", &options->depfile},
+        {"--name", &options->name},
+        {"--prefix", &options->prefix},
+        {"--spirv-version", &options->spirv_version},
+        {"--intel", NULL},
+        {"-I", NULL},
+        {"-D", NULL},
+        {"-U", NULL},
+    };
+    for (size_t i = 0; i < OFZ_COUNT(known); i++) {
+        char *value;
+        if (!take_value(rest, known[i].name, &value))
+            continue;
+        if (!value || !*value)
+            return usage_error("%s needs a value", known[i].name);
+        if (known[i].text) {
+            *known[i].text = value;
+            return OFFZE_OK;
+        }
+        if (strcmp(known[i].name, "--intel") == 0)
+            return add_devices(value, &options->intel_devices);
+        OFZ_TRY(ofz_vector_push(&options->clang_flags, known[i].name));
+        return ofz_vector_push(&options->clang_flags, value);
+    }
+    return usage_error("unknown option %s", *rest->next);
+}
+
+static offze_status set_input(const char *path, ofz_compile_options *options)
+{
+    if (options->input)
+        return usage_error("one file at a time: both %s and %s were given", options->input, path);
+    options->input = path;
+    return OFFZE_OK;
+}
+
+static offze_status take_argument(arguments *rest, ofz_compile_options *options)
+{
+    const char *word = *rest->next;
+    if (word[0] != '-')
+        OFZ_TRY(set_input(word, options));
+    else if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0)
+        options->help = true;
+    else if (strcmp(word, "--version") == 0)
+        options->version = true;
+    else if (strcmp(word, "--no-native") == 0)
+        options->no_native = true;
+    else if (ofz_starts_with(word, "-cl-") || ofz_starts_with(word, "-W") ||
+             strcmp(word, "-w") == 0)
+        OFZ_TRY(ofz_vector_push(&options->clang_flags, word));
+    else
+        return take_option_with_value(rest, options);
+    rest->next++;
+    return OFFZE_OK;
+}
+
+static offze_status check(const ofz_compile_options *options)
+{
+    if (!options->input)
+        return usage_error("no file to compile");
+    if (!options->bundle && !options->header && !options->source)
+        return usage_error("nothing to write: give -o BUNDLE or --header FILE");
+    const char *version = options->spirv_version;
+    if (!ofz_starts_with(version, "1.") || !isdigit((unsigned char)version[2]) || version[3])
+        return usage_error("--spirv-version: %s is not a version such as 1.2", version);
+    return OFFZE_OK;
+}
+
+offze_status ofz_compile_options_parse(int argc, char **argv, ofz_compile_options *options)
+{
+    *options = (ofz_compile_options){.prefix = "", .spirv_version = "1.2"};
+    arguments rest = {argv + 1, argv + argc};
+    while (rest.next < rest.end && strcmp(*rest.next, "--") != 0)
+        OFZ_TRY(take_argument(&rest, options));
+    while (rest.next < rest.end && ++rest.next < rest.end)
+        OFZ_TRY(set_input(*rest.next, options));
+    return options->help || options->version ? OFFZE_OK : check(options);
+}
+
+void ofz_compile_options_free(ofz_compile_options *options)
+{
+    ofz_vector_free(&options->clang_flags);
+    ofz_vector_free(&options->intel_devices);
+}

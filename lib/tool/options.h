@@ -1,0 +1,27 @@
+/* The command line of `offze compile`. */
+#ifndef OFZ_TOOL_OPTIONS_H
+#define OFZ_TOOL_OPTIONS_H
+
+#include "base/vector.h"
+
+typedef OFZ_VECTOR(const char *) ofz_strings;
+
+/* The strings are those of the command line. A path is NULL unless it was given. */
+typedef struct ofz_compile_options {
+    const char *input;
+    const char *bundle, *header, *source, *depfile;
+    const char *name, *prefix;
+    const char *spirv_version;
+    ofz_strings clang_flags;
+    ofz_strings intel_devices;
+    bool no_native;
+    bool help, version;
+} ofz_compile_options;
+
+extern const char ofz_compile_usage[];
+
+/* Fails with INVALID_ARGUMENT. Free the options either way. */
+offze_status ofz_compile_options_parse(int argc, char **argv, ofz_compile_options *options);
+void ofz_compile_options_free(ofz_compile_options *options);
+
+#endif

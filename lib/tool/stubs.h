@@ -1,0 +1,39 @@
+/* Generated host code: what the writers for each language share. */
+#ifndef OFZ_TOOL_STUBS_H
+#define OFZ_TOOL_STUBS_H
+
+#include <stdio.h>
+
+#include "image/spirv.h"
+#include "tool/options.h"
+
+typedef struct ofz_stubs {
+    const ofz_spirv *module;
+    const void *bundle;
+    size_t bundle_size;
+    const char *file_name; /* of the input, without its folder */
+    bool header_embeds;    /* no source file does */
+    char *name;            /* an identifier that stands for the file */
+    char *symbol;          /* of its offze_embedded_program; differs when the bundle does */
+    OFZ_VECTOR(char *) kernel_names; /* an identifier for each kernel, the prefix included */
+} ofz_stubs;
+
+/* Free the stubs whether or not this succeeds. */
+offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options,
+                            const ofz_spirv *module, const void *bundle, size_t bundle_size);
+void ofz_stubs_free(ofz_stubs *stubs);
+
+/* False for a kernel that takes an image, sampler or pipe: it gets no stub. */
+bool ofz_stubs_can_launch(const ofz_spirv_kernel *kernel);
+
+/* False for a parameter's name that cannot be part of an identifier. */
+bool ofz_stubs_is_identifier(const char *name);
+
+/* Prints a kernel's signature on one line, with nothing that could end or continue a comment. */
+void ofz_stubs_print_signature(FILE *out, const ofz_spirv_kernel *kernel);
+
+/* The writers. Their caller checks the stream for errors. */
+void ofz_stubs_write_header(FILE *out, const ofz_stubs *stubs);
+void ofz_stubs_write_source(FILE *out, const ofz_stubs *stubs);
+
+#endif

@@ -1,0 +1,228 @@
+/* The header of stubs for C and C++, and the source that embeds the bundle. The macros that they
+ * use are in offze/stub.h. */
+#include <ctype.h>
+#include <string.h>
+
+#include "tool/host_type.h"
+#include "tool/stubs.h"
+
+enum { BYTES_PER_LINE = 24 };
+
+typedef struct kernel_stub {
+    FILE *out;
+    const ofz_spirv_kernel *kernel;
+    const char *name;
+} kernel_stub;
+
+static void print_string(FILE *out, const char *text)
+{
+    fputc('"', out);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        fprintf(out, isprint(*byte) && !strchr("\"\\?", *byte) ? "%c" : "\\%03o", *byte);
+    fputc('"', out);
+}
+
+static ofz_host_type type_at(const kernel_stub *stub, size_t index)
+{
+    return ofz_host_type_of(&stub->kernel->parameters.items[index]);
+}
+
+/* The number keeps a name apart from keywords, from macros and from the stub's own names. */
+static void print_name(const kernel_stub *stub, size_t index)
+{
+    const char *name = stub->kernel->parameters.items[index].info.name;
+    fprintf(stub->out, "%s_%zu", ofz_stubs_is_identifier(name) ? name : "arg", index + 1);
+}
+
+static void print_names(const kernel_stub *stub, size_t from, size_t to)
+{
+    for (size_t i = from; i < to; i++) {
+        print_name(stub, i);
+        fputs(", ", stub->out);
+    }
+}
+
+static void print_parameter(const kernel_stub *stub, size_t index)
+{
+    ofz_host_type type = type_at(stub, index);
+    fputs(",\n    ", stub->out);
+    if (type.passing == OFZ_PASS_POINTER)
+        fprintf(stub->out, "OFFZE_DETAIL_POINTER_TO(%s, OFFZE_DETAIL_LIKE_%s, %d) ", type.name,
+                type.like, type.writes);
+    else if (type.passing == OFZ_PASS_CHECKED)
+        fprintf(stub->out, "OFFZE_DETAIL_VALUE_OF(%s, OFFZE_DETAIL_LIKE_%s) ", type.name,
+                type.like);
+    else
+        fprintf(stub->out, "%s ", type.passing == OFZ_PASS_LOCAL ? "offze_arg" : type.name);
+    print_name(stub, index);
+}
+
+static void print_array_item(const kernel_stub *stub, size_t index)
+{
+    const offze_parameter *info = &stub->kernel->parameters.items[index].info;
+    ofz_host_type type = type_at(stub, index);
+    bool is_value = type.passing == OFZ_PASS_PROTOTYPE;
+    fputs("        ", stub->out);
+    if (is_value)
+        fprintf(stub->out, "{OFFZE_ARG_VALUE, %d, 0, %zu, &",
+                (int)(type.may_be_literal ? OFFZE_TYPE_OTHER : info->type.kind), info->type.size);
+    print_name(stub, index);
+    fputs(is_value ? "},\n" : ",\n", stub->out);
+}
+
+static void print_function(const kernel_stub *stub, const char *symbol)
+{
+    size_t count = stub->kernel->parameters.count;
+    fprintf(stub->out,
+            "static inline offze_status %s_launch(\n"
+            "    offze_queue *offze_on, const offze_nd_range *offze_over",
+            stub->name);
+    for (size_t i = 0; i < count; i++)
+        print_parameter(stub, i);
+    fprintf(stub->out, ")\n{\n    static offze_embedded_kernel offze_self = {&%s, ", symbol);
+    print_string(stub->out, stub->kernel->name);
+    fputs(", NULL};\n", stub->out);
+    if (count > 0) {
+        fputs("    const offze_arg offze_args[] = {\n", stub->out);
+        for (size_t i = 0; i < count; i++)
+            print_array_item(stub, i);
+        fputs("    };\n", stub->out);
+    }
+    fprintf(stub->out,
+            "    return offze_queue_launch_embedded(offze_on, &offze_self, offze_over, %s, %zu);\n"
+            "}\n",
+            count > 0 ? "offze_args" : "NULL", count);
+}
+
+static void print_conversion(const kernel_stub *stub, size_t index)
+{
+    ofz_host_type type = type_at(stub, index);
+    bool is_wrapped = type.passing == OFZ_PASS_POINTER || type.passing == OFZ_PASS_CHECKED;
+    fputs(", \\\n        ", stub->out);
+    if (type.passing == OFZ_PASS_POINTER)
+        fprintf(stub->out,
+                "OFFZE_DETAIL_POINTER(%s, OFFZE_DETAIL_LIKE_%s, %d, \\\n            \"%s_launch: "
+                "kernel argument %zu must be an offze_buffer * or a pointer to %s%s\", ",
+                type.name, type.like, type.writes, stub->name, index + 1,
+                type.writes ? "non-const " : "", type.wanted);
+    else if (type.passing == OFZ_PASS_CHECKED)
+        fprintf(stub->out,
+                "OFFZE_DETAIL_VALUE(%s, OFFZE_DETAIL_LIKE_%s, \\\n            \"%s_launch: "
+                "kernel argument %zu must be of type %s\", ",
+                type.name, type.like, stub->name, index + 1, type.wanted);
+    else if (type.may_be_literal)
+        fputs("OFFZE_DETAIL_UNPACK ", stub->out);
+    print_name(stub, index);
+    fputs(is_wrapped ? ")" : "", stub->out);
+}
+
+static void print_macro_name(const kernel_stub *stub, size_t step)
+{
+    if (step == 0)
+        fprintf(stub->out, "%s_launch", stub->name);
+    else
+        fprintf(stub->out, "offze_detail_%s_step%zu", stub->name, step);
+}
+
+/* A macro that gathers the pieces of the struct or vector at `index`, and goes on to the next. */
+static void print_gathering_step(const kernel_stub *stub, size_t index, size_t step)
+{
+    FILE *out = stub->out;
+    fprintf(out, "#define offze_detail_%s_drop%zu(", stub->name, step);
+    print_names(stub, index + 1, stub->kernel->parameters.count);
+    fputs("...) OFFZE_DETAIL_COUNT(__VA_ARGS__)\n#define ", out);
+    print_macro_name(stub, step);
+    fputs("(queue, range, ", out);
+    print_names(stub, 0, index);
+    fprintf(out, "...) \\\n    offze_detail_%s_call%zu(queue, range, ", stub->name, step);
+    print_names(stub, 0, index);
+    fprintf(out, "OFFZE_DETAIL_GATHER(offze_detail_%s_drop%zu, __VA_ARGS__%s))\n", stub->name, step,
+            step == 0 ? ", ~" : "");
+    fprintf(out, "#define offze_detail_%s_call%zu(...) ", stub->name, step);
+    print_macro_name(stub, step + 1);
+    fputs("(__VA_ARGS__)\n", out);
+}
+
+static void print_macro(const kernel_stub *stub)
+{
+    size_t count = stub->kernel->parameters.count, steps = 0;
+    fputs("#ifndef __cplusplus\n", stub->out);
+    for (size_t i = 0; i < count; i++)
+        if (type_at(stub, i).may_be_literal)
+            print_gathering_step(stub, i, steps++);
+
+    fputs("#define ", stub->out);
+    print_macro_name(stub, steps);
+    fputs("(queue, range", stub->out);
+    for (size_t i = 0; i < count; i++) {
+        fputs(", ", stub->out);
+        print_name(stub, i);
+    }
+    fprintf(stub->out, "%s) \\\n    (%s_launch)(queue, range", steps ? ", end" : "", stub->name);
+    for (size_t i = 0; i < count; i++)
+        print_conversion(stub, i);
+    fputs(")\n#endif\n", stub->out);
+}
+
+static void print_stub(const kernel_stub *stub, const char *symbol)
+{
+    bool can_launch = ofz_stubs_can_launch(stub->kernel);
+    fputs("\n/* ", stub->out);
+    ofz_stubs_print_signature(stub->out, stub->kernel);
+    fputs(can_launch ? " */\n" : " takes an image, sampler or pipe, so it has no stub. */\n",
+          stub->out);
+    if (can_launch) {
+        print_function(stub, symbol);
+        print_macro(stub);
+    }
+}
+
+static void print_declaration(FILE *out, const ofz_stubs *stubs)
+{
+    fprintf(out,
+            "#include <offze/stub.h>\n\n"
+            "OFFZE_BEGIN_DECLARATIONS\n"
+            "extern OFFZE_DETAIL_HIDDEN offze_embedded_program %s;\n"
+            "OFFZE_END_DECLARATIONS\n",
+            stubs->symbol);
+}
+
+static void print_bundle(FILE *out, const ofz_stubs *stubs)
+{
+    const unsigned char *bytes = stubs->bundle;
+    fprintf(out, "\nstatic const unsigned char %s_bytes[] __attribute__((aligned(16))) = {",
+            stubs->symbol);
+    for (size_t i = 0; i < stubs->bundle_size; i++)
+        fprintf(out, "%s%u,", i % BYTES_PER_LINE ? "" : "\n", bytes[i]);
+    fprintf(out, "\n};\nOFFZE_DETAIL_MERGED offze_embedded_program %s = {\n    ", stubs->symbol);
+    print_string(out, stubs->file_name);
+    fprintf(out, ", %s_bytes, %zu, NULL};\n", stubs->symbol, stubs->bundle_size);
+}
+
+static const char banner[] = "/* Written by offze compile. Do not edit. */\n";
+
+void ofz_stubs_write_header(FILE *out, const ofz_stubs *stubs)
+{
+    fprintf(out, "%s#ifndef %s_included\n#define %s_included\n\n", banner, stubs->symbol,
+            stubs->symbol);
+    print_declaration(out, stubs);
+    fprintf(out,
+            "\n/* The program that holds these kernels. The library owns it. */\n"
+            "static inline offze_status %s_get_program(offze_program **offze_result)\n"
+            "{\n    return offze_program_get_embedded(&%s, offze_result);\n}\n",
+            stubs->name, stubs->symbol);
+    for (size_t i = 0; i < stubs->module->kernels.count; i++)
+        print_stub(
+            &(kernel_stub){out, &stubs->module->kernels.items[i], stubs->kernel_names.items[i]},
+            stubs->symbol);
+    if (stubs->header_embeds)
+        print_bundle(out, stubs);
+    fputs("\n#endif\n", out);
+}
+
+void ofz_stubs_write_source(FILE *out, const ofz_stubs *stubs)
+{
+    fputs(banner, out);
+    print_declaration(out, stubs);
+    print_bundle(out, stubs);
+}

@@ -40,7 +40,7 @@ static offze_status add_lowered(builder *self, const ofz_spirv *module, offze_ba
     bool is_cpu = backend == OFFZE_BACKEND_CPU;
     void *bytes;
     size_t size;
-    offze_status status = ofz_lower_for_cpu(module, &bytes, &size);
+    offze_status status = (is_cpu ? ofz_lower_for_cpu : ofz_lower_for_cuda)(module, &bytes, &size);
     if (status == OFFZE_OK)
         return add_owned(self, (offze_image){backend, OFFZE_IMAGE_NATIVE, is_cpu ? "spir" : "ptx",
                                              module->features, bytes, size});
@@ -59,6 +59,8 @@ static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *modu
     offze_status status = OFFZE_OK;
     if (part.kernels.count > 0)
         status = add_lowered(self, &part, OFFZE_BACKEND_CPU);
+    if (part.kernels.count > 0 && status == OFFZE_OK)
+        status = add_lowered(self, &part, OFFZE_BACKEND_CUDA);
     ofz_spirv_free(&part);
     return status;
 }

@@ -1,8 +1,8 @@
 #include "trace/dot.h"
 
-#include <errno.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "trace/draw.h"
 
 /* Accesses whose command never comes, because it failed, must not pile up. */
@@ -104,14 +104,10 @@ void ofz_dot_add(const offze_trace_record *record, void *dot)
 
 static offze_status write_file(const ofz_history *history, const ofz_edges *edges, const char *path)
 {
-    FILE *file = fopen(path, "we");
-    if (file) {
-        ofz_draw(file, history, edges);
-        bool is_whole = !ferror(file);
-        if (fclose(file) == 0 && is_whole)
-            return OFFZE_OK;
-    }
-    return ofz_fail(OFFZE_ERROR_FILE, "cannot write the graph to %s: %s", path, strerror(errno));
+    ofz_output output;
+    OFZ_TRY(ofz_output_open(path, &output));
+    ofz_draw(output.stream, history, edges);
+    return ofz_output_commit(&output);
 }
 
 offze_status ofz_dot_write(const ofz_dot *dot, const char *path)

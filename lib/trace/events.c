@@ -4,36 +4,18 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/json.h"
 #include "base/rank.h"
-#include "base/utf8.h"
 #include "base/vector.h"
 #include "trace/node.h"
 
 /* Queues' tracks are numbered above every thread id that Linux gives. */
 #define FIRST_QUEUE_TRACK UINT64_C(10000000)
 
-static void ofz_json_print_string(FILE *out, const char *text)
-{
-    fputc('"', out);
-    for (size_t length; *text; text += OFZ_MAX(length, 1)) {
-        length = ofz_utf8_length(text);
-        if (length == 0)
-            fputs("\\ufffd", out);
-        else if ((unsigned char)*text < ' ' || *text == '"' || *text == '\\')
-            fprintf(out, "\\u%04x", (unsigned)*text);
-        else
-            fwrite(text, 1, length, out);
-    }
-    fputc('"', out);
-}
-
 static void print_string(FILE *out, const char *key, const char *text)
 {
     fprintf(out, ",\"%s\":", key);
-    if (text)
-        ofz_json_print_string(out, text);
-    else
-        fputs("null", out);
+    ofz_json_write_string(out, text);
 }
 
 static void print_number(FILE *out, const char *key, uint64_t number)
@@ -165,7 +147,7 @@ static void print_name_event(const ofz_events *events, const char *kind, uint64_
     fprintf(events->out,
             "{\"ph\":\"M\",\"pid\":%d,\"tid\":%" PRIu64 ",\"name\":\"%s\",\"args\":{\"name\":",
             events->pid, track, kind);
-    ofz_json_print_string(events->out, name);
+    ofz_json_write_string(events->out, name);
     fputs("}}", events->out);
 }
 

@@ -13,8 +13,11 @@ enum { NUMBER_CAPACITY = 16 };
 
 bool ofz_path_is_stream(const char *path)
 {
+    /* These name an open descriptor, whatever it leads to. */
+    if (strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0)
+        return true;
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
 static void insert_before_extension(char *path, int rank)

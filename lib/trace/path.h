@@ -9,7 +9,7 @@
  * Without %r, a rank above 0 still gets a file of its own: "run.json" becomes "run.3.json". */
 offze_status ofz_trace_path(const char *pattern, char path[PATH_MAX]);
 
-/* Whether something other than a regular file is there, such as /dev/stdout or a pipe. */
+/* Whether it can only be appended to, as /dev/stdout or a pipe. */
 bool ofz_path_is_stream(const char *path);
 
 #endif

@@ -106,7 +106,7 @@ static bool is_taken(int file)
  * adds its pid to the name. */
 static int open_file(const char *path, bool is_stream)
 {
-    const int flags = O_WRONLY | O_CREAT | O_CLOEXEC;
+    const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | (is_stream ? O_APPEND : 0);
     int file = open(path, flags, 0666);
     if (file < 0 || is_stream || !is_taken(file))
         return file;

@@ -176,7 +176,7 @@ static void folding_loses_nothing(void **state)
             if (random_below(&seed, 2 + round * round) == 0)
                 period = 1 + random_below(&seed, 40);
             given[i] =
-                i < period || period > 30 ? "abc"[random_below(&seed, 3)] : given[i - period];
+                *(i < period || period > 30 ? &"abc"[random_below(&seed, 3)] : &given[i - period]);
             const offze_trace_record record = {OFFZE_TRACE_LAUNCH, .name = given + i};
             assert_ok(ofz_history_add(&history, ofz_node_create(&record, &(ofz_use){0}, 0)));
             assert_in_range(history.nodes, 1, OFZ_HISTORY_WINDOW);

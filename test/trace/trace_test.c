@@ -8,7 +8,7 @@
 #include "trace/tools.h"
 #include "trace/trace.h"
 
-#define emit(...) ofz_trace_emit(&(offze_trace_record){__VA_ARGS__})
+#define emit(...) ofz_trace_emit(&(offze_trace_record){.kind = __VA_ARGS__})
 
 enum { THREADS = 4, RECORDS = 3000 };
 
@@ -128,7 +128,7 @@ static void subscribers_get_every_record_until_they_leave(void **state)
     emit_from_threads();
     for (int i = 0; i < 16; i++) {
         assert_ok(offze_trace_unsubscribe(count, &totals[i]));
-        emit(.kind = OFFZE_TRACE_WAIT);
+        emit(OFFZE_TRACE_WAIT);
     }
     for (int i = 0; i < 16; i++)
         assert_int_equal(totals[i], THREADS * RECORDS + i);
@@ -146,7 +146,7 @@ static void a_callback_that_calls_back_in_gets_an_error(void **state)
     (void)state;
     offze_status status = OFFZE_OK;
     assert_ok(offze_trace_subscribe(leave, &status));
-    emit(.kind = OFFZE_TRACE_WAIT);
+    emit(OFFZE_TRACE_WAIT);
     assert_int_equal(status, OFFZE_ERROR_DEADLOCK);
     assert_ok(offze_trace_unsubscribe(leave, &status));
 }

@@ -3,7 +3,7 @@
 #                   [OPTIONS option...] [NAME name] [PREFIX prefix])
 #
 # Compiles OpenCL C or SPIR-V files and embeds them in the target, whose sources can then include
-# "<base name>.offze.h". docs/commands.md has the details.
+# "<base name>.offze.h" or, in Fortran, use "<base name>_kernels". docs/commands.md has the details.
 
 include_guard(GLOBAL)
 
@@ -28,6 +28,17 @@ function(_offze_add_kernel_file target file name)
   file(MAKE_DIRECTORY "${folder}")
   set(bundle "${folder}/${name}.offze")
   set(sources "${bundle}.h" "${bundle}.c")
+  set(module "")
+
+  get_target_property(fortran_sources ${target} SOURCES)
+  list(FILTER fortran_sources INCLUDE REGEX "\\.[fF](90|95|03|08|or)?$")
+  if(fortran_sources)
+    set(module "${bundle}.f90")
+    list(APPEND ARGN --fortran "${module}")
+    # Only offze::fortran defines this: a target that does not link it could not compile the stubs.
+    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+    target_sources(${target} PRIVATE "$<$<IN_LIST:OFFZE_FORTRAN,${definitions}>:${module}>")
+  endif()
 
   # The library has kernels of its own, so its build cannot wait for the full command.
   set(tool offze::tool)
@@ -35,7 +46,7 @@ function(_offze_add_kernel_file target file name)
     set(tool offze_bootstrap)
   endif()
 
-  add_custom_command(OUTPUT "${bundle}" ${sources}
+  add_custom_command(OUTPUT "${bundle}" ${sources} ${module}
     COMMAND ${tool} compile "${file}" -o "${bundle}" --header "${bundle}.h" --source "${bundle}.c"
             --depfile "${bundle}.d" "--name=${name}" ${ARGN}
     DEPENDS "${file}" ${tool}
@@ -51,7 +62,8 @@ function(_offze_add_kernel_file target file name)
     string(MAKE_C_IDENTIFIER "${target}_${name}_kernels" maker)
     add_custom_target(${maker} DEPENDS "${bundle}")
     add_dependencies(${target} ${maker})
-    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+    set_source_files_properties(${sources} ${module}
+      TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
   endif()
 endfunction()
 

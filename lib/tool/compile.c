@@ -9,7 +9,7 @@
 #include "tool/images.h"
 #include "tool/stubs.h"
 
-enum { BUNDLE, HEADER, SOURCE, DEPFILE, OUTPUT_COUNT };
+enum { BUNDLE, HEADER, SOURCE, FORTRAN, DEPFILE, OUTPUT_COUNT };
 
 typedef struct job {
     const ofz_compile_options *options;
@@ -58,6 +58,8 @@ static offze_status write_output(const job *self, size_t which, ofz_output *outp
         ofz_stubs_write_header(out, &self->stubs);
     else if (which == SOURCE)
         ofz_stubs_write_source(out, &self->stubs);
+    else if (which == FORTRAN)
+        ofz_stubs_write_fortran(out, &self->stubs);
     else
         write_depfile(out, self);
     if (fflush(out) != 0 || ferror(out))
@@ -110,8 +112,10 @@ static offze_status run(job *self)
     const ofz_spirv *module = &self->unit.module;
     OFZ_TRY(ofz_frontend_run(options, &self->scratch, &self->unit));
     OFZ_TRY(ofz_images_bundle(options, &self->scratch, module, &self->bundle, &self->bundle_size));
-    if (options->header || options->source)
+    if (options->header || options->source || options->fortran)
         OFZ_TRY(ofz_stubs_init(&self->stubs, options, module, self->bundle, self->bundle_size));
+    if (options->fortran)
+        OFZ_TRY(ofz_stubs_check_fortran(&self->stubs));
     return write_outputs(self);
 }
 
@@ -121,6 +125,7 @@ static offze_status compile(const ofz_compile_options *options)
                 .paths = {[BUNDLE] = options->bundle,
                           [HEADER] = options->header,
                           [SOURCE] = options->source,
+                          [FORTRAN] = options->fortran,
                           [DEPFILE] = options->depfile}};
     OFZ_TRY(check_paths(&self));
     OFZ_TRY(ofz_scratch_create(&self.scratch));

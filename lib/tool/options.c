@@ -13,6 +13,7 @@ const char ofz_compile_usage[] =
     "  -o, --output FILE    the bundle, for offze_program_load\n"
     "  --header FILE        C and C++ stubs; without --source, the header embeds the bundle\n"
     "  --source FILE        a C file that embeds the bundle\n"
+    "  --fortran FILE       the Fortran module NAME_kernels, with stubs and the bundle\n"
     "  --depfile FILE       a Make rule that lists the files that were read\n"
     "\n"
     "Stubs:\n"
@@ -75,6 +76,7 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
         {"--output", &options->bundle},
         {"--header", &options->header},
         {"--source", &options->source},
+        {"--fortran", &options->fortran},
         {"--depfile", &options->depfile},
         {"--name", &options->name},
         {"--prefix", &options->prefix},
@@ -134,7 +136,7 @@ static offze_status check(const ofz_compile_options *options)
 {
     if (!options->input)
         return usage_error("no file to compile");
-    if (!options->bundle && !options->header && !options->source)
+    if (!options->bundle && !options->header && !options->source && !options->fortran)
         return usage_error("nothing to write: give -o BUNDLE or --header FILE");
     const char *version = options->spirv_version;
     if (!ofz_starts_with(version, "1.") || !isdigit((unsigned char)version[2]) || version[3])

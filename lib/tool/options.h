@@ -9,7 +9,7 @@ typedef OFZ_VECTOR(const char *) ofz_strings;
 /* The strings are those of the command line. A path is NULL unless it was given. */
 typedef struct ofz_compile_options {
     const char *input;
-    const char *bundle, *header, *source, *depfile;
+    const char *bundle, *header, *source, *fortran, *depfile;
     const char *name, *prefix;
     const char *spirv_version;
     ofz_strings clang_flags;

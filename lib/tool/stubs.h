@@ -32,8 +32,12 @@ bool ofz_stubs_is_identifier(const char *name);
 /* Prints a kernel's signature on one line, with nothing that could end or continue a comment. */
 void ofz_stubs_print_signature(FILE *out, const ofz_spirv_kernel *kernel);
 
+/* Fails if two kernels would have one name in Fortran. */
+offze_status ofz_stubs_check_fortran(const ofz_stubs *stubs);
+
 /* The writers. Their caller checks the stream for errors. */
 void ofz_stubs_write_header(FILE *out, const ofz_stubs *stubs);
 void ofz_stubs_write_source(FILE *out, const ofz_stubs *stubs);
+void ofz_stubs_write_fortran(FILE *out, const ofz_stubs *stubs);
 
 #endif

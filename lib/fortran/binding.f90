@@ -1,0 +1,96 @@
+! What the wrappers share: the shapes that many C functions have, strings, and failing.
+module ofz_binding
+    use, intrinsic :: iso_c_binding
+    use ofz_constants
+    implicit none (type, external)
+
+    abstract interface
+        integer(c_int) function takes_pointer(a) bind(C)
+            import
+            type(c_ptr), value :: a
+        end function
+
+        integer(c_int) function takes_2_pointers(a, b) bind(C)
+            import
+            type(c_ptr), value :: a, b
+        end function
+
+        integer(c_int) function takes_3_pointers(a, b, c) bind(C)
+            import
+            type(c_ptr), value :: a, b, c
+        end function
+
+        integer(c_int) function makes_from_pointer(a, made) bind(C)
+            import
+            type(c_ptr), value :: a
+            type(c_ptr), intent(inout) :: made
+        end function
+
+        integer(c_int) function makes_from_2_pointers(a, b, made) bind(C)
+            import
+            type(c_ptr), value :: a, b
+            type(c_ptr), intent(inout) :: made
+        end function
+
+        integer(c_int) function makes_from_size(a, size, made) bind(C)
+            import
+            type(c_ptr), value :: a
+            integer(c_size_t), value :: size
+            type(c_ptr), intent(inout) :: made
+        end function
+
+        type(c_ptr) function gets_pointer(a) bind(C)
+            import
+            type(c_ptr), value :: a
+        end function
+    end interface
+
+    interface
+        integer(c_int) function c_set_last_error(status, message) &
+            bind(C, name="offze_set_last_error")
+            import
+            integer(c_int), value :: status
+            character(kind=c_char), intent(in) :: message(*)
+        end function
+
+        integer(c_size_t) function strlen(string) bind(C)
+            import
+            type(c_ptr), value :: string
+        end function
+    end interface
+
+contains
+
+    ! A C string in `storage`, without trailing blanks. Null for a text that is absent.
+    type(c_ptr) function to_c(storage, text)
+        character(:), allocatable, target, intent(out) :: storage
+        character(*), intent(in), optional :: text
+        to_c = c_null_ptr
+        if (.not. present(text)) return
+        storage = trim(text)//c_null_char
+        to_c = c_loc(storage)
+    end function
+
+    ! A null string is empty.
+    subroutine from_c(string, text)
+        type(c_ptr), intent(in) :: string
+        character(:), allocatable, intent(out) :: text
+        character(kind=c_char), pointer :: letters(:)
+        text = ""
+        if (.not. c_associated(string)) return
+        call c_f_pointer(string, letters, [strlen(string)])
+        text = transfer(letters, repeat(" ", size(letters)))
+    end subroutine
+
+    integer function fail(status, message)
+        integer(c_int), intent(in) :: status
+        character(*), intent(in) :: message
+        fail = c_set_last_error(status, trim(message)//c_null_char)
+    end function
+
+    logical function is_true(flag)
+        logical, intent(in), optional :: flag
+        is_true = .false.
+        if (present(flag)) is_true = flag
+    end function
+end module

@@ -1,0 +1,134 @@
+! Raw memory, copies and fills. An address is a type(c_ptr): c_loc gives an array's.
+module ofz_memory
+    use ofz_arrays
+    use ofz_binding
+    use ofz_buffers
+    use ofz_devices
+    use ofz_queues
+    use ofz_structs
+    implicit none (type, external)
+    private
+    public :: offze_memory_alloc, offze_memory_free, offze_queue_alloc, offze_queue_free
+    public :: offze_queue_trim, offze_queue_copy, offze_queue_fill
+    public :: offze_place, offze_queue_copy_region
+
+    ! One end of a strided copy: offze_place(memory, shape=, offset=).
+    type :: offze_place
+        private
+        type(c_place) :: c
+    end type
+
+    interface offze_place
+        module procedure place_in
+    end interface
+
+    procedure(takes_pointer), bind(C, name="offze_memory_free") :: c_free
+    procedure(makes_from_size), bind(C, name="offze_queue_alloc") :: c_queue_alloc
+    procedure(takes_2_pointers), bind(C, name="offze_queue_free") :: c_queue_free
+    procedure(takes_pointer), bind(C, name="offze_queue_trim") :: c_trim
+    procedure(takes_2_pointers), bind(C, name="offze_queue_copy_region") :: c_copy_region
+
+    interface
+        integer(c_int) function c_alloc(device, kind, bytes, memory) &
+            bind(C, name="offze_memory_alloc")
+            import
+            type(c_ptr), value :: device
+            integer(c_int), value :: kind
+            integer(c_size_t), value :: bytes
+            type(c_ptr), intent(inout) :: memory
+        end function
+
+        integer(c_int) function c_copy(queue, to, from, bytes) bind(C, name="offze_queue_copy")
+            import
+            type(c_ptr), value :: queue, to, from
+            integer(c_size_t), value :: bytes
+        end function
+
+        integer(c_int) function c_fill(queue, to, element, element_size, count) &
+            bind(C, name="offze_queue_fill")
+            import
+            type(c_ptr), value :: queue, to, element
+            integer(c_size_t), value :: element_size, count
+        end function
+    end interface
+
+contains
+
+    integer function offze_memory_alloc(device, kind, bytes, memory) result(status)
+        type(offze_device), intent(in) :: device
+        integer, intent(in) :: kind
+        integer(c_size_t), intent(in) :: bytes
+        type(c_ptr), intent(out) :: memory
+        memory = c_null_ptr
+        status = c_alloc(device%handle, kind, bytes, memory)
+    end function
+
+    integer function offze_memory_free(memory) result(status)
+        type(c_ptr), intent(in) :: memory
+        status = c_free(memory)
+    end function
+
+    integer function offze_queue_alloc(queue, bytes, memory) result(status)
+        type(offze_queue), intent(in) :: queue
+        integer(c_size_t), intent(in) :: bytes
+        type(c_ptr), intent(out) :: memory
+        memory = c_null_ptr
+        status = c_queue_alloc(queue%handle, bytes, memory)
+    end function
+
+    integer function offze_queue_free(queue, memory) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), intent(in) :: memory
+        status = c_queue_free(queue%handle, memory)
+    end function
+
+    integer function offze_queue_trim(queue) result(status)
+        type(offze_queue), intent(in) :: queue
+        status = c_trim(queue%handle)
+    end function
+
+    integer function offze_queue_copy(queue, to, from, bytes) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), value, target :: to, from
+        integer(c_size_t), intent(in) :: bytes
+        status = c_copy(queue%handle, to, from, bytes)
+    end function
+
+    integer function offze_queue_fill(queue, to, element, count) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), value, target :: to
+        class(*), target, intent(in) :: element
+        integer(c_size_t), intent(in) :: count
+        type(offze_type) :: type
+        type = offze_type_of(element)
+        status = c_fill(queue%handle, to, address_of(element), type%size, count)
+    end function
+
+    type(offze_place) function place_in(memory, shape, offset) result(place)
+        class(offze_memory), intent(in) :: memory
+        type(offze_range), intent(in), optional :: shape, offset
+        select type (memory)
+        class is (offze_buffer)
+            place%c%buffer = memory%handle
+        class default
+            place%c%pointer = memory%handle
+        end select
+        if (present(shape)) place%c%shape = shape
+        if (present(offset)) place%c%offset = offset
+    end function
+
+    integer function offze_queue_copy_region(queue, type, range, to, from) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(offze_type), intent(in) :: type
+        type(offze_range), intent(in) :: range
+        type(offze_place), intent(in) :: to, from
+        character(:), allocatable, target :: storage
+        type(c_region), target :: region
+        region%struct_size = c_sizeof(region)
+        region%type = type_to_c(storage, type)
+        region%range = range
+        region%to = to%c
+        region%from = from%c
+        status = c_copy_region(queue%handle, c_loc(region))
+    end function
+end module

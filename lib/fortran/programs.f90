@@ -1,0 +1,162 @@
+! Programs, kernels and launches.
+module ofz_programs
+    use ofz_arguments
+    use ofz_arrays
+    use ofz_binding
+    use ofz_devices
+    use ofz_queues
+    use ofz_structs
+    implicit none (type, external)
+    private
+    public :: offze_program, offze_program_load, offze_program_create, offze_program_destroy
+    public :: offze_program_get_embedded, offze_program_build, offze_program_set_constant
+    public :: offze_kernel, offze_program_find_kernel, offze_kernel_get_max_group_size
+    public :: offze_nd_range, offze_queue_launch, offze_queue_launch_embedded
+
+    type :: offze_program
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    type :: offze_kernel
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    ! Build it with offze_nd_range(global=offze_range(...), local=...).
+    type :: offze_nd_range
+        type(offze_range) :: global
+        type(offze_range) :: local = offze_range(), offset = offze_range()
+        logical :: pad = .false.
+        character(63) :: label = ""
+        type(offze_event), pointer :: event => null()
+    end type
+
+    abstract interface
+        integer(c_int) function launches(queue, kernel, range, args, count) bind(C)
+            import
+            type(c_ptr), value :: queue, kernel
+            type(c_nd_range), target, intent(in) :: range
+            type(c_arg), target, intent(in) :: args(*)
+            integer(c_size_t), value :: count
+        end function
+    end interface
+
+    procedure(makes_from_pointer), bind(C, name="offze_program_load") :: c_load
+    procedure(makes_from_size), bind(C, name="offze_program_create") :: c_create
+    procedure(takes_pointer), bind(C, name="offze_program_destroy") :: c_destroy
+    procedure(makes_from_pointer), bind(C, name="offze_program_get_embedded") :: c_get_embedded
+    procedure(takes_2_pointers), bind(C, name="offze_program_build") :: c_build
+    procedure(makes_from_2_pointers), bind(C, name="offze_program_find_kernel") :: c_find_kernel
+    procedure(takes_3_pointers), bind(C, name="offze_kernel_get_max_group_size") :: c_max_group
+    procedure(launches), bind(C, name="offze_queue_launch") :: c_launch
+    procedure(launches), bind(C, name="offze_queue_launch_embedded") :: c_launch_embedded
+
+    interface
+        integer(c_int) function c_set_constant(program, id, value, size) &
+            bind(C, name="offze_program_set_constant")
+            import
+            type(c_ptr), value :: program, value
+            integer(c_int32_t), value :: id
+            integer(c_size_t), value :: size
+        end function
+    end interface
+
+contains
+
+    integer function offze_program_load(path, program) result(status)
+        character(*), intent(in) :: path
+        type(offze_program), intent(out) :: program
+        character(:), allocatable, target :: storage
+        status = c_load(to_c(storage, path), program%handle)
+    end function
+
+    integer function offze_program_create(bytes, program) result(status)
+        integer(c_int8_t), contiguous, target, intent(in) :: bytes(:)
+        type(offze_program), intent(out) :: program
+        type(variable) :: it
+        status = describe(bytes, it)
+        if (status == OFFZE_OK) status = c_create(it%address, it%bytes, program%handle)
+    end function
+
+    ! For generated stubs, with the address of an offze_embedded_program.
+    integer function offze_program_get_embedded(embedded, program) result(status)
+        type(c_ptr), value :: embedded
+        type(offze_program), intent(out) :: program
+        status = c_get_embedded(embedded, program%handle)
+    end function
+
+    integer function offze_program_destroy(program) result(status)
+        type(offze_program), intent(in) :: program
+        status = c_destroy(program%handle)
+    end function
+
+    integer function offze_program_build(program, device) result(status)
+        type(offze_program), intent(in) :: program
+        type(offze_device), intent(in) :: device
+        status = c_build(program%handle, device%handle)
+    end function
+
+    integer function offze_program_set_constant(program, id, value) result(status)
+        type(offze_program), intent(in) :: program
+        integer, intent(in) :: id
+        class(*), target, intent(in) :: value
+        type(offze_type) :: type
+        type = offze_type_of(value)
+        status = c_set_constant(program%handle, id, address_of(value), type%size)
+    end function
+
+    integer function offze_program_find_kernel(program, name, kernel) result(status)
+        type(offze_program), intent(in) :: program
+        character(*), intent(in) :: name
+        type(offze_kernel), intent(out) :: kernel
+        character(:), allocatable, target :: storage
+        status = c_find_kernel(program%handle, to_c(storage, name), kernel%handle)
+    end function
+
+    integer function offze_kernel_get_max_group_size(kernel, device, size) result(status)
+        type(offze_kernel), intent(in) :: kernel
+        type(offze_device), intent(in) :: device
+        integer, intent(out) :: size
+        integer(c_size_t), target :: found
+        found = 0
+        status = c_max_group(kernel%handle, device%handle, c_loc(found))
+        size = int(found)
+    end function
+
+    integer function offze_queue_launch(queue, kernel, range, args) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(offze_kernel), intent(in) :: kernel
+        type(offze_nd_range), intent(in) :: range
+        type(offze_arg), intent(in) :: args(:)
+        status = launch_with(c_launch, queue, kernel%handle, range, args)
+    end function
+
+    ! For generated stubs, with the address of an offze_embedded_kernel.
+    integer function offze_queue_launch_embedded(queue, kernel, range, args) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), value :: kernel
+        type(offze_nd_range), intent(in) :: range
+        type(offze_arg), intent(in) :: args(:)
+        status = launch_with(c_launch_embedded, queue, kernel, range, args)
+    end function
+
+    integer function launch_with(launch, queue, kernel, range, args) result(status)
+        procedure(launches) :: launch
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), value :: kernel
+        type(offze_nd_range), intent(in) :: range
+        type(offze_arg), target, intent(in) :: args(:)
+        character(:), allocatable, target :: storage
+        type(c_arg) :: c_args(size(args))
+        type(c_nd_range) :: c
+        c%struct_size = c_sizeof(c)
+        c%global = range%global
+        c%local = range%local
+        c%offset = range%offset
+        c%pad = range%pad
+        if (range%label /= "") c%label = to_c(storage, range%label)
+        if (associated(range%event)) c%event = c_loc(range%event%handle)
+        status = args_to_c(args, c_args)
+        if (status == OFFZE_OK) &
+            status = launch(queue%handle, kernel, c, c_args, size(args, kind=c_size_t))
+    end function
+end module

@@ -5,11 +5,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/vector.h"
+
+static bool is_reserved(const char *name)
+{
+    static const char *const reserved[] = {"_",          "A7",     "WARP_SZ", "function_name",
+                                           "inlined_at", "vprintf"};
+    for (size_t i = 0; i < OFZ_COUNT(reserved); i++)
+        if (strcmp(name, reserved[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool is_allowed(const char *name, size_t at)
 {
     char c = name[at];
+    if (at == 0 && is_reserved(name))
+        return false;
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9' && at > 0) ||
-           (c == '_' && (at > 0 || name[1]));
+           c == '_';
 }
 
 char *ofz_ptx_entry_name(const char *kernel)

@@ -1,4 +1,6 @@
 /* From SPIR-V to SPIR bitcode. The OpenCL platform makes machine code of it where it runs. */
+#include "image/lower_cpu.h"
+
 #include "base/file.h"
 #include "image/lower.h"
 #include "image/native.h"
@@ -9,7 +11,8 @@ static offze_status write_without_hints(const ofz_spirv *module, const char *pat
     void *code;
     size_t size;
     OFZ_TRY(ofz_spirv_restrict(module, ~OFFZE_FEATURE_FPGA_MEMORY, &code, &size));
-    offze_status status = ofz_file_write(path, code, size);
+    const ofz_spirv plain = {.words = code, .word_count = size / sizeof(uint32_t)};
+    offze_status status = ofz_write_spirv_for_pocl(&plain, path);
     free(code);
     return status;
 }

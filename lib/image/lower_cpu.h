@@ -1,0 +1,10 @@
+#ifndef OFZ_IMAGE_LOWER_CPU_H
+#define OFZ_IMAGE_LOWER_CPU_H
+
+#include "image/spirv.h"
+
+/* Writes the module to a file, without the built-ins that PoCL 3 lacks or gets wrong when they are
+ * called from SPIR. */
+offze_status ofz_write_spirv_for_pocl(const ofz_spirv *module, const char *path);
+
+#endif

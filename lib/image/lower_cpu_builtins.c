@@ -1,0 +1,203 @@
+/* PoCL 3's wrappers for SPIR have no half_ functions and no mem_fence. Worse, many lose a vector
+ * argument that the processor's ABI passes in memory, and silently return garbage. */
+#include <spirv/unified1/OpenCL.std.h>
+
+#include "base/file.h"
+#include "image/lower_cpu.h"
+#include "image/spirv_index.h"
+
+/* The words of an OpExtInst. */
+enum { TYPE = 1, RESULT, SET, FUNCTION, FIRST_OPERAND, MAX_WORDS = FIRST_OPERAND + 4 };
+
+/* Every processor passes a vector of this size in a register. */
+enum { SAFE_VECTOR_BYTES = 16, MAX_LANES = 16, SIZE_BITS = 64 };
+
+typedef OFZ_VECTOR(uint32_t) words;
+
+typedef struct rewriter {
+    ofz_spirv_index index;
+    words declarations, functions;
+    uint32_t next_id, size_type;
+    offze_status status; /* of the first failure to grow */
+} rewriter;
+
+static void append(rewriter *job, words *section, const uint32_t *code, size_t length)
+{
+    for (size_t i = 0; i < length && job->status == OFFZE_OK; i++)
+        job->status = ofz_vector_push(section, code[i]);
+}
+
+static void emit(rewriter *job, words *section, SpvOp op, const uint32_t *operands, size_t count)
+{
+    append(job, section, &(uint32_t){(uint32_t)(count + 1) << SpvWordCountShift | op}, 1);
+    append(job, section, operands, count);
+}
+
+/* Emits an instruction that has the new id as its operand `result`, and returns that id. */
+static uint32_t define(rewriter *job, words *section, SpvOp op, size_t result, uint32_t *operands,
+                       size_t count)
+{
+    operands[result] = job->next_id++;
+    emit(job, section, op, operands, count);
+    return operands[result];
+}
+
+#define LIST(...) (uint32_t[]){__VA_ARGS__}, OFZ_COUNT(((uint32_t[]){__VA_ARGS__}))
+#define NEW_TYPE(job, op, ...) define(job, &(job)->declarations, op, 0, LIST(0, __VA_ARGS__))
+#define NEW_VALUE(job, op, type, ...)                                                              \
+    define(job, &(job)->functions, op, 1, LIST(type, 0, __VA_ARGS__))
+
+static uint32_t new_index(rewriter *job, uint32_t value)
+{
+    if (!job->size_type)
+        job->size_type = NEW_TYPE(job, SpvOpTypeInt, SIZE_BITS, 0);
+    return define(job, &job->declarations, SpvOpConstant, 1, LIST(job->size_type, 0, value, 0));
+}
+
+static const ofz_definition *type_of(const rewriter *job, const uint32_t *code, uint32_t position)
+{
+    return ofz_spirv_operand(&job->index, ofz_spirv_operand(&job->index, code, position)->code,
+                             TYPE);
+}
+
+static uint32_t component_of(const ofz_definition *vector)
+{
+    return ofz_spirv_word(vector->code, 2);
+}
+
+/* 0 unless the type is a vector that may be passed in memory. */
+static uint32_t unsafe_lanes(const ofz_definition *type)
+{
+    uint32_t lanes = ofz_spirv_word(type->code, 3);
+    bool is_wide = ofz_spirv_is(type, SpvOpTypeVector) && type->size > SAFE_VECTOR_BYTES;
+    return is_wide && lanes <= MAX_LANES ? lanes : 0;
+}
+
+/* One lane of an operand that is a vector or points to one; otherwise the operand itself. */
+static uint32_t lane_of(rewriter *job, const uint32_t *code, uint32_t position, uint32_t lane)
+{
+    const ofz_definition *type = type_of(job, code, position);
+    if (ofz_spirv_is(type, SpvOpTypeVector))
+        return NEW_VALUE(job, SpvOpCompositeExtract, component_of(type), code[position], lane);
+    if (!ofz_spirv_is(type, SpvOpTypePointer))
+        return code[position];
+    uint32_t component = component_of(ofz_spirv_operand(&job->index, type->code, 3));
+    uint32_t pointer = NEW_TYPE(job, SpvOpTypePointer, ofz_spirv_word(type->code, 2), component);
+    uint32_t index = new_index(job, lane);
+    return NEW_VALUE(job, SpvOpInBoundsAccessChain, pointer, code[position], index);
+}
+
+/* By insertions, since llvm-spirv constructs composites only of constants. */
+static void call_by_lane(rewriter *job, const uint32_t *code, uint32_t lanes)
+{
+    uint32_t call[MAX_WORDS], length = ofz_spirv_length(code);
+    memcpy(call, code, length * sizeof *code);
+    call[TYPE] = component_of(ofz_spirv_operand(&job->index, code, TYPE));
+    uint32_t vector = define(job, &job->declarations, SpvOpUndef, 1, LIST(code[TYPE], 0));
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        for (uint32_t position = FIRST_OPERAND; position < length; position++)
+            call[position] = lane_of(job, code, position, lane);
+        uint32_t value = define(job, &job->functions, SpvOpExtInst, 1, &call[1], length - 1);
+        uint32_t result = lane + 1 < lanes ? job->next_id++ : code[RESULT];
+        emit(job, &job->functions, SpvOpCompositeInsert,
+             LIST(code[TYPE], result, value, vector, lane));
+        vector = result;
+    }
+}
+
+/* The operands are the data, an offset in vectors, a pointer, and perhaps a rounding mode. */
+static void store_halves_by_lane(rewriter *job, const uint32_t *code, uint32_t lanes)
+{
+    enum { DATA = FIRST_OPERAND, OFFSET, ROUNDING = OFFSET + 2 };
+    uint32_t call[MAX_WORDS], length = ofz_spirv_length(code);
+    memcpy(call, code, length * sizeof *code);
+    call[FUNCTION] = length > ROUNDING ? OpenCLstd_Vstore_half_r : OpenCLstd_Vstore_half;
+    bool is_padded = lanes == 3 && code[FUNCTION] >= OpenCLstd_Vstorea_halfn;
+    uint32_t stride = new_index(job, lanes + is_padded);
+    uint32_t start = NEW_VALUE(job, SpvOpIMul, job->size_type, code[OFFSET], stride);
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        uint32_t index = new_index(job, lane);
+        call[DATA] = lane_of(job, code, DATA, lane);
+        call[OFFSET] = NEW_VALUE(job, SpvOpIAdd, job->size_type, start, index);
+        define(job, &job->functions, SpvOpExtInst, 1, &call[1], length - 1);
+    }
+}
+
+/* The math functions are numbered first. Multiply-adds are always inlined, and so are safe. */
+static bool works_by_lane(uint32_t function)
+{
+    return (function <= OpenCLstd_Native_tan && function != OpenCLstd_Fma &&
+            function != OpenCLstd_Mad) ||
+           function == OpenCLstd_SAbs_diff || function == OpenCLstd_UAbs_diff;
+}
+
+static bool stores_halves(uint32_t function)
+{
+    return function == OpenCLstd_Vstore_halfn || function == OpenCLstd_Vstore_halfn_r ||
+           function == OpenCLstd_Vstorea_halfn || function == OpenCLstd_Vstorea_halfn_r;
+}
+
+/* The native_ functions are listed in the same order, and PoCL's are more exact than half_ needs.
+ */
+static uint32_t without_half_precision(uint32_t function)
+{
+    bool is_half = function >= OpenCLstd_Half_cos && function <= OpenCLstd_Half_tan;
+    return is_half ? function - OpenCLstd_Half_cos + OpenCLstd_Native_cos : function;
+}
+
+static void rewrite_built_in(rewriter *job, const uint32_t *original)
+{
+    uint32_t code[MAX_WORDS] = {0}, length = ofz_spirv_length(original);
+    memcpy(code, original, length * sizeof *code);
+    code[FUNCTION] = without_half_precision(code[FUNCTION]);
+    uint32_t result_lanes = unsafe_lanes(ofz_spirv_operand(&job->index, code, TYPE));
+    uint32_t data_lanes = unsafe_lanes(type_of(job, code, FIRST_OPERAND));
+    if (result_lanes && works_by_lane(code[FUNCTION]))
+        call_by_lane(job, code, result_lanes);
+    else if (data_lanes && stores_halves(code[FUNCTION]))
+        store_halves_by_lane(job, code, data_lanes);
+    else
+        append(job, &job->functions, code, length);
+}
+
+static bool is_built_in(const rewriter *job, const uint32_t *code)
+{
+    return ofz_spirv_op(code) == SpvOpExtInst && ofz_spirv_length(code) <= MAX_WORDS &&
+           strcmp(ofz_spirv_text(ofz_spirv_operand(&job->index, code, SET)->code, 2),
+                  "OpenCL.std") == 0;
+}
+
+static offze_status rewrite(rewriter *job, const ofz_spirv *module)
+{
+    OFZ_TRY(ofz_spirv_index_build(module, &job->index));
+    words *section = &job->declarations;
+    job->next_id = module->words[OFZ_SPIRV_BOUND_WORD];
+    append(job, section, module->words, OFZ_SPIRV_HEADER_WORDS);
+    OFZ_EACH_INSTRUCTION (code, module) {
+        if (ofz_spirv_op(code) == SpvOpFunction)
+            section = &job->functions;
+        if (ofz_spirv_op(code) == SpvOpTypeInt && ofz_spirv_word(code, 2) == SIZE_BITS)
+            job->size_type = code[1];
+        if (is_built_in(job, code))
+            rewrite_built_in(job, code);
+        else if (ofz_spirv_op(code) != SpvOpMemoryBarrier) /* PoCL's own mem_fence is empty */
+            append(job, section, code, ofz_spirv_length(code));
+    }
+    append(job, &job->declarations, job->functions.items, job->functions.count);
+    OFZ_TRY(job->status);
+    job->declarations.items[OFZ_SPIRV_BOUND_WORD] = job->next_id;
+    return OFFZE_OK;
+}
+
+offze_status ofz_write_spirv_for_pocl(const ofz_spirv *module, const char *path)
+{
+    rewriter job = {0};
+    offze_status status = rewrite(&job, module);
+    if (status == OFFZE_OK)
+        status =
+            ofz_file_write(path, job.declarations.items, job.declarations.count * sizeof(uint32_t));
+    ofz_spirv_index_free(&job.index);
+    ofz_vector_free(&job.declarations);
+    ofz_vector_free(&job.functions);
+    return status;
+}

@@ -1,5 +1,5 @@
-option(OFFZE_CPU_DRIVER "Build the CPU driver where OpenCL is found" ON)
-if(NOT OFFZE_CPU_DRIVER)
+option(OFFZE_BUILD_CPU "Build the CPU driver where OpenCL is found" ON)
+if(NOT OFFZE_BUILD_CPU)
   return()
 endif()
 

@@ -87,20 +87,6 @@ static int compare_constants(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* The translator defines a constant again at each place that reads it. */
-static void drop_repeated_constants(ofz_spirv *module)
-{
-    ofz_spirv_constant *constants = module->constants.items;
-    if (!constants)
-        return;
-    qsort(constants, module->constants.count, sizeof *constants, compare_constants);
-    size_t kept = 1;
-    for (size_t i = 1; i < module->constants.count; i++)
-        if (constants[i].id != constants[kept - 1].id)
-            constants[kept++] = constants[i];
-    module->constants.count = kept;
-}
-
 static offze_status read_constants(const ofz_spirv_index *index, ofz_spirv *module)
 {
     for (size_t i = 1; i < index->definition_count; i++) {
@@ -113,7 +99,9 @@ static offze_status read_constants(const ofz_spirv_index *index, ofz_spirv *modu
                                     .features = constant->needs & OFZ_ALL_FEATURES};
         OFZ_TRY(ofz_vector_push(&module->constants, found));
     }
-    drop_repeated_constants(module);
+    /* The translator defines a constant again at each place that reads it. */
+    module->constants.count = ofz_sort_unique(module->constants.items, module->constants.count,
+                                              sizeof(ofz_spirv_constant), compare_constants);
     return OFFZE_OK;
 }
 

@@ -41,6 +41,28 @@ uint64_t ofz_spirv_integer(const ofz_definition *constant)
     return (uint64_t)ofz_spirv_word(constant->code, 4) << 32 | ofz_spirv_word(constant->code, 3);
 }
 
+const char *ofz_spirv_struct_name(const ofz_definition *type)
+{
+    const char *name = type->name;
+    bool has_tag = name && (ofz_starts_with(name, "struct.") || ofz_starts_with(name, "class.") ||
+                            ofz_starts_with(name, "union."));
+    return has_tag ? strchr(name, '.') + 1 : name;
+}
+
+size_t ofz_sort_unique(void *items, size_t count, size_t size,
+                       int compare(const void *, const void *))
+{
+    if (count == 0)
+        return 0;
+    qsort(items, count, size, compare);
+    char *bytes = items;
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++)
+        if (compare(bytes + i * size, bytes + (kept - 1) * size) != 0)
+            memmove(bytes + kept++ * size, bytes + i * size, size);
+    return kept;
+}
+
 static size_t byte_offset(const ofz_spirv_index *index, const uint32_t *code)
 {
     return (size_t)(code - index->module->words) * sizeof *code;

@@ -119,6 +119,13 @@ static inline bool ofz_spirv_is(const ofz_definition *definition, SpvOp op)
 /* The value of an integer constant, or 0. */
 uint64_t ofz_spirv_integer(const ofz_definition *constant);
 
+/* A struct's name without LLVM's "struct." before it, or NULL. */
+const char *ofz_spirv_struct_name(const ofz_definition *type);
+
+/* Sorts items, keeps one of those that compare equal, and gives the new count. */
+size_t ofz_sort_unique(void *items, size_t count, size_t size,
+                       int compare(const void *, const void *));
+
 /* The feature that a capability stands for, or 0. */
 offze_features ofz_spirv_capability_feature(uint32_t capability);
 

@@ -175,10 +175,7 @@ static offze_status name_type(ofz_spirv *module, const ofz_definition *type, off
         *name = info->kind == OFFZE_PARAMETER_OPAQUE ? "opaque" : scalar->name;
         return OFFZE_OK;
     }
-    *name = type->name ? type->name : "struct";
-    if (ofz_starts_with(*name, "struct.") || ofz_starts_with(*name, "class.") ||
-        ofz_starts_with(*name, "union."))
-        *name = strchr(*name, '.') + 1;
+    *name = type->name ? ofz_spirv_struct_name(type) : "struct";
     return OFFZE_OK;
 }
 

@@ -1,0 +1,21 @@
+option(OFFZE_BUILD_FUZZERS "Build the libFuzzer targets, which need clang" OFF)
+if(NOT OFFZE_BUILD_FUZZERS)
+  return()
+endif()
+
+# The readers are compiled again, so that nothing else is instrumented.
+set(lib "${PROJECT_SOURCE_DIR}/lib")
+file(GLOB readers CONFIGURE_DEPENDS "${lib}/image/spirv*.c")
+add_library(offze_fuzzed OBJECT EXCLUDE_FROM_ALL ${readers}
+  "${lib}/image/bundle.c" "${lib}/base/error.c" "${lib}/base/file.c" "${lib}/base/vector.c")
+offze_set_source_options(offze_fuzzed)
+target_include_directories(offze_fuzzed SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(offze_fuzzed PUBLIC ${sanitizers})
+target_link_options(offze_fuzzed PUBLIC ${sanitizers})
+
+foreach(reader spirv bundle)
+  add_executable(fuzz_${reader} ${reader}_fuzzer.c)
+  offze_set_source_options(fuzz_${reader})
+  target_link_libraries(fuzz_${reader} PRIVATE offze_fuzzed)
+endforeach()

@@ -2,9 +2,9 @@
  *
  *   image      magic, version, checksum of all that follows, format, features, payload blob,
  *              kernel count, kernels
- *   kernel     name blob, required local size (3 words), static local bytes, parameter count,
- *              parameters
- *   parameter  kind, size, alignment */
+ *   kernel     name blob, required local size (3 words), static local bytes, follows pointers,
+ *              uses atomics, parameter count, parameters
+ *   parameter  kind, size, alignment, access, may hold addresses */
 #include "image/native.h"
 
 #include <endian.h>
@@ -51,18 +51,29 @@ static void put_blob(writer *out, const void *bytes, size_t size)
     out->size += padded(size);
 }
 
+static bool may_hold_addresses(const offze_parameter *parameter)
+{
+    offze_type_kind kind = parameter->type.kind;
+    return kind == OFFZE_TYPE_OTHER ||
+           (kind != OFFZE_TYPE_FLOAT && parameter->component_size >= POINTER_SIZE);
+}
+
 static void put_kernel(writer *out, const ofz_spirv_kernel *kernel)
 {
     put_blob(out, kernel->name, strlen(kernel->name));
     for (int axis = 0; axis < 3; axis++)
         put_word(out, kernel->required_local[axis]);
     put_word(out, OFZ_MIN(kernel->static_local_bytes, UINT32_MAX));
+    put_word(out, kernel->follows_pointers);
+    put_word(out, kernel->uses_atomics);
     put_word(out, kernel->parameters.count);
     OFZ_EACH (parameter, &kernel->parameters) {
         bool is_value = parameter->info.kind == OFFZE_PARAMETER_VALUE;
         put_word(out, parameter->info.kind);
         put_word(out, is_value ? parameter->info.type.size : POINTER_SIZE);
         put_word(out, OFZ_MAX(parameter->alignment, 1));
+        put_word(out, parameter->info.access);
+        put_word(out, may_hold_addresses(&parameter->info));
     }
 }
 
@@ -137,13 +148,16 @@ static ofz_native_parameter take_parameter(reader *in, uint32_t *argument_bytes)
     uint32_t kind = take_word(in);
     uint32_t size = take_word(in);
     uint32_t alignment = take_word(in);
+    offze_access access = take_word(in);
+    bool holds_addresses = take_word(in);
     bool is_value = kind == OFFZE_PARAMETER_VALUE;
     uint64_t slot_mask = (is_value ? alignment : POINTER_SIZE) - 1;
     uint64_t offset = (*argument_bytes + slot_mask) & ~slot_mask;
     in->damaged |= kind > OFFZE_PARAMETER_OPAQUE || __builtin_popcount(alignment) != 1 ||
                    (!is_value && size != POINTER_SIZE) || offset + size > UINT32_MAX;
     *argument_bytes = (uint32_t)(offset + size);
-    return (ofz_native_parameter){(offze_parameter_kind)kind, (uint32_t)offset, size, alignment};
+    return (ofz_native_parameter){
+        (offze_parameter_kind)kind, (uint32_t)offset, size, alignment, access, holds_addresses};
 }
 
 static offze_status take_kernel(reader *in, ofz_native_kernel *kernel)
@@ -153,6 +167,8 @@ static offze_status take_kernel(reader *in, ofz_native_kernel *kernel)
     for (int axis = 0; axis < 3; axis++)
         kernel->required_local[axis] = take_word(in);
     kernel->static_local_bytes = take_word(in);
+    kernel->follows_pointers = take_word(in);
+    kernel->uses_atomics = take_word(in);
     for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--)
         OFZ_TRY(ofz_vector_push(&kernel->parameters, take_parameter(in, &kernel->argument_bytes)));
     return OFFZE_OK;

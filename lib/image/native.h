@@ -16,8 +16,10 @@ typedef enum ofz_native_format {
  * pointer, a local one too, has a slot of 8 bytes. */
 typedef struct ofz_native_parameter {
     offze_parameter_kind kind;
-    uint32_t offset, size; /* of its slot */
-    uint32_t alignment;    /* of the value, or of what the pointer points to */
+    uint32_t offset, size;   /* of its slot */
+    uint32_t alignment;      /* of the value, or of what the pointer points to */
+    offze_access access;     /* through a pointer */
+    bool may_hold_addresses; /* in what the pointer points to */
 } ofz_native_parameter;
 
 typedef struct ofz_native_kernel {
@@ -26,6 +28,7 @@ typedef struct ofz_native_kernel {
     uint32_t argument_bytes;
     uint32_t required_local[3]; /* zeros unless the kernel fixes it */
     uint32_t static_local_bytes;
+    bool follows_pointers, uses_atomics; /* as in ofz_spirv_kernel */
 } ofz_native_kernel;
 
 typedef struct ofz_native {

@@ -10,4 +10,4 @@ if(NOT OpenCL_FOUND)
 endif()
 
 offze_add_driver(ze_offze_cpu)
-target_link_libraries(ze_offze_cpu PRIVATE OpenCL::OpenCL)
+target_link_libraries(ze_offze_cpu PRIVATE offze_strict OpenCL::OpenCL)

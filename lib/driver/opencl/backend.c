@@ -1,4 +1,5 @@
 #include "driver/opencl/opencl.h"
+#include "driver/strict/strict.h"
 
 const ofz_backend ofz_driver_backend = {
     .uuid = {"offze-cpu-driver"},
@@ -20,4 +21,5 @@ const ofz_backend ofz_driver_backend = {
     .marker_query = ofz_cl_marker_query,
     .marker_wait = ofz_cl_marker_wait,
     .marker_time = ofz_cl_marker_time,
+    .wrap = ofz_strict_wrap,
 };

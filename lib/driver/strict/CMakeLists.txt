@@ -1,0 +1,1 @@
+offze_add_part(offze_strict offze_image)

@@ -1,0 +1,43 @@
+/* Allocations, and the page protection that keeps the host out of those on a device. */
+#ifndef OFZ_STRICT_MEMORY_H
+#define OFZ_STRICT_MEMORY_H
+
+#include "driver/strict/device.h"
+#include "driver/strict/object.h"
+
+typedef struct strict_allocation {
+    strict_object object;
+    ze_memory_type_t type;
+    const strict_device *device; /* NULL if every device reaches it */
+    uint64_t id;
+    void *real;           /* what the real driver gave */
+    unsigned char *start; /* on a page boundary */
+    size_t size, padded_size;
+    bool is_resident;
+
+    bool is_guarded, is_open;
+    struct strict_allocation *next_guarded, *next_open;
+
+    const void *last_stream; /* that a command using it was submitted to */
+    bool is_contended;       /* several streams have used it since it was idle */
+    unsigned times_watched;
+} strict_allocation;
+
+/* The allocation whose pages hold the address, or NULL. */
+strict_allocation *ofz_strict_allocation_at(const void *address);
+
+/* Whether commands of this context and device may use the allocation. */
+ze_result_t ofz_strict_check_reach(const strict_allocation *allocation,
+                                   const strict_object *context, const strict_device *device);
+
+/* Whether any allocation has been made resident. */
+bool ofz_strict_has_resident_memory(void);
+
+/* Protects device memory, which can then be touched only between opening and closing. */
+void ofz_strict_guard(strict_allocation *allocation);
+void ofz_strict_unguard(strict_allocation *allocation);
+void ofz_strict_open_memory(strict_allocation *allocation);
+void ofz_strict_open_all_memory(bool only_resident);
+void ofz_strict_close_all_memory(void);
+
+#endif

@@ -1,0 +1,96 @@
+#include "driver/strict/strict.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "driver/strict/device.h"
+#include "driver/strict/engine.h"
+#include "driver/strict/profile.h"
+#include "driver/strict/threads.h"
+
+static ze_result_t (*real_error_description)(ze_driver_handle_t driver, const char **text);
+static ze_result_t start_result;
+
+static ze_result_t open_real_device(void)
+{
+    OFZ_ZE_TRY(ofz_real.ze.Global.pfnInit(0));
+    OFZ_ZE_TRY(ofz_real.ze.Driver.pfnGet(&(uint32_t){1}, &ofz_real.driver));
+    OFZ_ZE_TRY(ofz_real.ze.Device.pfnGet(ofz_real.driver, &(uint32_t){1}, &ofz_real.device));
+    ofz_real.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
+    ofz_real.compute.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES;
+    OFZ_ZE_TRY(ofz_real.ze.Device.pfnGetProperties(ofz_real.device, &ofz_real.properties));
+    OFZ_ZE_TRY(ofz_real.ze.Device.pfnGetComputeProperties(ofz_real.device, &ofz_real.compute));
+    const ze_context_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+    OFZ_ZE_TRY(ofz_real.ze.Context.pfnCreate(ofz_real.driver, &desc, &ofz_real.context));
+    return ofz_strict_start_engine();
+}
+
+static ze_result_t start(void)
+{
+    OFZ_ZE_TRY(ofz_strict_read_profile());
+    OFZ_ZE_TRY(ofz_strict_make_devices());
+    OFZ_ZE_TRY(ofz_strict_mark_new_threads(open_real_device));
+    ofz_strict_open();
+    return ZE_RESULT_SUCCESS;
+}
+
+static void start_once(void)
+{
+    start_result = start();
+}
+
+static ze_result_t init(ze_init_flags_t flags)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_once);
+    OFZ_ZE_TRY(start_result);
+    return ofz_real.ze.Global.pfnInit(flags);
+}
+
+static ze_result_t get_api_version(ze_driver_handle_t driver, ze_api_version_t *version)
+{
+    STRICT_CALL(zeDriverGetApiVersion);
+    OFZ_ZE_TRY(ofz_real.ze.Driver.pfnGetApiVersion(driver, version));
+    *version = ofz_profile.api_version;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_properties(ze_driver_handle_t driver, ze_driver_properties_t *properties)
+{
+    STRICT_CALL(zeDriverGetProperties);
+    STRICT_STRUCT(properties, DRIVER_PROPERTIES);
+    return ofz_real.ze.Driver.pfnGetProperties(driver, properties);
+}
+
+static ze_result_t get_last_error_description(ze_driver_handle_t driver, const char **text)
+{
+    OFZ_ZE_TRY(real_error_description(driver, text));
+    if (*ofz_strict_last_report())
+        *text = ofz_strict_last_report();
+    return ZE_RESULT_SUCCESS;
+}
+
+void ofz_strict_wrap(ofz_entry_points *table)
+{
+    const char *setting = getenv("OFFZE_STRICT");
+    if (!setting || !*setting || strcmp(setting, "0") == 0)
+        return;
+    ofz_real.ze = table->ze;
+    ofz_real.list_synchronize = table->list_host_synchronize;
+    real_error_description = table->get_last_error_description;
+
+    table->ze.Global.pfnInit = init;
+    table->ze.Driver.pfnGetApiVersion = get_api_version;
+    table->ze.Driver.pfnGetProperties = get_properties;
+    table->get_last_error_description = get_last_error_description;
+    ofz_strict_wrap_devices(&table->ze);
+    ofz_strict_wrap_contexts(&table->ze);
+    ofz_strict_wrap_memory(&table->ze);
+    ofz_strict_wrap_modules(&table->ze);
+    ofz_strict_wrap_kernels(&table->ze);
+    ofz_strict_wrap_events(&table->ze);
+    ofz_strict_wrap_queues(&table->ze);
+    ofz_strict_wrap_appends(&table->ze);
+    ofz_strict_wrap_transfers(&table->ze);
+    ofz_strict_wrap_lists(table);
+}

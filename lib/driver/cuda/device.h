@@ -9,11 +9,11 @@
 #include "driver/cuda/library.h"
 
 struct ofz_backend_device {
-    CUdevice handle;
-    uint32_t multiprocessors, max_grid[3], max_pitch, max_local_bytes;
     /* NULL until the first use, since a context takes time and memory on a GPU that may be another
      * process's to use. */
     _Atomic(CUcontext) context;
+    CUdevice handle;
+    uint32_t multiprocessors, max_grid[3], max_pitch, max_local_bytes;
     atomic_uint modules_unloaded;
 
     pthread_mutex_t lock; /* over the context's creation and the next three */

@@ -4,8 +4,8 @@ enum { NATURAL_ALIGNMENT = 256 };
 
 static void *pointer_to(CUdeviceptr address)
 {
-    return (void *)(uintptr_t)
-        address; /* NOLINT(performance-no-int-to-ptr): CUDA's addresses are integers */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA's addresses are integers */
+    return (void *)(uintptr_t)address;
 }
 
 /* Managed memory beyond what is free can hang a GPU. CUDA counts only the pages that are on the GPU

@@ -136,16 +136,27 @@ static void describe_by_type(const ofz_spirv_index *index, const ofz_definition 
         find_sign(value, declared, parameter);
 }
 
+/* LLVM calls the source's "struct tag" "struct.tag", or "struct.tag.7" if that is taken. */
+static bool has_tag(const ofz_definition *type, span declared)
+{
+    const char *own = strchr(type->name, '.');
+    const char *tag = (const char *)memchr(declared.start, ' ', declared.length) + 1;
+    size_t length = (size_t)(declared.start + declared.length - tag);
+    return own && strncmp(own + 1, tag, length) == 0 && strcspn(own + 1, ".") == length;
+}
+
 /* A translator writes a pointer to bytes for void, and for whatever an opaque pointer hid from
  * it. It may also take the first field that the code touches for the whole. */
 static bool is_guessed(const ofz_definition *pointer, const ofz_definition *pointee,
                        const declaration *declared)
 {
+    span name = declared->base_type.length ? declared->base_type : declared->type;
+    if (span_starts(name, "struct ") || span_starts(name, "union "))
+        return !ofz_spirv_is(pointee, SpvOpTypeStruct) ||
+               (pointee->name && !has_tag(pointee, name));
     if (ofz_spirv_is(pointee, SpvOpTypeInt) && pointee->size == 1)
         return declared->type.length == 0 || pointer->alignment != 1;
-    if (ofz_spirv_is(pointee, SpvOpTypeStruct))
-        return false;
-    return pointer->alignment > pointee->size || span_starts(declared->type, "struct ");
+    return !ofz_spirv_is(pointee, SpvOpTypeStruct) && pointer->alignment > pointee->size;
 }
 
 static offze_parameter_kind kind_of(const ofz_definition *type)

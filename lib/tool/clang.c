@@ -50,8 +50,9 @@ static offze_status make_command(const ofz_clang *clang, const char *const *flag
     const ofz_toolchain *tools = clang->tools;
     OFZ_TRY(append(argv, (const char *[]){tools->clang.text, "--target=spir64", "-x", "cl",
                                           "-cl-std=CL1.2", "-cl-kernel-arg-info", "-O2",
-                                          "-fno-vectorize", "-fno-slp-vectorize", "-isystem",
-                                          clang->includes.text, clang->input.text, NULL}));
+                                          "-Wno-invalid-source-encoding", "-fno-vectorize",
+                                          "-fno-slp-vectorize", "-isystem", clang->includes.text,
+                                          clang->input.text, NULL}));
     if (tools->llvm_version >= FIRST_LLVM_WITH_CHOICE &&
         tools->llvm_version <= LAST_LLVM_WITH_CHOICE)
         OFZ_TRY(append(argv, (const char *[]){"-Xclang", "-no-opaque-pointers", NULL}));

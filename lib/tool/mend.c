@@ -83,17 +83,17 @@ static offze_status strip_annotation_strings(ofz_words *module)
     return OFFZE_OK;
 }
 
-static void print_built_in_names(FILE *out, const char *types, const ofz_syntax *syntax)
+static void print_base_names(FILE *out, const char *types, const ofz_syntax *syntax)
 {
     while (*types) {
         size_t length = strcspn(types, "*,");
-        const char *built_in = NULL;
+        const char *base = NULL;
         OFZ_EACH (alias, &syntax->aliases)
             if (strlen(alias->name) == length && strncmp(alias->name, types, length) == 0)
-                built_in = alias->built_in;
+                base = alias->base;
         size_t marks = strspn(types + length, "*,");
-        fprintf(out, "%.*s%.*s", (int)(built_in ? strlen(built_in) : length),
-                built_in ? built_in : types, (int)marks, types + length);
+        fprintf(out, "%.*s%.*s", (int)(base ? strlen(base) : length), base ? base : types,
+                (int)marks, types + length);
         types += length + marks;
     }
 }
@@ -115,7 +115,7 @@ static offze_status add_base_types(ofz_words *module, size_t at, const ofz_synta
     if (!out)
         return ofz_out_of_memory();
     fprintf(out, "kernel_arg_base_type.%.*s", (int)(dot + 1 - kernel), kernel);
-    print_built_in_names(out, dot + 1, syntax);
+    print_base_names(out, dot + 1, syntax);
     offze_status status = fclose(out) == 0 && resolved ? OFFZE_OK : ofz_out_of_memory();
     const uint32_t id = module->items[OFZ_SPIRV_BOUND_WORD]++;
     if (status == OFFZE_OK)
@@ -125,8 +125,26 @@ static offze_status add_base_types(ofz_words *module, size_t at, const ofz_synta
     return status;
 }
 
+/* The translator garbles every name that is not ASCII. Those that the optimizer drops do no harm.
+ */
+static offze_status check_names(const ofz_words *module, const ofz_syntax *syntax)
+{
+    OFZ_EACH_PLACE (at, module) {
+        if (ofz_edit_opcode(module, at) != SpvOpName && ofz_edit_opcode(module, at) != SpvOpString)
+            continue;
+        for (size_t i = 2; syntax->accented && i < ofz_edit_length(module, at); i++)
+            if (module->items[at + i] & 0x80808080)
+                return ofz_fail(
+                    OFFZE_ERROR_UNSUPPORTED,
+                    "the name %s is not ASCII, which llvm-spirv cannot carry: rename it",
+                    syntax->accented);
+    }
+    return OFFZE_OK;
+}
+
 offze_status ofz_mend(ofz_words *module, const ofz_syntax *syntax)
 {
+    OFZ_TRY(check_names(module, syntax));
     OFZ_TRY(strip_annotation_strings(module));
     OFZ_EACH_PLACE (at, module)
         if (ofz_edit_opcode(module, at) == SpvOpString)

@@ -12,10 +12,8 @@ static bool is_word_byte(char byte)
     return isalnum((unsigned char)byte) || byte == '_';
 }
 
-/* OpenCL C's names are in UTF-8, which C and C++ compilers take too; file names may be in anything.
- */
 static offze_status make_identifier(const char *prefix, const char *text, size_t length,
-                                    bool keep_accents, char **identifier)
+                                    char **identifier)
 {
     const char *lead = isdigit((unsigned char)(*prefix ? *prefix : *text)) ? "_" : "";
     if (asprintf(identifier, "%s%s%.*s", lead, prefix, (int)length, text) < 0) {
@@ -23,7 +21,7 @@ static offze_status make_identifier(const char *prefix, const char *text, size_t
         return ofz_out_of_memory();
     }
     for (char *byte = *identifier; *byte; byte++)
-        if (!is_word_byte(*byte) && (isascii(*byte) || !keep_accents))
+        if (!is_word_byte(*byte))
             *byte = '_';
     return OFFZE_OK;
 }
@@ -41,7 +39,7 @@ static offze_status name_program(ofz_stubs *stubs, const char *chosen)
     const char *name = chosen ? chosen : stubs->file_name;
     const char *extension = chosen ? NULL : strrchr(name, '.');
     size_t length = extension && extension > name ? (size_t)(extension - name) : strlen(name);
-    OFZ_TRY(make_identifier("", name, length, false, &stubs->name));
+    OFZ_TRY(make_identifier("", name, length, &stubs->name));
     if (asprintf(&stubs->symbol, "offze_bundle_%.*s_%016" PRIx64, MAX_NAME_IN_SYMBOL, stubs->name,
                  fnv1a(stubs->bundle, stubs->bundle_size)) < 0) {
         stubs->symbol = NULL;
@@ -54,7 +52,7 @@ static offze_status name_kernel(ofz_stubs *stubs, const char *prefix, const char
 {
     char *name;
     OFZ_TRY(ofz_vector_reserve(&stubs->kernel_names, 1));
-    OFZ_TRY(make_identifier(prefix, kernel, strlen(kernel), true, &name));
+    OFZ_TRY(make_identifier(prefix, kernel, strlen(kernel), &name));
     size_t index = stubs->kernel_names.count++;
     stubs->kernel_names.items[index] = name;
 

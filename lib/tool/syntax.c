@@ -9,6 +9,7 @@
  * The JSON form of the dump leaves out the text of annotations. */
 #include "tool/syntax.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -70,21 +71,35 @@ static bool name_built_in(char *type, ofz_alias *alias)
         char *width = rest ? after(rest, " __attribute__((ext_vector_type(") : NULL;
         if (!width && (!rest || *rest != '\''))
             continue;
-        snprintf(alias->built_in, sizeof alias->built_in, "%s%s%.*s", after_unsigned ? "u" : "",
-                 scalars[i], width ? (int)strcspn(width, ")") : 0, width ? width : "");
+        snprintf(alias->base, sizeof alias->base, "%s%s%.*s", after_unsigned ? "u" : "", scalars[i],
+                 width ? (int)strcspn(width, ")") : 0, width ? width : "");
         return !width || strchr(width, '\'')[-1] == ')';
     }
     return false;
 }
 
-static offze_status read_typedef(dump_reader *reader, char *line, const node *previous)
+static bool name_record(const ofz_syntax *syntax, char *type, ofz_alias *alias)
+{
+    char *written = type + 1;
+    written[strcspn(written, "'")] = '\0';
+    const char *base = NULL;
+    if ((after(written, "struct ") || after(written, "union ")) && !strpbrk(written, "*[("))
+        base = written;
+    OFZ_EACH (earlier, &syntax->aliases)
+        if (strcmp(earlier->name, written) == 0)
+            base = earlier->base;
+    return base && snprintf(alias->base, sizeof alias->base, "%s", base) < (int)sizeof alias->base;
+}
+
+static offze_status read_typedef(dump_reader *reader, char *line, const node *previous, node *self)
 {
     char *type;
     ofz_alias alias = {.name = split_declaration(line, &type)};
+    self->name = alias.name;
     if (previous->kind == RECORD && previous->name == anonymous)
         reader->syntax->records.items[previous->index].name = alias.name;
     bool at_file_scope = reader->path.count == 1;
-    if (at_file_scope && name_built_in(type, &alias))
+    if (at_file_scope && (name_built_in(type, &alias) || name_record(reader->syntax, type, &alias)))
         return ofz_vector_push(&reader->syntax->aliases, alias);
     return OFFZE_OK;
 }
@@ -132,16 +147,25 @@ static offze_status read_node(dump_reader *reader, char *line, const node *previ
         read_value(reader, number);
     else if (after(line, "VarDecl "))
         *self = (node){.kind = VARIABLE, .name = split_declaration(line, &type)};
+    else if (after(line, "FunctionDecl ") || after(line, "ParmVarDecl "))
+        self->name = split_declaration(line, &type);
     else if (after(line, "FieldDecl ") && parent->kind == RECORD)
         *self = (node){FIELD, split_declaration(line, &type),
                        reader->syntax->records.items[parent->index].field_count++};
     else if (after(line, "RecordDecl ") || after(line, "CXXRecordDecl "))
         return read_record(reader, line, self);
     else if (after(line, "TypedefDecl "))
-        return read_typedef(reader, line, previous);
+        return read_typedef(reader, line, previous, self);
     else if (after(line, "AnnotateAttr "))
         return read_attribute(reader, line, self);
     return OFFZE_OK;
+}
+
+static bool is_ascii(const char *text)
+{
+    while (*text && isascii(*text))
+        text++;
+    return !*text;
 }
 
 static offze_status read_line(dump_reader *reader, char *line)
@@ -153,6 +177,8 @@ static offze_status read_line(dump_reader *reader, char *line)
     node self = {0};
     reader->path.count = depth;
     OFZ_TRY(read_node(reader, line + indent, &previous, &self));
+    if (self.name && !reader->syntax->accented && !is_ascii(self.name))
+        reader->syntax->accented = self.name;
     return ofz_vector_push(&reader->path, self);
 }
 

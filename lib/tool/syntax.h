@@ -23,10 +23,10 @@ typedef struct ofz_record {
     size_t field_count;
 } ofz_record;
 
-/* A typedef of a built-in scalar or vector. */
+/* A typedef of a built-in scalar or vector, or of a struct. */
 typedef struct ofz_alias {
     const char *name;
-    char built_in[16]; /* such as "uint4" */
+    char base[128]; /* such as "uint4" or "struct tile" */
 } ofz_alias;
 
 typedef struct ofz_syntax {
@@ -34,6 +34,7 @@ typedef struct ofz_syntax {
     OFZ_VECTOR(ofz_attribute) attributes;
     OFZ_VECTOR(ofz_record) records;
     OFZ_VECTOR(ofz_alias) aliases;
+    const char *accented; /* the first declared name that is not ASCII, or NULL */
 } ofz_syntax;
 
 /* Takes over `dump`. Free the result whether or not this succeeds. */

@@ -1,0 +1,157 @@
+/* offze-bench: offze beside its peers. docs/performance.md has the method. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/json.h"
+#include "base/vector.h"
+#include "bench.h"
+
+#define WORKLOAD(name, workload, devices, peer, contestant)                                        \
+    {                                                                                              \
+        name, peer, devices, bench_measure_workload, workload, contestant                          \
+    }
+
+#define KERNEL(name, workload)                                                                     \
+    WORKLOAD(name, workload, BENCH_ON_CPU, "OpenMP", "openmp"),                                    \
+        WORKLOAD(name, workload, BENCH_ON_CUDA, "nvcc", "cuda")
+
+static const bench_row rows[] = {
+    WORKLOAD("launch", BENCH_LAUNCH, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
+    WORKLOAD("launch_wait", BENCH_LAUNCH_WAIT, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
+    WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CPU, "raw OpenCL", "opencl"),
+    WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CUDA, "CUDA <<<>>>", "cuda"),
+    WORKLOAD("launch_sycl", BENCH_LAUNCH, BENCH_ON_CPU, "DPC++", "sycl"),
+    KERNEL("copy", BENCH_COPY),
+    KERNEL("mul", BENCH_MUL),
+    KERNEL("add", BENCH_ADD),
+    KERNEL("triad", BENCH_TRIAD),
+    KERNEL("dot", BENCH_DOT),
+    KERNEL("stencil", BENCH_STENCIL),
+    KERNEL("nbody", BENCH_NBODY),
+    {"live_buffers", "offze, 10 buffers", BENCH_ON_ANY, .measure = bench_measure_live_buffers},
+    {"record", "offze, 1000 nodes", BENCH_ON_ANY, .measure = bench_measure_recording},
+};
+
+static const char usage[] =
+    "usage: offze-bench [--json] [--quick] [ROW]...\n"
+    "       offze-bench --first CONTESTANT   one checked launch: offze, opencl, sycl or cuda\n"
+    "       offze-bench --launches COUNT     unchecked launches through offze, for a profiler\n"
+    "Runs on the device that OFFZE_DEVICE selects. --quick checks the rows at small sizes.\n";
+
+bench_setting bench;
+static bool writes_json;
+
+void bench_fail(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("offze-bench: ", stderr);
+    vfprintf(stderr, format, arguments); /* NOLINT(clang-analyzer-valist.*): it was started */
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
+
+static void write_json(const bench_row *row, const bench_result *result)
+{
+    static const char *separator = "";
+    printf("%s\n  {\"name\": \"%s\", \"peer\": \"%s\", \"unit\": ", separator, row->name,
+           row->peer);
+    separator = ",";
+    ofz_json_write_string(stdout, result->unit);
+    if (result->skipped) {
+        fputs(", \"ours\": null, \"theirs\": null, \"ratio\": null, \"skipped\": ", stdout);
+        ofz_json_write_string(stdout, result->skipped);
+    } else {
+        printf(", \"ours\": %.5g, \"theirs\": %.5g, \"ratio\": %.4g, \"ours_spread\": %.3g, "
+               "\"theirs_spread\": %.3g",
+               result->ours, result->theirs, result->ratio, result->ours_spread,
+               result->theirs_spread);
+    }
+    putchar('}');
+}
+
+void bench_report(const bench_row *row, const bench_result *result)
+{
+    if (writes_json)
+        write_json(row, result);
+    else if (result->skipped)
+        printf("%-14s %-22s skipped: %s\n", row->name, row->peer, result->skipped);
+    else
+        printf("%-14s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% %6.2f\n", row->name, row->peer,
+               result->unit, result->ours, 100 * result->ours_spread, result->theirs,
+               100 * result->theirs_spread, result->ratio);
+    fflush(stdout);
+}
+
+static bool fits_device(const bench_row *row)
+{
+    bench_devices ours = bench.info->backend == OFFZE_BACKEND_CPU    ? BENCH_ON_CPU
+                         : bench.info->backend == OFFZE_BACKEND_CUDA ? BENCH_ON_CUDA
+                                                                     : BENCH_ON_ANY;
+    return (row->devices & ours) == ours;
+}
+
+static void choose_rows(const char *name, bool chosen[])
+{
+    bool is_known = false;
+    for (size_t i = 0; i < OFZ_COUNT(rows); i++)
+        if (strcmp(rows[i].name, name) == 0)
+            is_known = chosen[i] = true;
+    if (!is_known)
+        bench_fail("there is no row or option \"%s\"\n%s", name, usage);
+}
+
+static void run_rows(const bool *chosen)
+{
+    bench_open_device();
+    if (writes_json)
+        putchar('[');
+    else
+        printf("%s\n%-14s %-22s %-8s %9s %6s %9s %6s %6s\n", bench.info->name, "name", "peer",
+               "unit", "ours", "spread", "theirs", "spread", "ratio");
+    for (size_t i = 0; i < OFZ_COUNT(rows); i++)
+        if ((!chosen || chosen[i]) && fits_device(&rows[i]))
+            rows[i].measure(&rows[i]);
+    if (writes_json)
+        puts("\n]");
+}
+
+static void run_alone(const char *name, unsigned long launches, bool checks)
+{
+    const char *problem;
+    if (launches == 0 || launches > UINT32_MAX)
+        bench_fail("the count of launches must be from 1 to %u", UINT32_MAX);
+    const bench_contestant *contestant = bench_start_contestant(name, &problem);
+    if (!contestant)
+        bench_fail("%s", problem);
+    bench_launch_alone(contestant, (uint32_t)launches, checks);
+}
+
+int main(int argc, char **argv)
+{
+    bool chosen[OFZ_COUNT(rows)] = {false}, any_chosen = false;
+    if (argc == 2 && strcmp(argv[1], "--help") == 0)
+        return fputs(usage, stdout) == EOF;
+    if (argc == 3 && strcmp(argv[1], "--first") == 0) {
+        run_alone(argv[2], 1, true);
+    } else if (argc == 3 && strcmp(argv[1], "--launches") == 0) {
+        run_alone("offze", strtoul(argv[2], NULL, 10), false);
+    } else {
+        for (int i = 1; i < argc; i++) {
+            if (strcmp(argv[i], "--json") == 0) {
+                writes_json = true;
+            } else if (strcmp(argv[i], "--quick") == 0) {
+                bench.is_quick = true;
+            } else {
+                choose_rows(argv[i], chosen);
+                any_chosen = true;
+            }
+        }
+        run_rows(any_chosen ? chosen : NULL);
+    }
+    if (bench.queue)
+        BENCH_CHECK(offze_queue_destroy(bench.queue));
+    return EXIT_SUCCESS;
+}

@@ -123,12 +123,19 @@ static void store_halves_by_lane(rewriter *job, const uint32_t *code, uint32_t l
     }
 }
 
-/* The math functions are numbered first. Multiply-adds are always inlined, and so are safe. */
+/* The math functions are numbered first. Those of an instruction or two are inlined, and safe. */
 static bool works_by_lane(uint32_t function)
 {
-    return (function <= OpenCLstd_Native_tan && function != OpenCLstd_Fma &&
-            function != OpenCLstd_Mad) ||
-           function == OpenCLstd_SAbs_diff || function == OpenCLstd_UAbs_diff;
+    static const uint32_t inlined[] = {
+        OpenCLstd_Fma,          OpenCLstd_Mad,          OpenCLstd_Fabs,
+        OpenCLstd_Fmax,         OpenCLstd_Fmin,         OpenCLstd_Sqrt,
+        OpenCLstd_Rsqrt,        OpenCLstd_Native_sqrt,  OpenCLstd_Native_rsqrt,
+        OpenCLstd_Native_recip, OpenCLstd_Native_divide};
+    for (size_t i = 0; i < OFZ_COUNT(inlined); i++)
+        if (function == inlined[i])
+            return false;
+    return function <= OpenCLstd_Native_tan || function == OpenCLstd_SAbs_diff ||
+           function == OpenCLstd_UAbs_diff;
 }
 
 static bool stores_halves(uint32_t function)

@@ -198,6 +198,8 @@ ze_result_t ofz_stream_submit(ofz_stream *stream, const ofz_step *step)
     bool stalls = was_flowing && result == ZE_RESULT_NOT_READY;
     if (result == ZE_RESULT_NOT_READY)
         result = hold(stream, step);
+    else if (result != ZE_RESULT_SUCCESS)
+        forget(&stream->timer); /* the append ends here, without its signal */
     pthread_mutex_unlock(&stream->lock);
 
     if (stalls) {

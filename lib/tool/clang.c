@@ -44,6 +44,14 @@ static offze_status append(ofz_strings *argv, const char *const *words)
     return OFFZE_OK;
 }
 
+static bool is_cplusplus(const ofz_compile_options *options)
+{
+    OFZ_EACH (flag, &options->clang_flags)
+        if (strncasecmp(*flag, "-cl-std=CLC++", strlen("-cl-std=CLC++")) == 0)
+            return true;
+    return false;
+}
+
 static offze_status make_command(const ofz_clang *clang, const char *const *flags,
                                  ofz_strings *argv)
 {
@@ -56,6 +64,9 @@ static offze_status make_command(const ofz_clang *clang, const char *const *flag
     if (tools->llvm_version >= FIRST_LLVM_WITH_CHOICE &&
         tools->llvm_version <= LAST_LLVM_WITH_CHOICE)
         OFZ_TRY(append(argv, (const char *[]){"-Xclang", "-no-opaque-pointers", NULL}));
+    /* By C99's rules an `inline` function that is not inlined has no definition. */
+    if (!is_cplusplus(clang->options))
+        OFZ_TRY(ofz_vector_push(argv, "-fgnu89-inline"));
     OFZ_EACH (flag, &clang->options->clang_flags)
         OFZ_TRY(ofz_vector_push(argv, *flag));
     OFZ_TRY(append(argv, flags));

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "tool/blocks.h"
+
 enum { MAX_VARIABLE_LENGTH = 5 };
 
 /* The optimizer may put other instructions before a function's variables, which must come first. */
@@ -83,6 +85,78 @@ static offze_status strip_annotation_strings(ofz_words *module)
     return OFFZE_OK;
 }
 
+static uint32_t new_id(ofz_words *module)
+{
+    return module->items[OFZ_SPIRV_BOUND_WORD]++;
+}
+
+/* Adds a type or a value at module scope. */
+static offze_status declare(ofz_words *module, SpvOp opcode, const uint32_t *operands, size_t count)
+{
+    return ofz_edit_insert(module, ofz_edit_find(module, SpvOpFunction, SpvOpFunction), opcode,
+                           operands, count, NULL);
+}
+
+/* The place of the instruction that defines an id, or 0. */
+static size_t find_definition(const ofz_words *module, uint32_t id)
+{
+    OFZ_EACH_PLACE (at, module) {
+        uint32_t position = ofz_spirv_result_position(module->items + at);
+        if (position && module->items[at + position] == id)
+            return at;
+    }
+    return 0;
+}
+
+/* The components of a type; 1 if it is no vector. */
+static uint32_t count_components(const ofz_words *module, uint32_t type)
+{
+    size_t at = find_definition(module, type);
+    return at && ofz_edit_opcode(module, at) == SpvOpTypeVector ? module->items[at + 3] : 1;
+}
+
+static offze_status get_vector_type(ofz_words *module, uint32_t component, uint32_t count,
+                                    uint32_t *id)
+{
+    OFZ_EACH_PLACE (at, module) {
+        const uint32_t *code = module->items + at;
+        if (ofz_spirv_op(code) == SpvOpTypeVector && code[2] == component && code[3] == count) {
+            *id = code[1];
+            return OFFZE_OK;
+        }
+    }
+    *id = new_id(module);
+    return declare(module, SpvOpTypeVector, (const uint32_t[]){*id, component, count}, 3);
+}
+
+/* Before SPIR-V 1.4, a choice between vectors needs a vector of conditions. `at` follows the
+ * instruction as it moves. */
+static offze_status widen_condition(ofz_words *module, size_t *at)
+{
+    const uint32_t count = count_components(module, module->items[*at + 1]);
+    if (count == 1)
+        return OFFZE_OK;
+    const uint32_t condition = module->items[*at + 3];
+    const uint32_t type = module->items[find_definition(module, condition) + 1];
+    if (count_components(module, type) > 1)
+        return OFFZE_OK;
+
+    /* Older readers crash on an OpCompositeConstruct of what is not constant. */
+    const size_t from_end = module->count - *at;
+    uint32_t vector_type, vector = new_id(module);
+    OFZ_TRY(get_vector_type(module, type, count, &vector_type));
+    OFZ_TRY(declare(module, SpvOpUndef, (const uint32_t[]){vector_type, vector}, 2));
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t operands[] = {vector_type, new_id(module), condition, vector, i};
+        OFZ_TRY(ofz_edit_insert(module, module->count - from_end, SpvOpCompositeInsert, operands,
+                                OFZ_COUNT(operands), NULL));
+        vector = operands[1];
+    }
+    *at = module->count - from_end;
+    module->items[*at + 3] = vector;
+    return OFFZE_OK;
+}
+
 static void print_base_names(FILE *out, const char *types, const ofz_syntax *syntax)
 {
     while (*types) {
@@ -117,7 +191,7 @@ static offze_status add_base_types(ofz_words *module, size_t at, const ofz_synta
     fprintf(out, "kernel_arg_base_type.%.*s", (int)(dot + 1 - kernel), kernel);
     print_base_names(out, dot + 1, syntax);
     offze_status status = fclose(out) == 0 && resolved ? OFFZE_OK : ofz_out_of_memory();
-    const uint32_t id = module->items[OFZ_SPIRV_BOUND_WORD]++;
+    const uint32_t id = new_id(module);
     if (status == OFFZE_OK)
         status = ofz_edit_insert(module, at + ofz_edit_length(module, at), SpvOpString, &id, 1,
                                  resolved);
@@ -142,13 +216,35 @@ static offze_status check_names(const ofz_words *module, const ofz_syntax *synta
     return OFFZE_OK;
 }
 
+/* Nothing is linked to a module later. Built-ins that a driver provides have reserved or dotted
+ * names. */
+static offze_status check_imports(const ofz_words *module)
+{
+    OFZ_EACH_PLACE (at, module) {
+        const uint32_t *code = module->items + at;
+        if (ofz_spirv_op(code) != SpvOpDecorate || code[2] != SpvDecorationLinkageAttributes ||
+            code[ofz_spirv_length(code) - 1] != SpvLinkageTypeImport)
+            continue;
+        const char *name = ofz_spirv_text(code, 3);
+        if (name[0] != '_' && !strchr(name, '.'))
+            return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s is declared and used, but not defined",
+                            name);
+    }
+    return OFFZE_OK;
+}
+
 offze_status ofz_mend(ofz_words *module, const ofz_syntax *syntax)
 {
     OFZ_TRY(check_names(module, syntax));
+    OFZ_TRY(check_imports(module));
     OFZ_TRY(strip_annotation_strings(module));
-    OFZ_EACH_PLACE (at, module)
+    OFZ_EACH_PLACE (at, module) {
         if (ofz_edit_opcode(module, at) == SpvOpString)
             OFZ_TRY(add_base_types(module, at, syntax));
+        else if (ofz_edit_opcode(module, at) == SpvOpSelect)
+            OFZ_TRY(widen_condition(module, &at));
+    }
+    OFZ_TRY(ofz_blocks_sort(module));
     ofz_edit_remove_blanks(module);
     hoist_variables(module);
     return OFFZE_OK;

@@ -54,7 +54,8 @@ static ze_result_t get_properties(ze_device_handle_t handle, ze_device_propertie
 {
     STRICT_CALL(zeDeviceGetProperties);
     STRICT_FIND_DEVICE(device, handle);
-    bool is_1_2 = properties && properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
+    STRICT_REQUIRE(properties);
+    bool is_1_2 = properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
     if (!is_1_2)
         STRICT_STRUCT(properties, DEVICE_PROPERTIES);
     OFZ_ZE_TRY(ofz_real.ze.Device.pfnGetProperties(ofz_real.device, properties));

@@ -156,9 +156,9 @@ static ze_result_t fill(const strict_job *job, const void *pattern, size_t patte
 
 static ze_result_t issue(const strict_job *job, ze_event_handle_t timer)
 {
-    switch (job->command->kind) {
-    case STRICT_LAUNCH:
+    if (job->command->kernel)
         return launch(job, timer);
+    switch (job->command->kind) {
     case STRICT_COPY:
         return copy(job, timer);
     case STRICT_FILL:

@@ -62,6 +62,14 @@ static ze_result_t get_properties(ze_driver_handle_t driver, ze_driver_propertie
     return ofz_real.ze.Driver.pfnGetProperties(driver, properties);
 }
 
+static ze_result_t get_ipc_properties(ze_driver_handle_t driver,
+                                      ze_driver_ipc_properties_t *properties)
+{
+    STRICT_CALL(zeDriverGetIpcProperties);
+    STRICT_STRUCT(properties, DRIVER_IPC_PROPERTIES);
+    return ofz_real.ze.Driver.pfnGetIpcProperties(driver, properties);
+}
+
 static ze_result_t get_last_error_description(ze_driver_handle_t driver, const char **text)
 {
     OFZ_ZE_TRY(real_error_description(driver, text));
@@ -82,6 +90,7 @@ void ofz_strict_wrap(ofz_entry_points *table)
     table->ze.Global.pfnInit = init;
     table->ze.Driver.pfnGetApiVersion = get_api_version;
     table->ze.Driver.pfnGetProperties = get_properties;
+    table->ze.Driver.pfnGetIpcProperties = get_ipc_properties;
     table->get_last_error_description = get_last_error_description;
     ofz_strict_wrap_devices(&table->ze);
     ofz_strict_wrap_contexts(&table->ze);

@@ -8,9 +8,10 @@
 /* Cannot fail: the append has made room. Commands with no event between them share a step. */
 static void record(ofz_list *list, const ofz_step *step)
 {
-    ofz_step *last = list->steps.count > 0 ? &list->steps.items[list->steps.count - 1] : NULL;
-    if (step->kind == OFZ_STEP_WORK && last && last->kind == OFZ_STEP_WORK)
-        last->command_count++;
+    size_t count = list->steps.count;
+    if (step->kind == OFZ_STEP_WORK && count > 0 &&
+        list->steps.items[count - 1].kind == OFZ_STEP_WORK)
+        list->steps.items[count - 1].command_count++;
     else
         list->steps.items[list->steps.count++] = *step;
     if (step->kind != OFZ_STEP_WORK)

@@ -94,8 +94,10 @@ ze_result_t ofz_memory_locate(const void *pointer, size_t size, ofz_place *place
  * process later. Returns whether the device has that much; either way it must be uncounted. */
 static bool count(const allocation *memory)
 {
-    return memory->type != ZE_MEMORY_TYPE_DEVICE ||
-           (memory->device->allocated_bytes += memory->size) <= memory->device->is.memory_bytes;
+    if (memory->type != ZE_MEMORY_TYPE_DEVICE)
+        return true;
+    uint64_t before = atomic_fetch_add(&memory->device->allocated_bytes, memory->size);
+    return before + memory->size <= memory->device->is.memory_bytes;
 }
 
 static void discard(allocation *memory)

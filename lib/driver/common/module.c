@@ -78,15 +78,19 @@ static ze_result_t result_of_build(offze_status status, ze_module_format_t forma
     }
 }
 
-void ofz_module_release(ofz_module *module)
+static void discard(ofz_module *module)
 {
-    if (--module->references > 0)
-        return;
     if (module->backend)
         ofz_driver_backend.module_destroy(module->backend);
     ofz_native_free(&module->image);
     free(module->binary);
     free(module);
+}
+
+void ofz_module_release(ofz_module *module)
+{
+    if (--module->references == 0)
+        discard(module);
 }
 
 static ze_result_t create(ze_context_handle_t context, ofz_device *device,
@@ -112,7 +116,7 @@ static ze_result_t create(ze_context_handle_t context, ofz_device *device,
     if (status == OFFZE_OK)
         *module = made;
     else
-        ofz_module_release(made);
+        discard(made);
     return result_of_build(status, desc->format);
 }
 

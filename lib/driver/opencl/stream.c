@@ -125,7 +125,7 @@ ze_result_t ofz_cl_marker_create(ofz_backend_stream *stream, bool timed,
     ze_result_t result = timed ? enqueue_clock_reading(stream, made) : ensure_last_event(stream);
     if (result != ZE_RESULT_SUCCESS) {
         release_marker(made);
-        return result;
+        return result; /* NOLINT(clang-analyzer-unix.Malloc): it cannot count atomics */
     }
     clRetainEvent(stream->last);
     made->event = stream->last;

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# What every step starts with. Steps run in the repository's root, and write only under build/.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+. cmake/packages.sh
+
+jobs=$(nproc)
+export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output"
+        return 1
+    }
+}
+
+# build_in FOLDER CMAKE_OPTION...
+build_in() {
+    quietly cmake -S . -B "$@"
+    quietly cmake --build "$1"
+}
+
+# The project's files that match the patterns, committed or not.
+sources() {
+    git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+# from_conda_forge PACKAGE installs it in build/conda/PACKAGE, or says why it cannot.
+from_conda_forge() {
+    local prefix=$PWD/build/conda/$1
+    [ ! -d "$prefix" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "skipped: Debian 12 has no current $1, and there is no micromamba to fetch it"
+        return 1
+    fi
+    for _ in 1 2 3; do
+        quietly timeout 300 micromamba create --yes --prefix "$prefix" -c conda-forge "$1" && return
+        rm -rf "$prefix"
+    done
+    echo "skipped: micromamba could not fetch $1"
+    return 1
+}

@@ -16,9 +16,10 @@ function(offze_add_test name)
   if(arg_KERNELS)
     offze_add_kernels(test_${name} ${arg_KERNELS})
   endif()
-  add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+  offze_register_test(${name} COMMAND test_${name} LABELS ${arg_LABELS})
 endfunction()
+
+include(Register.cmake)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)

@@ -23,10 +23,14 @@ static image native_binary_of(ze_module_handle_t module)
 static ze_module_handle_t build_spirv(const ze_module_constants_t *constants)
 {
     ze_module_handle_t module;
-    char log[256];
-    ze_result_t result = try_module(ZE_MODULE_FORMAT_IL_SPIRV, the.spirv, constants, &module, log);
+    char log[256] = "";
+    /* A loader with two drivers crashes on the log of a build that failed. */
+    ze_result_t result = try_module(ZE_MODULE_FORMAT_IL_SPIRV, the.spirv, constants, &module,
+                                    the.has_company ? NULL : log);
     if (result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && strstr(log, "install"))
         skip_because(log);
+    if (result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && the.has_company)
+        skip_because("SPIR-V cannot be built here: the run with one driver says why");
     assert_string_equal(log, "");
     assert_ze(result);
     return module;

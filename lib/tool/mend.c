@@ -85,6 +85,28 @@ static offze_status strip_annotation_strings(ofz_words *module)
     return OFFZE_OK;
 }
 
+/* The names of labels and temporaries would be a quarter of an unoptimized module. */
+static offze_status strip_inner_names(ofz_words *module)
+{
+    bool *is_inner = calloc(module->items[OFZ_SPIRV_BOUND_WORD], sizeof *is_inner);
+    if (!is_inner)
+        return ofz_out_of_memory();
+    const size_t first_function = ofz_edit_find(module, SpvOpFunction, SpvOpFunction);
+    OFZ_EACH_PLACE (at, module) {
+        SpvOp opcode = ofz_edit_opcode(module, at);
+        uint32_t position = ofz_spirv_result_position(module->items + at);
+        if (at > first_function && position)
+            is_inner[module->items[at + position]] = opcode != SpvOpFunction &&
+                                                     opcode != SpvOpFunctionParameter &&
+                                                     opcode != SpvOpVariable;
+    }
+    OFZ_EACH_PLACE (at, module)
+        if (ofz_edit_opcode(module, at) == SpvOpName && is_inner[module->items[at + 1]])
+            ofz_edit_blank(module, at);
+    free(is_inner);
+    return OFFZE_OK;
+}
+
 static uint32_t new_id(ofz_words *module)
 {
     return module->items[OFZ_SPIRV_BOUND_WORD]++;
@@ -238,6 +260,7 @@ offze_status ofz_mend(ofz_words *module, const ofz_syntax *syntax)
     OFZ_TRY(check_names(module, syntax));
     OFZ_TRY(check_imports(module));
     OFZ_TRY(strip_annotation_strings(module));
+    OFZ_TRY(strip_inner_names(module));
     OFZ_EACH_PLACE (at, module) {
         if (ofz_edit_opcode(module, at) == SpvOpString)
             OFZ_TRY(add_base_types(module, at, syntax));

@@ -12,10 +12,13 @@ file(RELATIVE_PATH includes_from_bin
 target_compile_definitions(offze_compile PRIVATE "OFZ_INCLUDES_FROM_BIN=\"${includes_from_bin}\"")
 
 # The command finds offze/kernel.h beside itself, in the build tree as in an installation.
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+if(NOT EXISTS "${PROJECT_BINARY_DIR}/include")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+endif()
 
 add_executable(offze_bootstrap bootstrap.c)
 offze_set_source_options(offze_bootstrap)
 target_link_libraries(offze_bootstrap PRIVATE offze_compile)
+# A generator expression keeps it out of a folder for each configuration.
 set_target_properties(offze_bootstrap PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec")
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec>")

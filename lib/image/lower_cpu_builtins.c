@@ -123,14 +123,27 @@ static void store_halves_by_lane(rewriter *job, const uint32_t *code, uint32_t l
     }
 }
 
+/* PoCL's mad is never fused, and clang makes one of every a * b + c. These two may be. */
+static void multiply_and_add(rewriter *job, const uint32_t *code)
+{
+    const uint32_t *operands = &code[FIRST_OPERAND];
+    uint32_t product = NEW_VALUE(job, SpvOpFMul, code[TYPE], operands[0], operands[1]);
+    emit(job, &job->functions, SpvOpFAdd, LIST(code[TYPE], code[RESULT], product, operands[2]));
+    const uint32_t fusible[] = {product, code[RESULT]};
+    for (size_t i = 0; i < OFZ_COUNT(fusible); i++)
+        emit(job, &job->declarations, SpvOpDecorate,
+             LIST(fusible[i], SpvDecorationFPFastMathMode,
+                  SpvFPFastMathModeAllowContractFastINTELMask));
+}
+
 /* The math functions are numbered first. Those of an instruction or two are inlined, and safe. */
 static bool works_by_lane(uint32_t function)
 {
-    static const uint32_t inlined[] = {
-        OpenCLstd_Fma,          OpenCLstd_Mad,          OpenCLstd_Fabs,
-        OpenCLstd_Fmax,         OpenCLstd_Fmin,         OpenCLstd_Sqrt,
-        OpenCLstd_Rsqrt,        OpenCLstd_Native_sqrt,  OpenCLstd_Native_rsqrt,
-        OpenCLstd_Native_recip, OpenCLstd_Native_divide};
+    static const uint32_t inlined[] = {OpenCLstd_Fma,          OpenCLstd_Fabs,
+                                       OpenCLstd_Fmax,         OpenCLstd_Fmin,
+                                       OpenCLstd_Sqrt,         OpenCLstd_Rsqrt,
+                                       OpenCLstd_Native_sqrt,  OpenCLstd_Native_rsqrt,
+                                       OpenCLstd_Native_recip, OpenCLstd_Native_divide};
     for (size_t i = 0; i < OFZ_COUNT(inlined); i++)
         if (function == inlined[i])
             return false;
@@ -159,7 +172,9 @@ static void rewrite_built_in(rewriter *job, const uint32_t *original)
     code[FUNCTION] = without_half_precision(code[FUNCTION]);
     uint32_t result_lanes = unsafe_lanes(ofz_spirv_operand(&job->index, code, TYPE));
     uint32_t data_lanes = unsafe_lanes(type_of(job, code, FIRST_OPERAND));
-    if (result_lanes && works_by_lane(code[FUNCTION]))
+    if (code[FUNCTION] == OpenCLstd_Mad)
+        multiply_and_add(job, code);
+    else if (result_lanes && works_by_lane(code[FUNCTION]))
         call_by_lane(job, code, result_lanes);
     else if (data_lanes && stores_halves(code[FUNCTION]))
         store_halves_by_lane(job, code, data_lanes);

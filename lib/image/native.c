@@ -2,8 +2,8 @@
  *
  *   image      magic, version, checksum of all that follows, format, features, payload blob,
  *              kernel count, kernels
- *   kernel     name blob, required local size (3 words), static local bytes, follows pointers,
- *              uses atomics, parameter count, parameters
+ *   kernel     name blob, required local size (3 words), static local bytes, private bytes,
+ *              follows pointers, uses atomics, parameter count, parameters
  *   parameter  kind, size, alignment, access, may hold addresses */
 #include "image/native.h"
 
@@ -64,6 +64,7 @@ static void put_kernel(writer *out, const ofz_spirv_kernel *kernel)
     for (int axis = 0; axis < 3; axis++)
         put_word(out, kernel->required_local[axis]);
     put_word(out, OFZ_MIN(kernel->static_local_bytes, UINT32_MAX));
+    put_word(out, OFZ_MIN(kernel->private_bytes, UINT32_MAX));
     put_word(out, kernel->follows_pointers);
     put_word(out, kernel->uses_atomics);
     put_word(out, kernel->parameters.count);
@@ -167,6 +168,7 @@ static offze_status take_kernel(reader *in, ofz_native_kernel *kernel)
     for (int axis = 0; axis < 3; axis++)
         kernel->required_local[axis] = take_word(in);
     kernel->static_local_bytes = take_word(in);
+    kernel->private_bytes = take_word(in);
     kernel->follows_pointers = take_word(in);
     kernel->uses_atomics = take_word(in);
     for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--)

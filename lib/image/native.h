@@ -27,7 +27,7 @@ typedef struct ofz_native_kernel {
     OFZ_VECTOR(ofz_native_parameter) parameters;
     uint32_t argument_bytes;
     uint32_t required_local[3]; /* zeros unless the kernel fixes it */
-    uint32_t static_local_bytes;
+    uint32_t static_local_bytes, private_bytes;
     bool follows_pointers, uses_atomics; /* as in ofz_spirv_kernel */
 } ofz_native_kernel;
 

@@ -72,6 +72,7 @@ static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module
             (ofz_spirv_kernel){.name = entry->name,
                                .features = function->needs & OFZ_ALL_FEATURES,
                                .static_local_bytes = function->size,
+                               .private_bytes = function->private_bytes,
                                .uses_atomics = function->needs & OFZ_NEEDS_ATOMICS,
                                .follows_pointers = function->needs & OFZ_NEEDS_POINTER_FOLLOWING};
         read_group_size(index, function->detail, kernel->required_local);

@@ -24,12 +24,15 @@ typedef struct ofz_spirv_parameter {
     bool sign_is_unknown; /* SPIR-V's integers have none, and the type's name did not tell */
 } ofz_spirv_parameter;
 
+enum { OFZ_SPIRV_REGISTER_BYTES = 32 };
+
 typedef struct ofz_spirv_kernel {
     const char *name;
     OFZ_VECTOR(ofz_spirv_parameter) parameters;
     offze_features features;    /* of all the code that it can reach */
     uint32_t required_local[3]; /* zeros unless the kernel fixes it */
     size_t static_local_bytes;
+    size_t private_bytes;  /* of a work-item's variables that are over OFZ_SPIRV_REGISTER_BYTES */
     bool follows_pointers; /* it may use global memory that no argument points to directly */
     bool uses_atomics;
 } ofz_spirv_kernel;

@@ -78,6 +78,7 @@ typedef struct ofz_definition {
     const char *name;             /* or NULL */
     struct ofz_definition *owner; /* the function that it lives and dies with, or itself */
     size_t size;                  /* of a type; of the local variables that a function reaches */
+    size_t private_bytes;         /* of the large private variables that a function reaches */
     uint32_t alignment;           /* of a type; otherwise as decorated, or 0 */
     uint16_t needs, traits;
 } ofz_definition;

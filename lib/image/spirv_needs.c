@@ -206,7 +206,8 @@ static offze_status find_uses(use_graph *graph)
 }
 
 /* Adds to every direct or indirect user that the present walk has not reached yet. */
-static void spread(use_graph *graph, uint32_t start, uint16_t needs, size_t local_bytes)
+static void spread(use_graph *graph, uint32_t start, uint16_t needs, size_t local_bytes,
+                   size_t private_bytes)
 {
     node *nodes = graph->nodes;
     if (nodes[start].last_walk == graph->walk)
@@ -216,8 +217,10 @@ static void spread(use_graph *graph, uint32_t start, uint16_t needs, size_t loca
     for (uint32_t pending = start; pending;) {
         ofz_definition *reached = &graph->index->definitions[pending];
         reached->needs |= needs;
-        if (ofz_spirv_is(reached, SpvOpFunction))
+        if (ofz_spirv_is(reached, SpvOpFunction)) {
             reached->size += local_bytes;
+            reached->private_bytes += private_bytes;
+        }
         const use *edge = &graph->uses.items[nodes[pending].first_use];
         pending = nodes[pending].next_pending;
         for (; edge->user; edge = &graph->uses.items[edge->next], graph->steps++) {
@@ -240,25 +243,29 @@ static void spread_needs(use_graph *graph)
         graph->walk++;
         for (uint32_t i = 1; i < index->definition_count; i++)
             if (index->definitions[i].needs & need)
-                spread(graph, i, need, 0);
+                spread(graph, i, need, 0, 0);
     }
 }
 
-static offze_status spread_local_memory(use_graph *graph)
+static offze_status spread_variable_sizes(use_graph *graph)
 {
     const ofz_spirv_index *index = graph->index;
     size_t most_steps = FREE_STEPS + STEPS_PER_WORD * index->module->word_count;
     for (uint32_t i = 1; i < index->definition_count; i++) {
         const uint32_t *code = index->definitions[i].code;
+        bool is_local = ofz_spirv_word(code, 3) == SpvStorageClassWorkgroup;
         if (ofz_spirv_op(code) != SpvOpVariable ||
-            ofz_spirv_word(code, 3) != SpvStorageClassWorkgroup)
+            (!is_local && ofz_spirv_word(code, 3) != SpvStorageClassFunction))
             continue;
         const ofz_definition *pointer = ofz_spirv_operand(index, code, 1);
         const ofz_definition *type = ofz_spirv_operand(index, pointer->code, 3);
         if (ofz_spirv_is(type, SpvOpFunction))
             return ofz_spirv_damaged("local variable %u has no type", code[2]);
+        if (!is_local && type->size <= OFZ_SPIRV_REGISTER_BYTES)
+            continue;
         graph->walk++;
-        spread(graph, i, 0, type->size);
+        uint32_t owner = (uint32_t)(index->definitions[i].owner - index->definitions);
+        spread(graph, owner, 0, is_local ? type->size : 0, is_local ? 0 : type->size);
         if (graph->steps > most_steps)
             return ofz_spirv_too_large("following its local variables takes over %zu steps",
                                        most_steps);
@@ -272,7 +279,7 @@ offze_status ofz_spirv_trace_needs(ofz_spirv_index *index)
     offze_status status = graph.nodes ? find_uses(&graph) : ofz_out_of_memory();
     if (status == OFFZE_OK) {
         spread_needs(&graph);
-        status = spread_local_memory(&graph);
+        status = spread_variable_sizes(&graph);
     }
     free(graph.nodes);
     ofz_vector_free(&graph.uses);

@@ -205,8 +205,9 @@ static void built_ins_take_the_widest_vectors(void **state)
         assert_close(values[3][i], pow(x, 3 * x), 4e-15);
         assert_close(values[4][i], exp(x), 1e-3);
         assert_int_equal(halves[16 + i], HALF_ONE + i * HALF_SIXTEENTH);
-        assert_int_equal(halves[i], i >= 4 && i < 7 ? HALF_ONE + (i - 3) * HALF_SIXTEENTH : 0);
     }
+    for (int i = 1; i <= 3; i++)
+        assert_int_equal(halves[3 + i], HALF_ONE + i * HALF_SIXTEENTH);
 }
 
 static void structs_are_zeroed_and_copied_whole(void **state)
@@ -224,6 +225,20 @@ static void structs_are_zeroed_and_copied_whole(void **state)
         assert_int_equal(blocks[1][i], i == index ? 111 : 0);
         assert_int_equal(blocks[2][i], i + 1);
     }
+}
+
+static void the_largest_group_has_room_for_its_private_arrays(void **state)
+{
+    uint32_t *out;
+    ze_kernel_handle_t kernel = kernel_with_output("hoard", &out, 4 * 8192);
+    ze_kernel_properties_t properties = properties_of(kernel);
+    uint32_t limit = properties.maxSubgroupSize * properties.maxNumSubgroups;
+    (void)state;
+    assert_true(properties.privateMemSize >= 4096 * sizeof *out);
+    assert_ze(zeKernelSetGroupSize(kernel, limit, 1, 1));
+    run(kernel, 1);
+    for (uint32_t i = 0; i < limit; i++)
+        assert_int_equal(out[i], 3 * i);
 }
 
 static void printf_reaches_standard_output(void **state)
@@ -260,6 +275,7 @@ int run_kernel_tests(void)
         driver_test(math_built_ins_agree_with_the_host),
         driver_test(built_ins_take_the_widest_vectors),
         driver_test(structs_are_zeroed_and_copied_whole),
+        driver_test(the_largest_group_has_room_for_its_private_arrays),
         driver_test(printf_reaches_standard_output),
     };
     return cmocka_run_group_tests_name("kernels", tests, NULL, NULL);

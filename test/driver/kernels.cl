@@ -133,6 +133,17 @@ kernel void blocks(global block *all, int index)
     all[1] = zeroed;
 }
 
+/* `out` starts as zeros. */
+kernel void hoard(global uint *out)
+{
+    uint table[4096];
+    size_t me = get_global_id(0);
+    for (uint i = 0; i < 4096; i++)
+        table[i] = i * me;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[me] = table[out[me] + 3];
+}
+
 kernel void greet(int number)
 {
     printf("%s %d %.1f\n", "hello", number, number / 2.0f);

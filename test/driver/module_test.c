@@ -70,7 +70,7 @@ static void kernels_are_listed_by_name(void **state)
     uint32_t count = 32;
     (void)state;
     assert_ze(zeModuleGetKernelNames(the.module, &count, names));
-    assert_int_equal(count, 12);
+    assert_int_equal(count, 13);
     for (uint32_t i = 0; i < count; i++) {
         char name[32];
         size_t size = sizeof name;

@@ -49,6 +49,7 @@ static ze_result_t create(ofz_module *module, const ze_kernel_desc_t *desc, ofz_
     made->module = module;
     made->limits.max_group_size = module->device->is.max_group_size;
     made->limits.static_local_bytes = signature->static_local_bytes;
+    made->limits.private_bytes = signature->private_bytes;
     made->launch.signature = signature;
     made->launch.arguments = made->arguments;
     for (int axis = 0; axis < 3; axis++)

@@ -96,10 +96,25 @@ void ofz_cl_module_destroy(ofz_backend_module *module)
     free(module);
 }
 
+/* PoCL puts the private variables of a whole group on a worker's stack, and does not check that
+ * they fit. Half of the stack is left for what the compiler spills. */
+static size_t items_that_fit_a_stack(uint32_t private_bytes)
+{
+    pthread_attr_t defaults;
+    size_t stack_bytes;
+    if (private_bytes == 0 || pthread_attr_init(&defaults) != 0)
+        return SIZE_MAX;
+    pthread_attr_getstacksize(&defaults, &stack_bytes);
+    pthread_attr_destroy(&defaults);
+    return stack_bytes / 2 / private_bytes;
+}
+
 ze_result_t ofz_cl_kernel_create(ofz_backend_module *module, const ofz_native_kernel *signature,
                                  ofz_backend_kernel **kernel, ofz_kernel_limits *limits)
 {
     cl_int error;
+    size_t fitting = items_that_fit_a_stack(limits->private_bytes);
+    OFZ_ZE_CHECK(fitting > 0, OUT_OF_DEVICE_MEMORY);
     ofz_backend_kernel *made = malloc(sizeof *made + signature->argument_bytes);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
     *made = (ofz_backend_kernel){.device = module->device, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -111,6 +126,7 @@ ze_result_t ofz_cl_kernel_create(ofz_backend_module *module, const ofz_native_ke
     size_t group_size = limits->max_group_size;
     clGetKernelWorkGroupInfo(made->kernel, module->device->id, CL_KERNEL_WORK_GROUP_SIZE,
                              sizeof group_size, &group_size, NULL);
+    group_size = OFZ_MIN(group_size, fitting);
     limits->max_group_size = (uint32_t)OFZ_MIN(group_size, limits->max_group_size);
     *kernel = made;
     return ZE_RESULT_SUCCESS;

@@ -1,4 +1,11 @@
-find_library(OFFZE_CMOCKA_LIBRARY cmocka REQUIRED)
+find_library(OFFZE_CMOCKA_LIBRARY cmocka)
+if(NOT OFFZE_CMOCKA_LIBRARY)
+  # Everything else still builds, but an empty suite must not pass.
+  set(advice "the tests need cmocka: install libcmocka-dev, and run cmake again")
+  message(STATUS "offze: ${advice}")
+  add_test(NAME cmocka COMMAND sh -c "echo '${advice}' && false")
+  return()
+endif()
 
 # offze_add_test(name SOURCES file... [LIBRARIES target...] [KERNELS file...] [LABELS label...])
 # builds bin/test_<name> and registers it with ctest. The label "device" marks a test that runs on

@@ -5,7 +5,7 @@
 
 #include "base/json.h"
 #include "base/vector.h"
-#include "bench.h"
+#include "gpu.h"
 
 #define WORKLOAD(name, workload, devices, peer, contestant)                                        \
     {                                                                                              \
@@ -29,6 +29,14 @@ static const bench_row rows[] = {
     KERNEL("dot", BENCH_DOT),
     KERNEL("stencil", BENCH_STENCIL),
     KERNEL("nbody", BENCH_NBODY),
+    {"reduce", "CUB", BENCH_ON_CUDA, .measure = bench_measure_reduce},
+    {"graph", "CUDA stream launches", BENCH_ON_CUDA,
+     .measure = bench_measure_graph_against_launches},
+    {"graph", "CUDA graph", BENCH_ON_CUDA, .measure = bench_measure_graph_against_graph},
+    {"cg", "CUDA without graphs", BENCH_ON_CUDA, .measure = bench_measure_cg},
+    {"upload", "cudaMemcpy", BENCH_ON_CUDA, .measure = bench_measure_upload},
+    {"download", "cudaMemcpy", BENCH_ON_CUDA, .measure = bench_measure_download},
+    {"alloc", "cudaMallocAsync", BENCH_ON_CUDA, .measure = bench_measure_alloc},
     {"live_buffers", "offze, 10 buffers", BENCH_ON_ANY, .measure = bench_measure_live_buffers},
     {"record", "offze, 1000 nodes", BENCH_ON_ANY, .measure = bench_measure_recording},
 };

@@ -36,7 +36,7 @@ static problem launch_problem(bench_workload workload, size_t launches)
 
 static problem stream_problem(bench_workload workload)
 {
-    size_t n = by_scale(1 << 14, 1 << 25, 1 << 28);
+    size_t n = by_scale(1 << 14, 1 << 25, 1 << 27);
     size_t out = workload == BENCH_DOT ? 0 : n, b = workload >= BENCH_ADD ? n : 0;
     return (problem){workload,
                      BENCH_DOUBLE,

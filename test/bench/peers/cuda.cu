@@ -1,0 +1,334 @@
+// The workloads and the GPU's own rows in CUDA, on one non-blocking stream.
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/device/device_reduce.cuh>
+
+#include "bench/gpu_peer.h"
+
+#define CHECK(call) check(call, #call)
+
+namespace
+{
+
+constexpr unsigned BLOCK = 256, DOT_BLOCK = 1024, DOT_BLOCKS_PER_SM = 4, MAX_PARTIALS = 4096;
+
+cudaStream_t stream;
+unsigned multiprocessors;
+double *pinned_partials, *device_partials;
+
+void check(cudaError_t error, const char *call)
+{
+    if (error == cudaSuccess)
+        return;
+    std::fprintf(stderr, "offze-bench: %s: %s\n", call, cudaGetErrorString(error));
+    std::exit(EXIT_FAILURE);
+}
+
+void finish()
+{
+    CHECK(cudaGetLastError());
+    CHECK(cudaStreamSynchronize(stream));
+}
+
+__device__ unsigned global_id()
+{
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+
+__global__ void tick(uint32_t *out, const uint32_t *a, uint32_t factor, uint32_t repeat)
+{
+    out[global_id()] += a[global_id()] * factor + repeat;
+}
+
+template <bench_workload workload>
+__global__ void babel(double *__restrict__ out, const double *__restrict__ a,
+                      const double *__restrict__ b, double scalar)
+{
+    unsigned i = global_id();
+    out[i] = workload == BENCH_COPY  ? a[i]
+             : workload == BENCH_MUL ? scalar * a[i]
+             : workload == BENCH_ADD ? a[i] + b[i]
+                                     : a[i] + scalar * b[i];
+}
+
+// Each block's share of the sum of a[i] * b[i], or of a[i] without `b`.
+template <unsigned block>
+__global__ void partial_dot(const double *__restrict__ a, const double *__restrict__ b, unsigned n,
+                            double *__restrict__ partials)
+{
+    using reduction = cub::BlockReduce<double, block>;
+    __shared__ typename reduction::TempStorage storage;
+    double sum = 0;
+#pragma unroll 4
+    for (unsigned i = global_id(); i < n; i += gridDim.x * block)
+        sum += b ? a[i] * b[i] : a[i];
+    sum = reduction(storage).Sum(sum);
+    if (threadIdx.x == 0)
+        partials[blockIdx.x] = sum;
+}
+
+__global__ void stencil(float *__restrict__ out, const float *__restrict__ a, float centre,
+                        float neighbour)
+{
+    int row = gridDim.x * blockDim.x + 2, i = (blockIdx.y + 1) * row + global_id() + 1;
+    out[i] = centre * a[i] + neighbour * (a[i - 1] + a[i + 1] + a[i - row] + a[i + row]);
+}
+
+struct alignas(16) eight {
+    float lane[8];
+};
+
+__global__ void nbody(float *__restrict__ out, const float *__restrict__ a, float softening)
+{
+    unsigned n = gridDim.x * blockDim.x, i = global_id(), blocks = n / 8;
+    const eight *others = reinterpret_cast<const eight *>(a);
+    float3 own = {a[i], a[n + i], a[2 * n + i]}, pull = {};
+    for (unsigned j = 0; j < blocks; j++) {
+        eight x = others[j], y = others[blocks + j], z = others[2 * blocks + j],
+              mass = others[3 * blocks + j];
+#pragma unroll
+        for (int k = 0; k < 8; k++) {
+            float dx = x.lane[k] - own.x, dy = y.lane[k] - own.y, dz = z.lane[k] - own.z;
+            float inverse = rsqrtf(dx * dx + (dy * dy + (dz * dz + softening)));
+            float strength = mass.lane[k] * inverse * inverse * inverse;
+            pull = {pull.x + dx * strength, pull.y + dy * strength, pull.z + dz * strength};
+        }
+    }
+    out[i] = pull.x;
+    out[n + i] = pull.y;
+    out[2 * n + i] = pull.z;
+}
+
+__global__ void cg_start(const double *__restrict__ b, double *__restrict__ x,
+                         double *__restrict__ r, double *__restrict__ p)
+{
+    unsigned i = global_id();
+    x[i] = 0;
+    r[i] = p[i] = b[i];
+}
+
+__global__ void cg_multiply(const double *__restrict__ values, const uint32_t *__restrict__ columns,
+                            const double *__restrict__ p, double *__restrict__ q)
+{
+    unsigned n = gridDim.x * blockDim.x, i = global_id();
+    double sum = 0;
+#pragma unroll
+    for (unsigned k = 0; k < BENCH_CG_POINTS; k++)
+        sum += values[k * n + i] * p[columns[k * n + i]];
+    q[i] = sum;
+}
+
+__global__ void cg_advance(const double *__restrict__ rr, const double *__restrict__ pq,
+                           const double *__restrict__ p, const double *__restrict__ q,
+                           double *__restrict__ x, double *__restrict__ r)
+{
+    unsigned i = global_id();
+    double alpha = *rr / *pq;
+    x[i] += alpha * p[i];
+    r[i] -= alpha * q[i];
+}
+
+__global__ void cg_turn(const double *__restrict__ old_rr, const double *__restrict__ new_rr,
+                        const double *__restrict__ r, double *__restrict__ p)
+{
+    unsigned i = global_id();
+    p[i] = r[i] + *new_rr / *old_rr * p[i];
+}
+
+const char *start(const char *device_name)
+{
+    int count = 0, device = 0;
+    cudaError_t error = cudaGetDeviceCount(&count);
+    if (error != cudaSuccess)
+        return cudaGetErrorString(error);
+    if (stream)
+        return nullptr;
+    for (cudaDeviceProp properties; device_name && device < count; device++)
+        if (cudaGetDeviceProperties(&properties, device) == cudaSuccess &&
+            std::strcmp(properties.name, device_name) == 0)
+            break;
+    if (device == count)
+        return "CUDA has no GPU of that name";
+    CHECK(cudaSetDevice(device));
+    CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    CHECK(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
+    multiprocessors = count;
+    // Or else the pool gives its memory back at every wait.
+    cudaMemPool_t pool;
+    uint64_t keep = UINT64_MAX;
+    CHECK(cudaDeviceGetDefaultMemPool(&pool, device));
+    CHECK(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep));
+    return nullptr;
+}
+
+void copy(void *to, const void *from, size_t bytes)
+{
+    CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+    CHECK(cudaStreamSynchronize(cudaStreamLegacy));
+}
+
+void *upload(const void *host, bench_element element, size_t count)
+{
+    void *array;
+    CHECK(cudaMalloc(&array, count * bench_element_size(element)));
+    copy(array, host, count * bench_element_size(element));
+    return array;
+}
+
+void collect(void *array, void *host, size_t bytes)
+{
+    if (host)
+        copy(host, array, bytes);
+    CHECK(cudaFree(array));
+}
+
+void launch_ticks(const bench_job *job, uint32_t count)
+{
+    auto *out = static_cast<uint32_t *>(job->out), *a = static_cast<uint32_t *>(job->a);
+    for (uint32_t repeat = 0; repeat < count; repeat++)
+        tick<<<1, job->n, 0, stream>>>(out, a, BENCH_FACTOR, repeat);
+}
+
+// As BabelStream has it: the blocks write to pinned memory, and the host adds them up.
+double dot_to_host(const double *a, const double *b, unsigned n)
+{
+    if (!pinned_partials)
+        CHECK(cudaMallocHost(&pinned_partials, MAX_PARTIALS * sizeof(double)));
+    unsigned blocks = std::min(multiprocessors * DOT_BLOCKS_PER_SM, MAX_PARTIALS);
+    partial_dot<DOT_BLOCK><<<blocks, DOT_BLOCK, 0, stream>>>(a, b, n, pinned_partials);
+    finish();
+    double sum = 0;
+    for (unsigned i = 0; i < blocks; i++)
+        sum += pinned_partials[i];
+    return sum;
+}
+
+void enqueue(bench_workload workload, bench_job *job)
+{
+    auto *out = static_cast<double *>(job->out), *a = static_cast<double *>(job->a),
+         *b = static_cast<double *>(job->b);
+    auto *float_out = static_cast<float *>(job->out), *float_a = static_cast<float *>(job->a);
+    unsigned n = job->n, block = std::min(n, BLOCK);
+    decltype(&babel<BENCH_COPY>) streams[] = {babel<BENCH_COPY>, babel<BENCH_MUL>, babel<BENCH_ADD>,
+                                              babel<BENCH_TRIAD>};
+    if (workload == BENCH_DOT)
+        job->result = dot_to_host(a, b, n);
+    else if (workload == BENCH_STENCIL)
+        stencil<<<dim3(n / block, n), block, 0, stream>>>(float_out, float_a, BENCH_CENTRE_WEIGHT,
+                                                          BENCH_NEIGHBOUR_WEIGHT);
+    else if (workload == BENCH_NBODY)
+        nbody<<<n / block, block, 0, stream>>>(float_out, float_a, BENCH_SOFTENING);
+    else
+        streams[workload - BENCH_COPY]<<<n / block, block, 0, stream>>>(out, a, b, BENCH_SCALAR);
+}
+
+void run(bench_workload workload, bench_job *job)
+{
+    if (workload == BENCH_LAUNCH)
+        launch_ticks(job, job->repeats);
+    else
+        for (uint32_t repeat = 0; repeat < job->repeats; repeat++)
+            enqueue(workload, job);
+    finish();
+}
+
+void sum(const bench_job *job)
+{
+    static void *scratch;
+    static size_t scratch_bytes;
+    auto *out = static_cast<float *>(job->out), *a = static_cast<float *>(job->a);
+    int n = job->n;
+    if (!scratch) {
+        CHECK(cub::DeviceReduce::Sum(nullptr, scratch_bytes, a, out, n, stream));
+        CHECK(cudaMalloc(&scratch, scratch_bytes));
+    }
+    for (uint32_t repeat = 0; repeat < job->repeats; repeat++)
+        CHECK(cub::DeviceReduce::Sum(scratch, scratch_bytes, a, out, n, stream));
+    finish();
+}
+
+void launch_all(const bench_job *job)
+{
+    for (uint32_t repeat = 0; repeat < job->repeats; repeat++)
+        launch_ticks(job, BENCH_GRAPH_KERNELS);
+    finish();
+}
+
+void *record(const bench_job *job)
+{
+    cudaGraph_t nodes;
+    cudaGraphExec_t graph;
+    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+    launch_ticks(job, BENCH_GRAPH_KERNELS);
+    CHECK(cudaStreamEndCapture(stream, &nodes));
+    CHECK(cudaGraphInstantiateWithFlags(&graph, nodes, 0));
+    CHECK(cudaGraphDestroy(nodes));
+    return graph;
+}
+
+void replay(void *graph, uint32_t repeats)
+{
+    for (uint32_t repeat = 0; repeat < repeats; repeat++)
+        CHECK(cudaGraphLaunch(static_cast<cudaGraphExec_t>(graph), stream));
+    finish();
+}
+
+void destroy(void *graph)
+{
+    CHECK(cudaGraphExecDestroy(static_cast<cudaGraphExec_t>(graph)));
+}
+
+void dot_on_device(const double *a, const double *b, unsigned n, double *result)
+{
+    unsigned blocks = std::min(n / BLOCK, MAX_PARTIALS);
+    partial_dot<BLOCK><<<blocks, BLOCK, 0, stream>>>(a, b, n, device_partials);
+    partial_dot<BLOCK><<<1, BLOCK, 0, stream>>>(device_partials, nullptr, blocks, result);
+}
+
+void solve(void *const arrays[BENCH_CG_ARRAYS], uint32_t n, uint32_t repeats)
+{
+    if (!device_partials)
+        CHECK(cudaMalloc(&device_partials, MAX_PARTIALS * sizeof(double)));
+    auto array = [&](bench_cg_array which) { return static_cast<double *>(arrays[which]); };
+    auto *columns = static_cast<const uint32_t *>(arrays[BENCH_CG_COLUMNS]);
+    double *x = array(BENCH_CG_X), *r = array(BENCH_CG_R), *p = array(BENCH_CG_P);
+    double *q = array(BENCH_CG_Q), *pq = array(BENCH_CG_PQ);
+    double *old_rr = array(BENCH_CG_OLD_RR), *new_rr = array(BENCH_CG_NEW_RR);
+    unsigned blocks = n / BLOCK;
+    for (uint32_t repeat = 0; repeat < repeats; repeat++) {
+        cg_start<<<blocks, BLOCK, 0, stream>>>(array(BENCH_CG_B), x, r, p);
+        dot_on_device(r, r, n, old_rr);
+        for (int i = 0; i < BENCH_CG_ITERATIONS; i++, std::swap(old_rr, new_rr)) {
+            cg_multiply<<<blocks, BLOCK, 0, stream>>>(array(BENCH_CG_VALUES), columns, p, q);
+            dot_on_device(p, q, n, pq);
+            cg_advance<<<blocks, BLOCK, 0, stream>>>(old_rr, pq, p, q, x, r);
+            dot_on_device(r, r, n, new_rr);
+            cg_turn<<<blocks, BLOCK, 0, stream>>>(old_rr, new_rr, r, p);
+        }
+    }
+    finish();
+}
+
+void churn(const uint32_t *sizes, uint32_t count, uint32_t *echo)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        void *block;
+        CHECK(cudaMallocAsync(&block, sizes[i], stream));
+        if (i == count - 1) {
+            CHECK(cudaMemcpyAsync(block, &sizes[i], sizeof *echo, cudaMemcpyDefault, stream));
+            CHECK(cudaMemcpyAsync(echo, block, sizeof *echo, cudaMemcpyDefault, stream));
+        }
+        CHECK(cudaFreeAsync(block, stream));
+    }
+    finish();
+}
+
+} // namespace
+
+const bench_contestant bench_peer = {start, upload, collect, run};
+const bench_gpu_peer bench_cuda_peer = {sum,     launch_all, record, replay,
+                                        destroy, solve,      copy,   churn};

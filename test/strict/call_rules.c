@@ -209,6 +209,32 @@ static void copy_does_not_overlap(void)
     JUDGED(zeCommandListAppendMemoryCopy(new_list(), values, values + 2, 8 + breaking, NO_EVENTS));
 }
 
+static void region_fits_its_pitch(void)
+{
+    const ze_copy_region_t region = {.originX = 4, .width = 4, .height = 2, .depth = 2};
+    ze_command_list_handle_t list = new_list();
+    int from[COUNT], *to = pinned_ints();
+    for (int i = 0; i < COUNT; i++)
+        from[i] = i;
+    JUDGED(zeCommandListAppendMemoryCopyRegion(list, to, &region, 8, breaking ? 8 : 16, from,
+                                               &region, 16, 32, NO_EVENTS));
+    OK(finish(list));
+    require(memcmp(to, (int[]){0, 1, 0, 5, 0, 9, 0, 13}, 8 * sizeof(int)) == 0);
+}
+
+static void global_timestamp_is_aligned(void)
+{
+    ze_command_list_handle_t list = new_list();
+    int *memory = pinned_ints();
+    uint64_t host, before, written, after;
+    OK(zeDeviceGetGlobalTimestamps(device, &host, &before));
+    JUDGED(zeCommandListAppendWriteGlobalTimestamp(list, (void *)(memory + breaking), NO_EVENTS));
+    OK(finish(list));
+    OK(zeDeviceGetGlobalTimestamps(device, &host, &after));
+    memcpy(&written, memory, sizeof written);
+    require(written - before <= after - before);
+}
+
 const rule call_rules[] = {
     RULE(input_needs_stype, .message = "stype is 0, not ZE_STRUCTURE_TYPE_EVENT_POOL_DESC"),
     RULE(output_needs_stype, .message = "stype is 0, not ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES"),
@@ -237,4 +263,6 @@ const rule call_rules[] = {
     RULE(current_copy_engine_takes_1_byte, .message = "2 bytes.* up to 1$", CURRENT),
     RULE(copy_stays_in_its_allocation, .message = "64 bytes at offset 4 run past the 64"),
     RULE(copy_does_not_overlap, .message = "overlap"),
+    RULE(region_fits_its_pitch, .message = "a slice pitch of 8 does not hold 2 rows"),
+    RULE(global_timestamp_is_aligned, .message = "not aligned to the 8 bytes"),
     {0}};

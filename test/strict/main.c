@@ -76,12 +76,39 @@ static void zero_or_nothing_turns_it_off(void **state)
     assert_int_equal(run_in_child("OFFZE_STRICT=", touch_device_memory, NULL).status, 0);
 }
 
+static void print_last_writer(const void *unused)
+{
+    (void)unused;
+    open_device();
+    ze_command_list_handle_t list = new_list();
+    int *value = pinned_ints();
+    for (int i = 0; i < 50; i++)
+        append_set(list, value, 1, i);
+    OK(finish(list));
+    fprintf(stderr, "%d", *value);
+}
+
+static void the_seed_decides_the_order(void **state)
+{
+    (void)state;
+    child_outcome first = run_in_child("OFFZE_STRICT_SEED=1", print_last_writer, NULL);
+    assert_child_ended(&first, EXIT_SUCCESS);
+    child_outcome next = run_in_child("OFFZE_STRICT_SEED=1", print_last_writer, NULL);
+    assert_string_equal(first.output, next.output);
+    next = run_in_child("OFFZE_STRICT_SEED=2", print_last_writer, NULL);
+    assert_child_ended(&next, EXIT_SUCCESS);
+    assert_string_not_equal(first.output, next.output);
+}
+
 int main(int argc, char **argv)
 {
     const rule *const groups[] = {order_rules, lifetime_rules, call_rules, profile_rules};
     struct CMUnitTest tests[128] = {cmocka_unit_test(bad_settings_are_named),
-                                    cmocka_unit_test(zero_or_nothing_turns_it_off)};
-    size_t count = 2;
+                                    cmocka_unit_test(zero_or_nothing_turns_it_off),
+                                    cmocka_unit_test(the_seed_decides_the_order)};
+    size_t count = 0;
+    while (tests[count].name)
+        count++;
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         for (const rule *each = groups[i]; each->name; each++) {
             require(count < COUNT_OF(tests));

@@ -310,6 +310,59 @@ static void backlog_is_bounded(void)
     require(breaking ? ROUNDS - 2048 <= *counter && *counter < ROUNDS : *counter == ROUNDS);
 }
 
+enum { RELAY_THREADS = 4, RELAY_ROUNDS = 300 };
+
+typedef struct relay {
+    int *values; /* two ints of an allocation that all the threads use */
+    ze_kernel_handle_t kernel;
+    ze_result_t result;
+} relay;
+
+/* Two lists take turns to add one. The device resets one event, and the host the other. */
+static void *run_relay(void *argument)
+{
+    relay *own = argument;
+    ze_command_list_handle_t lists[2] = {new_list(), new_list()};
+    ze_event_handle_t events[2] = {new_event(ZE_EVENT_SCOPE_FLAG_DEVICE), new_event(HOST_SCOPE)};
+    for (int round = 0; round < RELAY_ROUNDS && own->result == ZE_RESULT_SUCCESS; round++) {
+        for (int side = 0; side < 2; side++) {
+            OK(set_pointer(own->kernel, 0, own->values + !side));
+            OK(set_pointer(own->kernel, 1, own->values + side));
+            OK(launch(lists[side], own->kernel, 1, NULL));
+            append_barrier(lists[side], events[side]);
+            if (side == 0) {
+                OK(zeCommandListAppendWaitOnEvents(lists[1], 1, &events[0]));
+                OK(zeCommandListAppendEventReset(lists[1], events[0]));
+            }
+        }
+        if (!breaking || round < RELAY_ROUNDS - 1)
+            OK(zeEventHostSynchronize(events[1], FOREVER));
+        own->result = zeEventHostReset(events[1]);
+    }
+    return NULL;
+}
+
+/* Long enough for what the layer remembers to be replaced many times. */
+static void threads_keep_their_own_order(void)
+{
+    ze_command_list_handle_t list = new_list();
+    int *values = device_ints();
+    append_fill(list, values, BYTES, 0);
+    OK(finish(list));
+    relay relays[RELAY_THREADS];
+    pthread_t threads[RELAY_THREADS];
+    for (size_t i = 0; i < RELAY_THREADS; i++) {
+        relays[i] = (relay){values + 2 * i, new_kernel("add_one"), ZE_RESULT_SUCCESS};
+        require(pthread_create(&threads[i], NULL, run_relay, &relays[i]) == 0);
+    }
+    for (size_t i = 0; i < RELAY_THREADS; i++)
+        pthread_join(threads[i], NULL);
+    for (size_t i = 0; i < RELAY_THREADS; i++) {
+        JUDGED(relays[i].result);
+        require(read_back(list, relays[i].values) == 2 * RELAY_ROUNDS);
+    }
+}
+
 const rule order_rules[] = {
     RULE(work_is_deferred, .penalty = SHOWN),
     RULE(polling_makes_progress, .penalty = SHOWN),
@@ -334,4 +387,5 @@ const rule order_rules[] = {
     RULE(wait_must_be_able_to_end, .message = "the wait for event 2 can never end"),
     RULE(append_may_block_on_its_own_thread, .message = "behind a wait for event 1"),
     RULE(backlog_is_bounded, .penalty = SHOWN),
+    RULE(threads_keep_their_own_order, .message = "zeEventHostReset: event [0-9]+ is in use"),
     {0}};

@@ -30,7 +30,9 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.c)
 offze_add_test(driver SOURCES main.c fixture.c ${sources} ${inputs}
-  LIBRARIES "${OFFZE_LEVEL_ZERO_LOADER}" ${CMAKE_DL_LIBS} LABELS device)
+  LIBRARIES "${OFFZE_LEVEL_ZERO_LOADER}" ${CMAKE_DL_LIBS})
+# Labelled afterwards, so that it is not repeated in strict mode, whose rules it does not keep.
+set_tests_properties(driver PROPERTIES LABELS device)
 
 add_test(NAME driver_beside_another COMMAND test_driver --beside)
 set_tests_properties(driver_beside_another PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600

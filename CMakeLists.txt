@@ -31,11 +31,7 @@ if(OFFZE_BUILD_TESTS)
   enable_testing()
 endif()
 
-add_subdirectory(lib/base)
-add_subdirectory(lib/image)
-add_subdirectory(lib/tool)
-add_subdirectory(lib/trace)
-add_subdirectory(lib/driver)
+add_subdirectory(lib)
 
 if(OFFZE_BUILD_TESTS)
   add_subdirectory(test)

@@ -31,7 +31,7 @@ typedef struct offze_buffer_info {
     offze_range range; /* 0 in the unused dimensions */
     size_t bytes;
     void *host;           /* as given, or NULL */
-    offze_buffer *parent; /* NULL unless this is a sub-buffer */
+    offze_buffer *parent; /* of a sub-buffer: the outermost buffer that it is part of */
     size_t offset;        /* in elements, from the start of the parent */
 } offze_buffer_info;
 

@@ -52,6 +52,10 @@ typedef struct offze_error {
 /* The calling thread's latest failure; never NULL. The thread's next failure overwrites it. */
 OFFZE_API const offze_error *offze_last_error(void);
 
+/* For bindings to other languages: makes a failure of their own the thread's last, and returns
+ * `status`. */
+OFFZE_API offze_status offze_set_last_error(offze_status status, const char *message);
+
 /* A static string such as "OFFZE_ERROR_TIMEOUT". Never fails. */
 OFFZE_API const char *offze_status_name(offze_status status);
 

@@ -25,7 +25,8 @@ OFFZE_API offze_status offze_graph_replay(offze_graph *graph);
 OFFZE_API offze_status offze_graph_set_value(offze_graph *graph, const char *launch,
                                              const char *parameter, offze_arg value);
 
-/* Writes the graph as Graphviz DOT. Fails with FILE. */
+/* Writes the graph as Graphviz DOT, to a path like that of offze_trace_write_dot. Fails with FILE.
+ */
 OFFZE_API offze_status offze_graph_write_dot(offze_graph *graph, const char *path);
 
 /* Blocks until its replays are done, then frees the graph. Fails with DEADLOCK, and frees

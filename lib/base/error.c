@@ -68,6 +68,11 @@ const offze_error *offze_last_error(void)
     return &last.error;
 }
 
+offze_status offze_set_last_error(offze_status status, const char *message)
+{
+    return ofz_fail(status, "%s", message ? message : "");
+}
+
 const char *offze_status_name(offze_status status)
 {
 #define NAME(suffix) [OFFZE_ERROR_##suffix] = "OFFZE_ERROR_" #suffix

@@ -1,0 +1,5 @@
+find_path(OFFZE_FFI_INCLUDE_DIR ffi.h REQUIRED)
+find_library(OFFZE_FFI_LIBRARY ffi REQUIRED)
+
+offze_add_part(offze_runtime offze_trace offze_ze offze_image "${OFFZE_FFI_LIBRARY}")
+target_include_directories(offze_runtime_objects SYSTEM PRIVATE "${OFFZE_FFI_INCLUDE_DIR}")

@@ -1,0 +1,31 @@
+/* Checking and printing ranges. */
+#ifndef OFZ_RUNTIME_RANGE_H
+#define OFZ_RUNTIME_RANGE_H
+
+#include <offze/range.h>
+
+#include "base/error.h"
+
+typedef struct ofz_range_text {
+    char text[72];
+} ofz_range_text;
+
+ofz_range_text ofz_range_format(offze_range range);
+
+/* Such as "(96, 40)", until the end of the full expression. */
+#define OFZ_RANGE_TEXT(range) (ofz_range_format(range).text)
+
+/* The extent of any of the three dimensions; `unused` past the range's own. */
+static inline size_t ofz_extent(const offze_range *range, size_t dim, size_t unused)
+{
+    return dim < range->dims ? range->extent[dim] : unused;
+}
+
+/* Checks that a range has 1 to 3 dimensions, and that its size in bytes can be represented. */
+offze_status ofz_range_bytes(const char *what, offze_range range, size_t element_size,
+                             size_t *bytes);
+
+/* Checks that `part` at `offset` lies inside `whole`. */
+offze_status ofz_range_check_inside(offze_range part, offze_range offset, offze_range whole);
+
+#endif

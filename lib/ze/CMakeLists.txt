@@ -1,0 +1,1 @@
+offze_add_part(offze_ze offze_base)

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 #include "runtime/notify.h"
-#include "runtime/timeline.h"
+#include "runtime/progress.h"
 
 enum { MAX_BACKLOG = 1 << 16 };
 
@@ -118,10 +118,10 @@ static offze_status carry_out(ofz_stream *stream, const ofz_command *command)
     bool runs_user_code = command->kind == OFZ_COMMAND_LAUNCH ||
                           command->kind == OFZ_COMMAND_CALL || command->kind == OFZ_COMMAND_REPLAY;
     if (runs_user_code && ofz_stream_has_failed(stream))
-        return ofz_timeline_issue(
+        return ofz_progress_issue(
             stream, &(ofz_command){.kind = OFZ_COMMAND_MARK, .signal = command->signal});
     if (!ofz_command_is_for_host(command))
-        return ofz_timeline_issue(stream, command);
+        return ofz_progress_issue(stream, command);
     pthread_mutex_unlock(&stream->lock);
     offze_status status = run_on_host(stream, command);
     pthread_mutex_lock(&stream->lock);
@@ -135,13 +135,13 @@ static void issue_first(ofz_stream *stream)
     uint64_t sequence = stream->issued + 1;
     offze_status status = stream->broken ? OFFZE_OK : carry_out(stream, command);
     if (status != OFFZE_OK)
-        ofz_timeline_fail(stream, sequence, status != OFFZE_ERROR_TASK_FAILED);
+        ofz_progress_fail(stream, sequence, status != OFFZE_ERROR_TASK_FAILED);
 
     bool left_nothing = ofz_command_is_for_host(command) && stream->completed == sequence - 1;
     ofz_command_free(command);
     stream->issued = sequence;
     if (left_nothing || stream->broken)
-        ofz_timeline_advance(stream, sequence);
+        ofz_progress_advance(stream, sequence);
     if (++backlog->first * 2 >= backlog->commands.count) {
         backlog->commands.count -= backlog->first;
         memmove(backlog->commands.items, backlog->commands.items + backlog->first,

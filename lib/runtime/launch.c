@@ -4,7 +4,7 @@
 #include "runtime/entry.h"
 #include "runtime/event.h"
 #include "runtime/notify.h"
-#include "runtime/timeline.h"
+#include "runtime/progress.h"
 #include "runtime/type.h"
 
 _Static_assert(offsetof(offze_nd_range, offset) - offsetof(offze_nd_range, global) ==
@@ -160,7 +160,7 @@ static inline bool launch_steady(offze_queue *queue, ofz_binding *binding,
     *status = ofz_launch_append(&(ofz_launch){binding, values, count, binding->geometry},
                                 &stream->list, NULL);
     if (*status != OFFZE_OK) {
-        ofz_timeline_abandon(stream);
+        ofz_progress_abandon(stream);
         ofz_at(range->site, ofz_kernel_blame(binding->kernel, *status));
         return true;
     }

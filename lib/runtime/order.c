@@ -1,6 +1,6 @@
 /* Putting commands on a stream, and making streams and the host wait for each other. */
 #include "runtime/backlog.h"
-#include "runtime/timeline.h"
+#include "runtime/progress.h"
 
 offze_status ofz_stream_submit(ofz_stream *stream, const ofz_command *command)
 {
@@ -10,7 +10,7 @@ offze_status ofz_stream_submit(ofz_stream *stream, const ofz_command *command)
         return ofz_fail(OFFZE_ERROR_DESTROYED, "%s was destroyed", stream->name);
     if (ofz_stream_has_backlog(stream) || ofz_command_is_for_host(command))
         return ofz_backlog_push(stream, command);
-    OFZ_TRY(ofz_timeline_issue(stream, command));
+    OFZ_TRY(ofz_progress_issue(stream, command));
     ofz_stream_count_issued(stream);
     return OFFZE_OK;
 }
@@ -23,7 +23,7 @@ static offze_status find_signal(ofz_point point, ofz_signal **signal)
     pthread_mutex_lock(&point.stream->lock);
     if (point.sequence <= point.stream->issued && !ofz_point_is_reached(point) &&
         !ofz_point_has_failed(point))
-        status = ofz_timeline_checkpoint(point.stream, point.sequence, &checkpoint);
+        status = ofz_progress_checkpoint(point.stream, point.sequence, &checkpoint);
     pthread_mutex_unlock(&point.stream->lock);
     *signal = checkpoint.signal;
     return status;
@@ -50,12 +50,12 @@ static void wait_for_device(ofz_point point, uint64_t deadline)
 {
     ofz_stream *stream = point.stream;
     ofz_hold checkpoint;
-    offze_status status = ofz_timeline_checkpoint(stream, point.sequence, &checkpoint);
+    offze_status status = ofz_progress_checkpoint(stream, point.sequence, &checkpoint);
     if (status != OFFZE_OK) {
         if (status == OFFZE_ERROR_DEVICE_LOST)
-            ofz_timeline_fail(stream, stream->completed + 1, true);
+            ofz_progress_fail(stream, stream->completed + 1, true);
         else
-            ofz_timeline_drain(stream);
+            ofz_progress_drain(stream);
         return;
     }
     bool signalled;
@@ -63,9 +63,9 @@ static void wait_for_device(ofz_point point, uint64_t deadline)
     status = ofz_signal_wait(checkpoint.signal, deadline, &signalled);
     pthread_mutex_lock(&stream->lock);
     if (status != OFFZE_OK && !ofz_point_is_reached(point))
-        ofz_timeline_fail(stream, stream->completed + 1, true);
+        ofz_progress_fail(stream, stream->completed + 1, true);
     else if (signalled)
-        ofz_timeline_advance(stream, checkpoint.sequence);
+        ofz_progress_advance(stream, checkpoint.sequence);
     ofz_signal_release(checkpoint.signal);
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "runtime/backlog.h"
-#include "runtime/timeline.h"
+#include "runtime/progress.h"
 
 static pthread_mutex_t streams_lock = PTHREAD_MUTEX_INITIALIZER;
 static ofz_stream *open_streams;
@@ -72,7 +72,7 @@ void ofz_stream_close(ofz_stream *stream)
         pthread_mutex_lock(&stream->lock);
         closed = stream->closed = stream->completed == stream->submitted;
         if (closed && stream->holds.count)
-            ofz_timeline_drain(stream);
+            ofz_progress_drain(stream);
         pthread_mutex_unlock(&stream->lock);
     }
     ofz_backlog_stop(stream);

@@ -1,4 +1,4 @@
-#include "runtime/timeline.h"
+#include "runtime/progress.h"
 
 #include <string.h>
 
@@ -32,7 +32,7 @@ static void release_holds(ofz_stream *stream, uint64_t through)
                 stream->holds.count * sizeof *stream->holds.items);
 }
 
-void ofz_timeline_advance(ofz_stream *stream, uint64_t sequence)
+void ofz_progress_advance(ofz_stream *stream, uint64_t sequence)
 {
     release_holds(stream, sequence);
     if (sequence > stream->completed)
@@ -60,29 +60,29 @@ static void set_failure(ofz_stream *stream, uint64_t sequence, bool for_good)
     stream->broken = for_good;
 }
 
-void ofz_timeline_drain(ofz_stream *stream)
+void ofz_progress_drain(ofz_stream *stream)
 {
     if (synchronize(stream) != OFFZE_OK)
         set_failure(stream, stream->completed + 1, true);
     release_holds(stream, UINT64_MAX);
-    ofz_timeline_advance(stream, stream->issued);
+    ofz_progress_advance(stream, stream->issued);
 }
 
-void ofz_timeline_fail(ofz_stream *stream, uint64_t sequence, bool for_good)
+void ofz_progress_fail(ofz_stream *stream, uint64_t sequence, bool for_good)
 {
     bool breaks_now = for_good && !stream->broken;
     set_failure(stream, sequence, for_good);
     if (breaks_now) /* what is running may still use memory that the caller will now free */
-        ofz_timeline_drain(stream);
+        ofz_progress_drain(stream);
 }
 
-void ofz_timeline_abandon(ofz_stream *stream)
+void ofz_progress_abandon(ofz_stream *stream)
 {
     ofz_error cause;
     ofz_error_save(&cause);
     if (cause.error.status == OFFZE_ERROR_DEVICE_LOST)
         set_failure(stream, stream->completed + 1, true);
-    ofz_timeline_drain(stream);
+    ofz_progress_drain(stream);
     ofz_error_raise(&cause);
 }
 
@@ -99,7 +99,7 @@ static offze_status append_checkpoint(ofz_stream *stream)
     return status;
 }
 
-offze_status ofz_timeline_checkpoint(ofz_stream *stream, uint64_t sequence, ofz_hold *checkpoint)
+offze_status ofz_progress_checkpoint(ofz_stream *stream, uint64_t sequence, ofz_hold *checkpoint)
 {
     const ofz_hold *found = NULL;
     for (size_t i = stream->holds.count; i-- > 0 && stream->holds.items[i].sequence >= sequence;)
@@ -123,16 +123,16 @@ static offze_status trim(ofz_stream *stream)
     ofz_hold middle;
     bool done;
     uint64_t sequence = OFZ_MIN(stream->holds.items[count / 2].sequence, stream->issued);
-    OFZ_TRY(ofz_timeline_checkpoint(stream, sequence, &middle));
+    OFZ_TRY(ofz_progress_checkpoint(stream, sequence, &middle));
     offze_status status =
         ofz_signal_wait(middle.signal, count < MAX_HOLDS ? 0 : OFZ_FOREVER, &done);
     ofz_signal_release(middle.signal);
     if (status != OFFZE_OK) {
-        ofz_timeline_fail(stream, stream->completed + 1, true);
+        ofz_progress_fail(stream, stream->completed + 1, true);
         return ofz_error_raise(&stream->failure);
     }
     if (done)
-        ofz_timeline_advance(stream, middle.sequence);
+        ofz_progress_advance(stream, middle.sequence);
     return OFFZE_OK;
 }
 
@@ -141,7 +141,7 @@ static offze_status change_sides(ofz_stream *stream, bool replaying)
 {
     if (stream->replaying != replaying && stream->completed < stream->issued) {
         ofz_hold end;
-        OFZ_TRY(ofz_timeline_checkpoint(stream, stream->issued, &end));
+        OFZ_TRY(ofz_progress_checkpoint(stream, stream->issued, &end));
         offze_status status = replaying ? ofz_runner_wait(&stream->runner, end.signal->handle)
                                         : ofz_list_wait(&stream->list, end.signal->handle);
         if (status == OFFZE_OK)
@@ -211,13 +211,13 @@ static offze_status append_timed(ofz_stream *stream, const ofz_command *command)
     return status;
 }
 
-offze_status ofz_timeline_issue(ofz_stream *stream, const ofz_command *command)
+offze_status ofz_progress_issue(ofz_stream *stream, const ofz_command *command)
 {
     OFZ_TRY(trim(stream));
     OFZ_TRY(ofz_vector_reserve(&stream->holds, HOLDS_PER_COMMAND));
     offze_status status =
         command->id ? append_timed(stream, command) : append(stream, command, command->signal);
     if (status != OFFZE_OK)
-        ofz_timeline_abandon(stream);
+        ofz_progress_abandon(stream);
     return status;
 }

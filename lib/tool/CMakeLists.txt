@@ -22,3 +22,11 @@ target_link_libraries(offze_bootstrap PRIVATE offze_compile)
 # A generator expression keeps it out of a folder for each configuration.
 set_target_properties(offze_bootstrap PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec>")
+
+# It links the static library, so that it and the parts that it also calls share one last error.
+add_executable(offze_tool ${query_sources})
+add_executable(offze::tool ALIAS offze_tool)
+offze_set_source_options(offze_tool)
+target_include_directories(offze_tool SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+target_link_libraries(offze_tool PRIVATE offze_static offze_compile)
+set_target_properties(offze_tool PROPERTIES OUTPUT_NAME offze EXPORT_NAME tool)

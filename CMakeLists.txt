@@ -33,6 +33,11 @@ endif()
 
 add_subdirectory(lib)
 
+include(cmake/Fortran.cmake)
+if(OFFZE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
 if(OFFZE_BUILD_TESTS)
   add_subdirectory(test)
 endif()

@@ -1,5 +1,5 @@
-/* The equation is u(x) - integral from 0 to 1 of exp(x y) u(y) / 4 dy = f(x), on midpoints. Its f is
- * chosen so that u(x) = exp(x). */
+/* The equation is u(x) - integral from 0 to 1 of exp(x y) u(y) / 4 dy = f(x), on midpoints.
+ * Its f is chosen so that u(x) = exp(x). */
 
 static float midpoint(uint dimension)
 {

@@ -1,6 +1,7 @@
 ! The type, shape and address of any Fortran variable. Dummies are class(*) throughout, because for
 ! type(*) or a declared type a compiler may pass a packed copy of a section, and say nothing.
 module ofz_arrays
+    use, intrinsic :: iso_fortran_env, only: compiler_version
     use ofz_binding
     use ofz_structs
     implicit none (type, external)
@@ -19,6 +20,25 @@ module ofz_arrays
         type(c_ptr) :: address = c_null_ptr
         integer(c_size_t) :: bytes = 0
     end type
+
+    logical, parameter :: is_gfortran = index(compiler_version(), "GCC") == 1
+
+    ! The CFI_cdesc_t of gfortran's ISO_Fortran_binding.h.
+    type, bind(C) :: gfortran_descriptor
+        type(c_ptr) :: base_addr
+        integer(c_size_t) :: elem_len
+        integer(c_int32_t) :: version, rank_attribute_type
+        integer(c_ptrdiff_t) :: dim(3, 3) ! lower bound, extent and stride in bytes
+    end type
+
+    interface
+        subroutine copy_descriptor(to, array, bytes) bind(C, name="memmove")
+            import
+            type(gfortran_descriptor), intent(out) :: to
+            type(*), intent(in) :: array(..)
+            integer(c_size_t), value :: bytes
+        end subroutine
+    end interface
 
 contains
 
@@ -82,6 +102,24 @@ contains
             write (message, "(*(g0))") "the array has rank ", rank(x), ", and the most is 3"
             status = fail(OFFZE_ERROR_INVALID_RANGE, message)
         end select
+        if (status /= OFFZE_OK .or. .not. is_gfortran .or. rank(x) == 0 .or. it%bytes == 0) return
+        if (is_part_of_elements(x, it)) status = fail(OFFZE_ERROR_INVALID_POINTER, &
+            "the array is not contiguous: it is a part of each element of another")
+    end function
+
+    ! gfortran indexes a class(*) dummy as if a section such as p%x had no gaps. Only the array's
+    ! C descriptor has the true strides, and for a derived type only the true element size.
+    logical function is_part_of_elements(x, it)
+        type(*), target, intent(in) :: x(..)
+        type(variable), intent(in) :: it
+        type(gfortran_descriptor) :: descriptor
+        integer :: i
+        call copy_descriptor(descriptor, x, &
+                             c_sizeof(descriptor) - (3 - rank(x)) * c_sizeof(descriptor%dim) / 3)
+        is_part_of_elements = descriptor%elem_len /= it%type%size
+        i = findloc(it%range%extent > 1, .true., 1)
+        if (is_part_of_elements .or. i == 0 .or. it%type%name == "type(*)") return
+        is_part_of_elements = descriptor%dim(3, i) > it%type%size
     end function
 
     subroutine describe_element(x, it, unsigned)

@@ -1,0 +1,73 @@
+#!/bin/sh
+# Usage: compile_test.sh OFFZE GFORTRAN MODULE_FOLDER
+# Generated stubs compile cleanly whatever the names, and misuse of them does not compile.
+set -eu
+offze=$1 gfortran=$2 modules=$3
+
+if ! "$gfortran" --version 2>/dev/null | grep -q 'GNU Fortran'; then
+    echo "skipped: this test reads the messages of gfortran"
+    exit 77
+fi
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+fortran() {
+    LC_ALL=C "$gfortran" -std=f2018 -Wall -Wextra -Werror -I "$modules" -fsyntax-only "$@"
+}
+
+# fails_with TEXT COMMAND...
+fails_with() {
+    text=$1
+    shift
+    if "$@" >log 2>&1 || ! grep -q "$text" log; then
+        echo "$* should have failed with \"$text\":"
+        cat log
+        exit 1
+    fi
+}
+
+use_stubs() {
+    cat >user.f90 <<END
+subroutine user(q, r, b, a)
+    use offze
+    use k_2_d_j___kernels
+    type(offze_queue) :: q
+    type(offze_nd_range) :: r
+    type(offze_buffer) :: b
+    real, target :: a(8)
+    call offze_check($1)
+end subroutine
+END
+    fortran -Wno-unused-dummy-argument user.f90
+}
+
+long=$(printf 'n%.0s' $(seq 56))
+cat >'2 d-jà.cl' <<END
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void scale(global float *x, float factor) {}
+kernel void nothing(void) {}
+kernel void _size(int _length, int range, int real, int k_size_launch, double16 v) {}
+kernel void $long(float3 ${long}1234567, uint ${long}7654321, int ${long}12345678) {}
+kernel void ${long}x(void) {}
+kernel void picture(read_only image2d_t image) {}
+kernel void many($(seq -s , -f 'short p%g' 255)) {}
+END
+"$offze" compile --no-native '2 d-jà.cl' --fortran stubs.f90
+fortran stubs.f90
+
+use_stubs 'scale_launch(q, r, b, factor=2.0) + nothing_launch(q, r)'
+fails_with 'Missing actual argument' use_stubs 'scale_launch(q, r, b)'
+fails_with 'More actual than formal' use_stubs 'scale_launch(q, r, b, 2.0, 3.0)'
+fails_with 'passed REAL(8) to REAL(4)' use_stubs 'scale_launch(q, r, b, 2d0)'
+fails_with 'passed INTEGER(4) to REAL(4)' use_stubs 'scale_launch(q, r, b, 2)'
+fails_with 'Type mismatch' use_stubs 'scale_launch(q, r, q, 2.0)'
+
+# What would be a temporary cannot become a buffer.
+use_stubs 'offze_buffer_create(b, a)'
+fails_with 'generic\|variable definition context' use_stubs 'offze_buffer_create(b, 2 * a)'
+fails_with 'generic\|vector subscript' use_stubs 'offze_buffer_create(b, a([1, 3]))'
+
+echo 'kernel void Step(void) {} kernel void step_(void) {} kernel void sTep(void) {}' >case.cl
+fails_with 'Step and sTep' "$offze" compile --no-native case.cl --fortran case.f90
+test ! -e case.f90

@@ -1,8 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(offze-bench ${sources})
+add_executable(offze-bench ${sources} "${PROJECT_SOURCE_DIR}/lib/base/json.c")
 offze_set_source_options(offze-bench)
-# The library comes first, so that the last error is its own and not that of offze_base.
-target_link_libraries(offze-bench PRIVATE offze offze_base m)
+target_link_libraries(offze-bench PRIVATE offze m)
 offze_add_kernels(offze-bench kernels.cl)
 
 offze_register_test(bench COMMAND offze-bench --quick)

@@ -1,12 +1,12 @@
 /* Finding the contestants, and timing them in turn. */
 #include <dlfcn.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/process.h"
 #include "bench.h"
 
 enum { WARM_UPS = 2, SAMPLES = 41, QUICK_SAMPLES = 1 };
@@ -82,15 +82,14 @@ void bench_skip(const bench_row *row, const char *reason)
 
 void *bench_find_in_peer(const char *name, const char *symbol, const char **problem)
 {
-    char program[PATH_MAX] = "";
-    ofz_path path;
+    char program[PATH_MAX] = "", path[PATH_MAX];
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0 ||
-        ofz_path_format(&path, "%s.peers/%s.so", program, name) != OFFZE_OK)
+        snprintf(path, sizeof path, "%s.peers/%s.so", program, name) >= PATH_MAX)
         bench_fail("cannot tell where this program is");
     *problem = "its compiler or library was not found at build time";
-    if (access(path.text, F_OK) != 0)
+    if (access(path, F_OK) != 0)
         return NULL;
-    void *module = dlopen(path.text, RTLD_NOW);
+    void *module = dlopen(path, RTLD_NOW);
     void *found = module ? dlsym(module, symbol) : NULL;
     if (!found)
         *problem = dlerror();

@@ -15,7 +15,7 @@ enum { THREADS = 4, RECORDS = 3000 };
 static const offze_buffer_info buffer = {.id = 5,
                                          .name = AWKWARD_NAME,
                                          .site = {"main.c", 12},
-                                         .type = {"struct cell", 24},
+                                         .type = {.name = "struct cell", .size = 24},
                                          .range = {2, {6, 4}},
                                          .bytes = 576};
 

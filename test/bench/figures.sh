@@ -9,11 +9,12 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # Prints what liboffze itself did over so many launches: its instructions, its calls into Level
-# Zero, its calls to allocate, and the instructions of all the C library functions that it called.
+# Zero, its calls to allocate, and the instructions of the C library functions that every
+# launch called.
 profile() {
-    valgrind -q --tool=callgrind --compress-strings=no --compress-pos=no \
+    HWLOC_COMPONENTS=-x86 valgrind -q --tool=callgrind --compress-strings=no --compress-pos=no \
         --callgrind-out-file="$work/profile" "$bench" --launches "$1"
-    awk -F '[= ]' '
+    awk -F '[= ]' -v launches="$1" '
         /^ob=/ { ours = /liboffze\.so/ }
         /^cob=/ { callee_object = $0 }
         /^cfn=/ { callee = $2 }
@@ -21,7 +22,7 @@ profile() {
             count = $2
             getline # the cost of the call, which belongs to the callee
             if (ours && callee_object ~ /libze_/) ze += count
-            if (ours && callee_object ~ /libc\.so/) libc += $2
+            if (ours && callee_object ~ /libc\.so/ && count > launches / 2) libc += $2
             if (ours && callee ~ /^(malloc|calloc|realloc|aligned_alloc|strdup)/) allocations += count
             callee_object = ""
             next
@@ -45,8 +46,11 @@ steady_launch() {
 
 # The median of 11 whole processes, with warm caches.
 first_result() {
-    "$bench" --first "$1" 2>/dev/null || return 0
-    local start
+    local start problem
+    if ! problem=$("$bench" --first "$1" 2>&1); then
+        echo "start to first result, $1: none (${problem##*offze-bench: })"
+        return
+    fi
     for _ in {1..11}; do
         start=$(date +%s%N)
         "$bench" --first "$1"

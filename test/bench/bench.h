@@ -11,10 +11,10 @@ typedef enum bench_devices { BENCH_ON_CPU = 1, BENCH_ON_CUDA = 2, BENCH_ON_ANY =
 typedef struct bench_row {
     const char *name, *peer;
     bench_devices devices;
+    bench_workload workload; /* for bench_measure_workload */
     /* Calls bench_compare or bench_skip, and checks the results. */
     void (*measure)(const struct bench_row *row);
-    bench_workload workload; /* these two are for bench_measure_workload */
-    const char *contestant;
+    const char *contestant; /* for bench_measure_workload */
 } bench_row;
 
 typedef struct bench_setting {
@@ -57,6 +57,8 @@ typedef struct bench_result {
 
 /* Samples the sides in turn, and reports the row. Returns how many times each side ran. */
 unsigned bench_compare(const bench_row *row, const bench_contest *contest);
+/* The same with fewer samples, for a row that is slow to prepare. */
+unsigned bench_compare_briefly(const bench_row *row, const bench_contest *contest);
 void bench_skip(const bench_row *row, const char *reason);
 void bench_report(const bench_row *row, const bench_result *result);
 

@@ -9,7 +9,7 @@
 #include "base/clock.h"
 #include "bench.h"
 
-enum { WARM_UPS = 2, SAMPLES = 41, QUICK_SAMPLES = 1 };
+enum { WARM_UPS = 2, SAMPLES = 41, BRIEF_SAMPLES = 9, QUICK_SAMPLES = 1 };
 
 /* Long enough for the other side's threads to stop spinning and leave the cores. */
 enum { CPU_PAUSE_US = 20000 };
@@ -57,9 +57,9 @@ static double in_unit(const bench_contest *contest, double seconds)
     return strstr(contest->unit, "/s") ? contest->work / seconds : seconds * 1e6 / contest->work;
 }
 
-unsigned bench_compare(const bench_row *row, const bench_contest *contest)
+static unsigned compare(const bench_row *row, const bench_contest *contest, unsigned samples)
 {
-    unsigned count = bench.is_quick ? QUICK_SAMPLES : SAMPLES;
+    unsigned count = bench.is_quick ? QUICK_SAMPLES : samples;
     double ours[WARM_UPS + SAMPLES], theirs[WARM_UPS + SAMPLES];
     for (unsigned i = 0; i < WARM_UPS + count; i++) {
         ours[i] = time_sample(&contest->ours);
@@ -73,6 +73,16 @@ unsigned bench_compare(const bench_row *row, const bench_contest *contest)
     result.ratio = their_time / our_time;
     bench_report(row, &result);
     return WARM_UPS + count;
+}
+
+unsigned bench_compare(const bench_row *row, const bench_contest *contest)
+{
+    return compare(row, contest, SAMPLES);
+}
+
+unsigned bench_compare_briefly(const bench_row *row, const bench_contest *contest)
+{
+    return compare(row, contest, BRIEF_SAMPLES);
 }
 
 void bench_skip(const bench_row *row, const char *reason)

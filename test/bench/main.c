@@ -9,7 +9,7 @@
 
 #define WORKLOAD(name, workload, devices, peer, contestant)                                        \
     {                                                                                              \
-        name, peer, devices, bench_measure_workload, workload, contestant                          \
+        name, peer, devices, workload, bench_measure_workload, contestant                          \
     }
 
 #define KERNEL(name, workload)                                                                     \

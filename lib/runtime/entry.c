@@ -59,6 +59,13 @@ offze_status ofz_deadline(double seconds, uint64_t *deadline)
     return OFFZE_OK;
 }
 
+offze_status ofz_blame_timeout(double seconds, offze_status status)
+{
+    if (status == OFFZE_ERROR_TIMEOUT)
+        ofz_error_prefix("gave up after %g seconds", seconds);
+    return status;
+}
+
 offze_status ofz_copy_name(const char *name, const char **copy)
 {
     *copy = name ? strdup(name) : NULL;

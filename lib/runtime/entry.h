@@ -39,6 +39,9 @@ offze_status ofz_check_access_mode(offze_access access);
 /* The time on ofz_now()'s clock that is `seconds` away. */
 offze_status ofz_deadline(double seconds, uint64_t *deadline);
 
+/* Puts the time that was allowed before the message of a TIMEOUT. */
+offze_status ofz_blame_timeout(double seconds, offze_status status);
+
 /* A copy of a string that may be NULL. */
 offze_status ofz_copy_name(const char *name, const char **copy);
 

@@ -78,7 +78,7 @@ offze_status offze_event_wait_for(offze_event *event, double seconds)
     OFZ_ENTER(event);
     uint64_t deadline;
     OFZ_TRY(ofz_deadline(seconds, &deadline));
-    return wait_until(event, deadline);
+    return ofz_blame_timeout(seconds, wait_until(event, deadline));
 }
 
 offze_status offze_event_query(offze_event *event, bool *complete)

@@ -123,7 +123,7 @@ offze_status offze_queue_wait_for(offze_queue *queue, double seconds)
     uint64_t deadline;
     OFZ_TRY(ofz_deadline(seconds, &deadline));
     OFZ_TRY(check_not_recording(queue, "wait"));
-    return wait_until(queue, deadline);
+    return ofz_blame_timeout(seconds, wait_until(queue, deadline));
 }
 
 offze_status offze_queue_destroy(offze_queue *queue)

@@ -7,17 +7,21 @@ if(NOT OFFZE_CMOCKA_LIBRARY)
   return()
 endif()
 
+function(offze_set_test_options target)
+  target_include_directories(${target} PRIVATE
+    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib" "${PROJECT_SOURCE_DIR}/test")
+  target_include_directories(${target} SYSTEM PRIVATE "${OFFZE_LEVEL_ZERO_INCLUDE_DIR}")
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_options(${target} PRIVATE -Wall -Wextra)
+endfunction()
+
 # offze_add_test(name SOURCES file... [LIBRARIES target...] [KERNELS file...] [LABELS label...])
 # builds bin/test_<name> and registers it with ctest. The label "device" marks a test that runs on
 # whichever device OFFZE_DEVICE selects.
 function(offze_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;KERNELS;LABELS")
   add_executable(test_${name} ${arg_SOURCES})
-  target_include_directories(test_${name} PRIVATE
-    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib" "${PROJECT_SOURCE_DIR}/test")
-  target_include_directories(test_${name} SYSTEM PRIVATE "${OFFZE_LEVEL_ZERO_INCLUDE_DIR}")
-  target_compile_definitions(test_${name} PRIVATE _GNU_SOURCE)
-  target_compile_options(test_${name} PRIVATE -Wall -Wextra)
+  offze_set_test_options(test_${name})
   target_link_libraries(test_${name} PRIVATE
     ${arg_LIBRARIES} "${OFFZE_CMOCKA_LIBRARY}" Threads::Threads m)
   if(arg_KERNELS)

@@ -107,13 +107,17 @@ static inline int wait_for_child(pid_t child)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+static inline char *own_path(char path[PATH_MAX])
+{
+    assert_non_null(realpath("/proc/self/exe", path));
+    return path;
+}
+
 /* Runs this executable again with one argument, and with `setting` ("NAME=value") overriding the
  * environment. Gives what wait_for_child does. */
 static inline int run_self(const char *setting, const char *argument)
 {
-    char self[PATH_MAX] = "";
-    assert_true(readlink("/proc/self/exe", self, sizeof self - 1) > 0);
-    const char *command[] = {"env", setting, self, argument, NULL};
+    const char *command[] = {"env", setting, own_path((char[PATH_MAX]){0}), argument, NULL};
     pid_t child;
     fflush(NULL);
     assert_int_equal(posix_spawnp(&child, "env", NULL, NULL, (char **)command, environ), 0);

@@ -29,15 +29,17 @@
         abort();                                                                                   \
     } while (0)
 
-#define assert_status(call, expected)                                                              \
+/* Each macro quotes its own argument, because passing it on would expand the stubs in it. */
+#define assert_status(call, expected) assert_status_of(#call, call, expected)
+#define assert_status_of(text, call, expected)                                                     \
     do {                                                                                           \
         offze_status actual_status = (call);                                                       \
         if (actual_status != (expected))                                                           \
-            fail_now("%s gave %s, not %s: %s", #call, offze_status_name(actual_status),            \
+            fail_now("%s gave %s, not %s: %s", text, offze_status_name(actual_status),             \
                      offze_status_name(expected), offze_last_error()->message);                    \
     } while (0)
 
-#define assert_ok(call) assert_status(call, OFFZE_OK)
+#define assert_ok(call) assert_status_of(#call, call, OFFZE_OK)
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \
@@ -48,7 +50,7 @@
 /* The call fails with `expected`, and its message holds each of the strings that follow. */
 #define assert_fails(call, expected, ...)                                                          \
     do {                                                                                           \
-        assert_status(call, expected);                                                             \
+        assert_status_of(#call, call, expected);                                                   \
         for (const char *const *part = (const char *const[]){__VA_ARGS__, NULL}; *part; part++)    \
             assert_contains(offze_last_error()->message, *part);                                   \
     } while (0)

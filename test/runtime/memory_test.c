@@ -1,0 +1,175 @@
+/* Raw allocations and the pool. */
+#include "runtime/common.h"
+
+static void *from_pool(offze_queue *queue, size_t bytes)
+{
+    void *memory;
+    assert_ok(offze_queue_alloc(queue, bytes, &memory));
+    return memory;
+}
+
+static void host_and_kernels_take_turns(offze_queue *queue, offze_memory_kind kind)
+{
+    uint32_t *memory = new_memory(NULL, kind, BYTES), want[COUNT];
+    randomize(want, BYTES);
+    memcpy(memory, want, BYTES);
+    for (uint32_t step = 0; step < 3; step++) {
+        assert_ok(advance_launch(queue, OVER(COUNT), memory + step, COUNT - step, step));
+        advance_on_host(want + step, COUNT - step, step);
+        assert_ok(offze_queue_wait(queue));
+        assert_memory_equal(memory, want, BYTES);
+        memory[9] = want[9] = step;
+    }
+    assert_ok(offze_memory_free(memory));
+}
+
+static void pinned_memory_serves_host_and_kernels(void **state)
+{
+    host_and_kernels_take_turns(*state, OFFZE_MEMORY_PINNED);
+}
+
+static void shared_memory_serves_host_and_kernels(void **state)
+{
+    void *memory;
+    if (selected_info()->has_shared_memory)
+        host_and_kernels_take_turns(*state, OFFZE_MEMORY_SHARED);
+    else
+        assert_fails(offze_memory_alloc(selected_device(), OFFZE_MEMORY_SHARED, 1, &memory),
+                     OFFZE_ERROR_UNSUPPORTED, "shared");
+}
+
+static void zero_bytes_after_one_alias_nothing(void **state)
+{
+    void *one = new_memory(NULL, OFFZE_MEMORY_DEVICE, 1), *none = one;
+    assert_ok(offze_memory_alloc(selected_device(), OFFZE_MEMORY_DEVICE, 0, &none));
+    assert_null(none);
+    assert_ok(offze_memory_free(none));
+    assert_ok(offze_queue_fill(*state, one, "x", 1, 1));
+    assert_memory_holds(*state, one, "x", 1);
+    assert_ok(offze_memory_free(one));
+    assert_null(from_pool(*state, 0));
+    assert_ok(offze_queue_free(*state, NULL));
+}
+
+static void free_checks_its_pointer(void **state)
+{
+    char host, *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, 100);
+    assert_fails(offze_memory_free(&host), OFFZE_ERROR_INVALID_POINTER,
+                 text_of("%p", (void *)&host));
+    assert_status(offze_memory_free(memory + 1), OFFZE_ERROR_INVALID_POINTER);
+    assert_status(offze_queue_free(*state, memory), OFFZE_ERROR_INVALID_POINTER);
+    assert_ok(offze_memory_free(memory));
+    assert_status(offze_memory_free(memory), OFFZE_ERROR_INVALID_POINTER);
+}
+
+static void free_waits_for_the_work_before_it(void **state)
+{
+    tracked *out = new_tracked_memory(*state);
+    for (int round = 0; round < 20; round++) {
+        tracked *in = new_tracked_memory(*state);
+        assert_ok(churn_launch(*state, ONE_ITEM, in->memory, 100000));
+        in->want[0] = churn_on_host(in->want[0], 100000);
+        combine_tracked(*state, in, out);
+        assert_ok(offze_memory_free(in->memory));
+        free(in);
+    }
+    finish_tracked_memory(*state, out);
+}
+
+static void free_does_not_block_on_a_held_queue(void **state)
+{
+    offze_queue *other = new_queue(NULL);
+    tracked *in = new_tracked_memory(*state), *out = new_tracked_memory(*state);
+    hold_queue(*state);
+    combine_tracked(*state, in, out);
+    assert_ok(offze_memory_free(in->memory));
+    assert_queue_works(other); /* would take over the memory, had it been freed */
+    release_queue();
+    free(in);
+    finish_tracked_memory(*state, out);
+    assert_ok(offze_queue_destroy(other));
+}
+
+static void warm_pool_hands_out_the_same_memory(void **state)
+{
+    tracked *sum = new_tracked_memory(*state);
+    void *first = NULL;
+    for (uint32_t step = 0; step < 50; step++) {
+        uint32_t *scratch = from_pool(*state, BYTES), want[COUNT];
+        first = first ? first : scratch;
+        assert_ptr_equal(scratch, first);
+        assert_ok(offze_queue_fill(*state, scratch, &step, sizeof step, COUNT));
+        assert_ok(combine_launch(*state, OVER(COUNT), scratch, sum->memory, COUNT));
+        assert_ok(offze_queue_free(*state, scratch));
+        for (size_t i = 0; i < COUNT; i++)
+            want[i] = step;
+        combine_on_host(want, sum->want, COUNT);
+    }
+    finish_tracked_memory(*state, sum);
+}
+
+static void live_pool_blocks_never_overlap(void **state)
+{
+    enum { SLOTS = 24, LARGEST = 1 << 17 };
+    struct {
+        void *memory;
+        size_t bytes;
+    } blocks[SLOTS] = {{0}};
+    static uint8_t want[LARGEST];
+    uint64_t seed = 1;
+    for (int step = 0; step < 300; step++) {
+        uint8_t slot = (uint8_t)random_below(&seed, SLOTS);
+        if (blocks[slot].memory) {
+            memset(want, slot, blocks[slot].bytes);
+            assert_memory_holds(*state, blocks[slot].memory, want, blocks[slot].bytes);
+            assert_ok(offze_queue_free(*state, blocks[slot].memory));
+        }
+        if (step % 50 == 0)
+            assert_ok(offze_queue_trim(*state));
+        blocks[slot].bytes = 1 + random_below(&seed, LARGEST >> random_below(&seed, 14));
+        blocks[slot].memory = from_pool(*state, blocks[slot].bytes);
+        assert_ok(offze_queue_fill(*state, blocks[slot].memory, &slot, 1, blocks[slot].bytes));
+    }
+}
+
+static void trim_spares_memory_that_work_still_uses(void **state)
+{
+    tracked *in = new_tracked_memory(*state), *out = new_tracked_memory(*state);
+    uint32_t *scratch = from_pool(*state, BYTES);
+    assert_ok(offze_queue_copy(*state, scratch, in->memory, BYTES));
+    assert_ok(combine_launch(*state, OVER(COUNT), scratch, out->memory, COUNT));
+    combine_on_host(in->want, out->want, COUNT);
+    assert_ok(offze_queue_free(*state, scratch));
+    assert_ok(offze_queue_trim(*state));
+    finish_tracked_memory(*state, in);
+    finish_tracked_memory(*state, out);
+}
+
+static void pool_takes_back_only_its_own_memory_once(void **state)
+{
+    offze_queue *other = new_queue(NULL);
+    void *memory = from_pool(*state, 100);
+    assert_status(offze_queue_free(other, memory), OFFZE_ERROR_INVALID_POINTER);
+    assert_status(offze_memory_free(memory), OFFZE_ERROR_INVALID_POINTER);
+    assert_ok(offze_queue_free(*state, memory));
+    assert_refused(*state, offze_queue_free(*state, memory), OFFZE_ERROR_INVALID_POINTER,
+                   text_of("%p", memory));
+    assert_ok(offze_queue_destroy(other));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        queue_test(pinned_memory_serves_host_and_kernels),
+        queue_test(shared_memory_serves_host_and_kernels),
+        queue_test(zero_bytes_after_one_alias_nothing),
+        queue_test(free_checks_its_pointer),
+        queue_test(free_waits_for_the_work_before_it),
+        queue_test(free_does_not_block_on_a_held_queue),
+        queue_test(warm_pool_hands_out_the_same_memory),
+        queue_test(live_pool_blocks_never_overlap),
+        queue_test(trim_spares_memory_that_work_still_uses),
+        queue_test(pool_takes_back_only_its_own_memory_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -17,17 +17,21 @@
 #define OFFZE_DETAIL_GROUP_FUNCTION static inline __attribute__((overloadable, always_inline))
 #define OFFZE_DETAIL_SUM(a, b) ((a) + (b))
 
+/* The loops run at least once. PoCL copies all the code after a barrier that may be skipped, so its
+ * compile time would double with each call. */
 #define OFFZE_DETAIL_REDUCE(T, op, combine)                                                        \
     OFFZE_DETAIL_GROUP_FUNCTION T offze_group_reduce_##op(T value, local T *scratch)               \
     {                                                                                              \
         const uint item = (uint)offze_local_linear_id();                                           \
         scratch[item] = value;                                                                     \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        for (uint left = (uint)offze_local_linear_range(); left > 1; left = (left + 1) / 2) {      \
+        uint left = (uint)offze_local_linear_range();                                              \
+        do {                                                                                       \
             if (item < left / 2)                                                                   \
                 scratch[item] = combine(scratch[item], scratch[item + (left + 1) / 2]);            \
             barrier(CLK_LOCAL_MEM_FENCE);                                                          \
-        }                                                                                          \
+            left = (left + 1) / 2;                                                                 \
+        } while (left > 1);                                                                        \
         value = scratch[0];                                                                        \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         return value;                                                                              \
@@ -41,11 +45,13 @@
         const uint item = (uint)offze_local_linear_id();                                           \
         scratch[item] = value;                                                                     \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        for (uint step = 1; step < (uint)offze_local_linear_range(); step *= 2) {                  \
+        uint step = 1;                                                                             \
+        do {                                                                                       \
             if (item & step)                                                                       \
                 scratch[item] = combine(scratch[(item & -step) - 1], scratch[item]);               \
             barrier(CLK_LOCAL_MEM_FENCE);                                                          \
-        }                                                                                          \
+            step *= 2;                                                                             \
+        } while (step < (uint)offze_local_linear_range());                                         \
         value = item < behind ? identity : scratch[item - behind];                                 \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         return value;                                                                              \

@@ -71,9 +71,12 @@ static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv 
     ofz_path input = ofz_scratch_path(self->scratch, "intel.spv");
     ofz_path output = ofz_scratch_path(self->scratch, "intel");
     OFZ_TRY(ofz_file_write(input.text, module->words, module->word_count * sizeof *module->words));
+    /* With a copy of the SPIR-V inside, the driver of any other GPU would quietly rebuild that
+     * instead of refusing the image, and the right one would never be tried. */
     OFZ_TRY(ofz_process_run((const char *[]){ocloc, "compile", "-spirv_input", "-file", input.text,
                                              "-device", device, "-out_dir", self->scratch->folder,
-                                             "-output", "intel", "-output_no_suffix", NULL},
+                                             "-output", "intel", "-output_no_suffix", "-exclude_ir",
+                                             NULL},
                             NULL));
     /* Later versions add an extension whatever they are told. */
     if (access(output.text, F_OK) != 0)

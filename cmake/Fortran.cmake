@@ -8,6 +8,8 @@ if(OFFZE_BUILD_FORTRAN AND offze_is_top_level)
   check_language(Fortran)
   if(CMAKE_Fortran_COMPILER)
     enable_language(Fortran)
+  else()
+    unset(CMAKE_Fortran_COMPILER CACHE) # so that one which is installed later is found
   endif()
 endif()
 

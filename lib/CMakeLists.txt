@@ -20,10 +20,29 @@ foreach(library IN ITEMS offze offze_static)
   target_include_directories(${library} INTERFACE
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  target_link_libraries(${library} PRIVATE "${OFFZE_FFI_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+  # By plain names once installed, since the machine may be another.
+  target_link_libraries(${library} PRIVATE
+    "$<BUILD_INTERFACE:${OFFZE_FFI_LIBRARY}>" $<INSTALL_INTERFACE:ffi> -pthread ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME offze)
 endforeach()
 set_target_properties(offze PROPERTIES
   VERSION "${PROJECT_VERSION}" SOVERSION "${PROJECT_VERSION_MAJOR}")
 set_target_properties(offze_static PROPERTIES EXPORT_NAME static)
-target_link_options(offze PRIVATE LINKER:--gc-sections LINKER:-z,nodelete)
+
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(offze PROPERTIES LINK_DEPENDS "${exports}")
+target_link_options(offze PRIVATE
+  "LINKER:--version-script=${exports}" LINKER:--gc-sections LINKER:-z,nodelete)
+
+# Whoever builds a program with either library gets the drivers too, and can find them.
+set(run_path "LINKER:-rpath,$<TARGET_FILE_DIR:offze_static>/offze")
+if(offze_is_top_level)
+  set(run_path "$<INSTALL_INTERFACE:${run_path}>") # the project's own programs are beside them
+endif()
+target_link_options(offze_static INTERFACE "${run_path}")
+foreach(driver IN ITEMS ze_offze_cpu ze_offze_cuda)
+  if(TARGET ${driver})
+    add_dependencies(offze ${driver})
+    add_dependencies(offze_static ${driver})
+  endif()
+endforeach()

@@ -35,7 +35,7 @@ target_link_options(offze PRIVATE
   "LINKER:--version-script=${exports}" LINKER:--gc-sections LINKER:-z,nodelete)
 
 # Whoever builds a program with either library gets the drivers too, and can find them.
-set(run_path "LINKER:-rpath,$<TARGET_FILE_DIR:offze_static>/offze")
+set(run_path "LINKER:-rpath,$<TARGET_FILE_DIR:offze::static>/offze")
 if(offze_is_top_level)
   set(run_path "$<INSTALL_INTERFACE:${run_path}>") # the project's own programs are beside them
 endif()

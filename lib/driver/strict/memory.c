@@ -85,20 +85,24 @@ static ze_result_t read_chain(const ze_base_desc_t *link, bool *is_relaxed)
     return ZE_RESULT_SUCCESS;
 }
 
+/* The real driver counts device memory against the device's size. The host can touch either. */
+static ze_result_t allocate_real(ze_memory_type_t type, size_t size, void **memory)
+{
+    const ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    const ze_host_mem_alloc_desc_t host_desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+    if (type == ZE_MEMORY_TYPE_DEVICE)
+        return ofz_real.ze.Mem.pfnAllocDevice(ofz_real.context, &desc, size, 0, ofz_real.device,
+                                              memory);
+    return ofz_real.ze.Mem.pfnAllocHost(ofz_real.context, &host_desc, size, 0, memory);
+}
+
 static ze_result_t back(strict_allocation *allocation, size_t alignment)
 {
     size_t page = (size_t)getpagesize();
     alignment = OFZ_MAX(alignment, page);
     allocation->padded_size = (allocation->size + page - 1) / page * page;
-    const ze_relaxed_allocation_limits_exp_desc_t relaxed = {
-        .stype = ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC,
-        .flags = ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
-    const ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC,
-                                             .pNext = &relaxed};
-    const ze_host_mem_alloc_desc_t host_desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-    OFZ_ZE_TRY(ofz_real.ze.Mem.pfnAllocShared(ofz_real.context, &desc, &host_desc,
-                                              allocation->padded_size + alignment, 0,
-                                              ofz_real.device, &allocation->real));
+    OFZ_ZE_TRY(
+        allocate_real(allocation->type, allocation->padded_size + alignment, &allocation->real));
     allocation->start =
         (unsigned char *)allocation->real + (-(uintptr_t)allocation->real & (alignment - 1));
     if (!tsearch(allocation, &allocations, compare_ranges))

@@ -189,11 +189,56 @@ static bool is_built_in(const rewriter *job, const uint32_t *code)
                   "OpenCL.std") == 0;
 }
 
+/* PoCL gives the work-items of a group one copy of a struct parameter between them. So one that may
+ * be written gets a new id, and its old id goes to a variable that starts as a copy. This gives the
+ * new id, or 0 for any other definition. */
+static uint32_t original_of(const rewriter *job, const ofz_definition *parameter)
+{
+    if (!ofz_spirv_is(parameter, SpvOpFunctionParameter) ||
+        (parameter->traits & (OFZ_TRAIT_BY_VALUE | OFZ_TRAIT_NO_WRITE)) != OFZ_TRAIT_BY_VALUE)
+        return 0;
+    return job->index.module->words[OFZ_SPIRV_BOUND_WORD] +
+           (uint32_t)(parameter - job->index.definitions);
+}
+
+/* The definition, name and decorations go to the original; the copy needs only the alignment. */
+static void append_for_original(rewriter *job, words *section, const uint32_t *code)
+{
+    SpvOp op = ofz_spirv_op(code);
+    uint32_t position =
+        op == SpvOpFunctionParameter ? RESULT : op == SpvOpName || op == SpvOpDecorate;
+    uint32_t original =
+        position ? original_of(job, ofz_spirv_operand(&job->index, code, position)) : 0;
+    size_t start = section->count;
+    append(job, section, code, ofz_spirv_length(code));
+    if (!original || job->status != OFFZE_OK)
+        return;
+    section->items[start + position] = original;
+    if (op == SpvOpDecorate && ofz_spirv_word(code, 2) == SpvDecorationAlignment)
+        append(job, section, code, ofz_spirv_length(code));
+}
+
+/* After a label. A function's parameters are the definitions just before its first. */
+static void copy_parameters(rewriter *job, const uint32_t *label)
+{
+    const ofz_definition *parameter = ofz_spirv_operand(&job->index, label, 1);
+    while (ofz_spirv_is(--parameter, SpvOpFunctionParameter)) {
+        const uint32_t *code = parameter->code, original = original_of(job, parameter);
+        if (!original)
+            continue;
+        const uint32_t *pointer = ofz_spirv_operand(&job->index, code, TYPE)->code;
+        uint32_t size = new_index(job, (uint32_t)ofz_spirv_operand(&job->index, pointer, 3)->size);
+        emit(job, &job->functions, SpvOpVariable,
+             LIST(code[TYPE], code[RESULT], SpvStorageClassFunction));
+        emit(job, &job->functions, SpvOpCopyMemorySized, LIST(code[RESULT], original, size));
+    }
+}
+
 static offze_status rewrite(rewriter *job, const ofz_spirv *module)
 {
     OFZ_TRY(ofz_spirv_index_build(module, &job->index));
     words *section = &job->declarations;
-    job->next_id = module->words[OFZ_SPIRV_BOUND_WORD];
+    job->next_id = module->words[OFZ_SPIRV_BOUND_WORD] + (uint32_t)job->index.definition_count + 1;
     append(job, section, module->words, OFZ_SPIRV_HEADER_WORDS);
     OFZ_EACH_INSTRUCTION (code, module) {
         if (ofz_spirv_op(code) == SpvOpFunction)
@@ -203,7 +248,9 @@ static offze_status rewrite(rewriter *job, const ofz_spirv *module)
         if (is_built_in(job, code))
             rewrite_built_in(job, code);
         else if (ofz_spirv_op(code) != SpvOpMemoryBarrier) /* PoCL's own mem_fence is empty */
-            append(job, section, code, ofz_spirv_length(code));
+            append_for_original(job, section, code);
+        if (ofz_spirv_op(code) == SpvOpLabel)
+            copy_parameters(job, code);
     }
     append(job, &job->declarations, job->functions.items, job->functions.count);
     OFZ_TRY(job->status);

@@ -142,6 +142,8 @@ static uint16_t parameter_trait(uint32_t attribute)
         return OFZ_TRAIT_ZERO_EXTENDED;
     case SpvFunctionParameterAttributeSext:
         return OFZ_TRAIT_SIGN_EXTENDED;
+    case SpvFunctionParameterAttributeByVal:
+        return OFZ_TRAIT_BY_VALUE;
     default:
         return 0;
     }

@@ -69,7 +69,8 @@ enum {
     OFZ_TRAIT_SIGN_EXTENDED = 1 << 3,
     OFZ_TRAIT_HOLDS_POINTER = 1 << 4,
     OFZ_TRAIT_HOLDS_HALF = 1 << 5,
-    OFZ_TRAIT_KERNEL = 1 << 6
+    OFZ_TRAIT_KERNEL = 1 << 6,
+    OFZ_TRAIT_BY_VALUE = 1 << 7
 };
 
 typedef struct ofz_definition {

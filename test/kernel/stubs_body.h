@@ -1,0 +1,13 @@
+/* A type that stubs.cl and its host share. */
+#ifndef OFZ_TEST_KERNEL_STUBS_BODY_H
+#define OFZ_TEST_KERNEL_STUBS_BODY_H
+
+#include <offze/vectors.h>
+
+typedef struct body {
+    short id;
+    offze_float3 place;
+    float mass;
+} body;
+
+#endif

@@ -1,0 +1,89 @@
+/* offze_add_kernels, in projects that compile its output and do not link. */
+#include "tool/tool.h"
+
+static void put_project(const char *languages, const char *body)
+{
+    assert_int_equal(mkdir("my project", 0700) | chdir("my project") | mkdir("sub", 0700), 0);
+    put("CMakeLists.txt",
+        text_of("cmake_minimum_required(VERSION 3.20)\n"
+                "project(user %s)\n"
+                "add_executable(offze::tool IMPORTED GLOBAL)\n"
+                "set_property(TARGET offze::tool PROPERTY IMPORTED_LOCATION \"%s\")\n"
+                "include(\"%s/cmake/OffzeKernels.cmake\")\n"
+                "include_directories(\"%s/include\")\n%s",
+                languages, TOOL, SOURCE_DIR, SOURCE_DIR, body));
+}
+
+static size_t build_and_count_compiles(void)
+{
+    expect_success(WORDS(CMAKE, "--build", "build"));
+    size_t count = 0;
+    for (const char *at = printed; (at = strstr(at, "Compiling kernels")); at++)
+        count++;
+    return count;
+}
+
+static void check_tracking(const char *generator, const char *program)
+{
+    if (!is_installed(program))
+        skip_because("the build tool is not installed");
+    put_project("C", "add_library(one STATIC user.c)\nadd_library(two STATIC user.c)\n"
+                     "offze_add_kernels(one my-k.cl INCLUDE_DIRECTORIES sub\n"
+                     "  DEFINITIONS \"T=unsigned int\" $<$<BOOL:0>:NEVER> OPTIONS --no-native)\n"
+                     "add_subdirectory(sub)\n");
+    put("sub/CMakeLists.txt", "offze_add_kernels(two ../my-k.cl INCLUDE_DIRECTORIES .\n"
+                              "  DEFINITIONS T=float OPTIONS --no-native)\n");
+    put("sub/name.h", "#define NAME first\n");
+    put("my-k.cl", "#include <name.h>\nkernel void NAME(T value) {}\n");
+    put("user.c", "#include \"my-k.offze.h\"\nvoid f(void) { first_launch(NULL, NULL, 1); }\n");
+    expect_success(WORDS(CMAKE, "-G", generator, "-B", "build"));
+    assert_int_equal(build_and_count_compiles(), 2);
+    assert_int_equal(build_and_count_compiles(), 0);
+
+    put("sub/name.h", "#define NAME second\n");
+    put("user.c", "#include \"my-k.offze.h\"\nvoid f(void) { second_launch(NULL, NULL, 1); }\n");
+    assert_int_equal(build_and_count_compiles(), 2);
+    const ofz_spirv *module = &bundle_in("build/two.kernels/my-k.offze")->spirv;
+    assert_string_equal(module->kernels.items[0].name, "second");
+    assert_string_equal(module->kernels.items[0].parameters.items[0].info.type.name, "float");
+
+    put("my-k.cl", "kernel void second(T value) {}\n");
+    assert_int_equal(unlink("sub/name.h"), 0);
+    assert_true(build_and_count_compiles() >= 2); /* CMake's Makefiles never forget the header */
+}
+
+static void make_tracks_headers(void **state)
+{
+    (void)state;
+    check_tracking("Unix Makefiles", "make");
+}
+
+static void ninja_tracks_headers(void **state)
+{
+    (void)state;
+    check_tracking("Ninja", "ninja");
+}
+
+static void two_files_of_one_name_need_a_second_name(void **state)
+{
+    (void)state;
+    put_project("C", "add_library(one STATIC user.c)\noffze_add_kernels(one k.cl)\n"
+                     "offze_add_kernels(one sub/k.cl ${RENAME})\n");
+    put("k.cl", SOME_KERNEL);
+    put("sub/k.cl", SOME_KERNEL);
+    put("user.c", "#include \"k.offze.h\"\n#include \"sub_k.offze.h\"\n"
+                  "void f(int *p) { k_launch(NULL, NULL, p); sub_k_launch(NULL, NULL, p); }\n");
+    expect_failure(WORDS(CMAKE, "-B", "build"), WORDS("sub/k.cl", "NAME"));
+    expect_success(WORDS(CMAKE, "-B", "build", "-DRENAME=NAME;sub_k;PREFIX;sub_"));
+    assert_int_equal(build_and_count_compiles(), 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        folder_test(make_tracks_headers),
+        folder_test(ninja_tracks_headers),
+        folder_test(two_files_of_one_name_need_a_second_name),
+    };
+    return run_tool_tests(tests);
+}

@@ -1,0 +1,89 @@
+#include "tool/tool.h"
+
+#define KERNELS (SOURCE_DIR "/test/tool/data/typed.cl")
+#define CALLS (SOURCE_DIR "/test/tool/data/calls.inc")
+#define HOST(compiler, ...)                                                                        \
+    WORDS((compiler)->name, (compiler)->language, (compiler)->standard, "-I.", "-I", INCLUDE_DIR,  \
+          __VA_ARGS__)
+#define STRICT "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow"
+
+typedef struct compiler {
+    const char *name, *language, *standard;
+} compiler;
+
+static void prepare(const compiler *host)
+{
+    if (!is_installed(host->name))
+        skip_because("the compiler is not installed");
+    expect_silence(COMPILE(KERNELS, "--header", "typed.offze.h"));
+    put("other.c", "#include \"typed.offze.h\"\n"
+                   "void call_from_other_unit(void) { nothing_launch(NULL, NULL); }\n");
+}
+
+static void right_calls_compile_cleanly_and_pass_their_arguments(void **state)
+{
+    const compiler *host = *state;
+    prepare(host);
+    expect_silence(HOST(host, STRICT, CALLS, "other.c", "-o", "calls"));
+    expect_silence(WORDS("./calls"));
+
+    expect_silence(COMPILE(KERNELS, "--header", "typed.offze.h", "--source", "typed.c"));
+    expect_silence(HOST(host, STRICT, "-O2", CALLS, "other.c", "typed.c", "-o", "calls"));
+    expect_silence(WORDS("./calls"));
+}
+
+/* With -w, so that only a hard error counts. */
+static void wrong_calls_do_not_compile(void **state)
+{
+    static const char *const calls[] = {
+        "scale_launch(q, r, buffer, buffer, 1)",
+        "scale_launch(q, r, buffer, buffer, 1, OFFZE_LOCAL(4), 1)",
+        "scale_launch(q, r, &u, buffer, 1, OFFZE_LOCAL(4))",
+        "scale_launch(q, r, &buffer, buffer, 1, OFFZE_LOCAL(4))",
+        "scale_launch(q, r, 1, buffer, 1, OFFZE_LOCAL(4))",
+        "scale_launch(q, r, buffer, fixed, 1, OFFZE_LOCAL(4))",
+        "scale_launch(q, r, buffer, (const void *)fixed, 1, OFFZE_LOCAL(4))",
+        "scale_launch(q, r, buffer, buffer, 1, 4)",
+        "integers_launch(q, r, &p.x, buffer, buffer, buffer)",
+        "integers_launch(q, r, buffer, &d.x, buffer, buffer)",
+        "integers_launch(q, r, buffer, buffer, buffer, fixed)",
+        "integers_launch(q, r, buffer, buffer, buffer, q)",
+        "records_launch(q, r, t, buffer, p, buffer)",
+        "records_launch(q, r, &p, buffer, p, buffer)",
+        "records_launch(q, r, p, &t, p, buffer)",
+        "records_launch(q, r, p, &wide, p, buffer)",
+        "records_launch(q, r, p, fixed_pair, p, buffer)",
+        "records_launch(q, r, p, buffer, p)",
+        "records_launch(q, r, p, buffer, p, buffer, buffer)",
+        "records_launch(q, r, (pair){1, 2}, p, buffer, p, buffer)",
+        "vectors_launch(q, r, b, b, buffer, d, 1)",
+        "vectors_launch(q, r, a, b, floats, d, 1)",
+        "vectors_launch(q, r, a, b, buffer, a, 1)",
+        "nothing_launch(q, r, 1)",
+    };
+    const compiler *host = *state;
+    prepare(host);
+    expect_silence(HOST(host, "-w", "-fsyntax-only", "-DWRONG=nothing_launch(q, r)", CALLS));
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        if (succeeds(HOST(host, "-w", "-fsyntax-only", text_of("-DWRONG=%s", calls[i]), CALLS)))
+            fail_now("%s compiled %s", host->name, calls[i]);
+}
+
+#define compiler_test(test, name, language, standard)                                              \
+    {                                                                                              \
+        name ": " #test, test, enter_new_folder, NULL, &(compiler){name, language, standard},      \
+    }
+#define compiler_tests(...)                                                                        \
+    compiler_test(right_calls_compile_cleanly_and_pass_their_arguments, __VA_ARGS__),              \
+        compiler_test(wrong_calls_do_not_compile, __VA_ARGS__)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        compiler_tests("gcc", "-xc", "-std=c11"),
+        compiler_tests("clang", "-xc", "-std=c11"),
+        compiler_tests("g++", "-xc++", "-std=c++17"),
+        compiler_tests("clang++", "-xc++", "-std=c++17"),
+    };
+    return run_tool_tests(tests);
+}

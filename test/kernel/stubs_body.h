@@ -4,6 +4,7 @@
 
 #include <offze/vectors.h>
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): both sides must pad it alike. */
 typedef struct body {
     short id;
     offze_float3 place;

@@ -1,0 +1,5 @@
+foreach(part bundle spirv spirv_limits)
+  offze_add_test(image_${part} SOURCES ${part}_test.c LIBRARIES offze_image)
+  target_include_directories(test_image_${part} SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+  target_compile_definitions(test_image_${part} PRIVATE "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+endforeach()

@@ -230,11 +230,11 @@ static offze_status describe(const ofz_spirv_index *index, const ofz_definition 
                      declared->type.start);
 }
 
-static size_t count_parameters(const ofz_definition *function)
+/* It stops at one more than `most`. */
+static size_t count_parameters(const ofz_definition *function, size_t most)
 {
     size_t count = 0;
-    while (count <= OFZ_SPIRV_MAX_PARAMETERS &&
-           ofz_spirv_is(&function[count + 1], SpvOpFunctionParameter))
+    while (count <= most && ofz_spirv_is(&function[count + 1], SpvOpFunctionParameter))
         count++;
     return count;
 }
@@ -251,13 +251,13 @@ static const ofz_definition *find_wrapped(const ofz_spirv_index *index,
         if (ofz_spirv_operand(index, call, 4 + i) != &function[i + 1])
             return function;
     const ofz_definition *callee = ofz_spirv_operand(index, call, 3);
-    return count > 0 && count_parameters(callee) == count ? callee : function;
+    return count > 0 && count_parameters(callee, count) == count ? callee : function;
 }
 
 offze_status ofz_spirv_read_signature(const ofz_spirv_index *index, const ofz_entry_point *entry,
                                       ofz_spirv *module, ofz_spirv_kernel *kernel)
 {
-    size_t count = count_parameters(entry->function);
+    size_t count = count_parameters(entry->function, OFZ_SPIRV_MAX_PARAMETERS);
     if (count > OFZ_SPIRV_MAX_PARAMETERS)
         return ofz_spirv_too_large("kernel %.200s has over %d parameters", entry->name,
                                    OFZ_SPIRV_MAX_PARAMETERS);

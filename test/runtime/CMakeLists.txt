@@ -14,7 +14,7 @@ function(add_topic topic)
 endfunction()
 
 foreach(topic api buffer coherence copy device graph interop limits memory model queue sub_buffer
-              task thread)
+              reduce task thread)
   add_topic(${topic})
 endforeach()
 add_topic(argument arguments)

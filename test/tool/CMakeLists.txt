@@ -1,7 +1,8 @@
-foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake)
+foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake inspect info)
   offze_add_test(tool_${topic} SOURCES ${topic}_test.c LIBRARIES offze_image)
   add_dependencies(test_tool_${topic} offze_tool)
   target_compile_definitions(test_tool_${topic} PRIVATE
     "TOOL=\"$<TARGET_FILE:offze_tool>\"" "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
     "CMAKE=\"${CMAKE_COMMAND}\"")
 endforeach()
+target_link_libraries(test_tool_info PRIVATE offze)

@@ -6,3 +6,7 @@ target_include_directories(offze_runtime_objects SYSTEM PRIVATE "${OFFZE_FFI_INC
 
 offze_add_kernels(offze_runtime_objects "${PROJECT_SOURCE_DIR}/kernels/reduce.cl")
 target_include_directories(offze_runtime_objects PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
+
+# Only the paths that a time loop repeats are worth their speed in size.
+offze_optimize_for_size(offze_runtime_objects
+  EXCEPT launch.c list.c order.c pool.c progress.c registry.c signal.c work.c)

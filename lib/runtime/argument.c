@@ -16,13 +16,13 @@ static const char *describe_arg(const offze_arg *arg)
 static offze_status check_kind(const ofz_parameter *parameter, const offze_arg *arg)
 {
     offze_arg_kind kind = arg->kind == OFFZE_ARG_POINTER ? OFFZE_ARG_BUFFER : arg->kind;
-    if (parameter ? kind == parameter->usual_kind
+    if (parameter ? kind == parameter->takes
                   : kind == OFFZE_ARG_BUFFER || kind == OFFZE_ARG_VALUE || kind == OFFZE_ARG_LOCAL)
         return OFFZE_OK;
-    const char *wanted = !parameter                                  ? "a kernel argument"
-                         : parameter->usual_kind == OFFZE_ARG_BUFFER ? "a buffer or a pointer"
-                         : parameter->usual_kind == OFFZE_ARG_LOCAL  ? "OFFZE_LOCAL(bytes)"
-                                                                     : "a value";
+    const char *wanted = !parameter                             ? "a kernel argument"
+                         : parameter->takes == OFFZE_ARG_BUFFER ? "a buffer or a pointer"
+                         : parameter->takes == OFFZE_ARG_LOCAL  ? "OFFZE_LOCAL(bytes)"
+                                                                : "a value";
     return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "expected %s, and got %s", wanted,
                     describe_arg(arg));
 }
@@ -32,13 +32,9 @@ static offze_status check_value(const ofz_parameter *parameter, const offze_arg 
     if (!arg->data || arg->size == 0 || arg->size > UINT32_MAX)
         return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "the value has %zu bytes at %p", arg->size,
                         arg->data);
-    if (!parameter)
+    if (!parameter || ofz_parameter_takes_value(parameter, arg))
         return OFFZE_OK;
     const offze_type *type = &parameter->info.type;
-    if (arg->size == type->size &&
-        (arg->type == OFFZE_TYPE_OTHER || type->kind == OFFZE_TYPE_OTHER ||
-         ofz_type_key(arg->type, arg->size) == parameter->usual_key))
-        return OFFZE_OK;
     return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "expected %s (%zu bytes), and got %s of %zu bytes",
                     type->name, type->size, ofz_type_kind_name(arg->type), arg->size);
 }
@@ -46,7 +42,7 @@ static offze_status check_value(const ofz_parameter *parameter, const offze_arg 
 static bool holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter)
 {
     const offze_type *wanted = &parameter->info.type, *held = &buffer->info.type;
-    if (wanted->size == 0 || buffer->type_key == parameter->usual_key)
+    if (wanted->size == 0 || buffer->type_key == parameter->buffer_key)
         return true;
     /* C has no vectors and no half, so the host has some other type of the same size for them. */
     bool is_vector = parameter->info.component_size != wanted->size;

@@ -162,10 +162,10 @@ void ofz_bindings_destroy(offze_kernel *kernel)
     kernel->bindings = NULL;
 }
 
-void ofz_binding_forget_values(ofz_binding *binding, size_t count)
+void ofz_binding_forget_values(ofz_binding *binding)
 {
     binding->frees_seen = binding->context->frees;
-    memset(binding->values, 0, count * sizeof *binding->values);
+    memset(binding->values, 0, binding->kernel->info.parameter_count * sizeof *binding->values);
 }
 
 static offze_status set_triple(ze_result_t (*set)(ze_kernel_handle_t, uint32_t, uint32_t, uint32_t),
@@ -179,11 +179,11 @@ static offze_status set_triple(ze_result_t (*set)(ze_kernel_handle_t, uint32_t, 
     return OFFZE_OK;
 }
 
-offze_status ofz_binding_set_geometry(ofz_binding *binding, const ofz_geometry *geometry)
+offze_status ofz_binding_set_grouping(ofz_binding *binding, const ofz_grouping *grouping)
 {
     const ofz_ze *ze = binding->context->ze;
     OFZ_TRY(set_triple(ze->zeKernelSetGroupSize, "zeKernelSetGroupSize", binding->handle,
-                       binding->local, geometry->local));
+                       binding->grouping.local, grouping->local));
     return set_triple(ze->zeKernelSetGlobalOffsetExp, "zeKernelSetGlobalOffsetExp", binding->handle,
-                      binding->offset, geometry->offset);
+                      binding->grouping.offset, grouping->offset);
 }

@@ -29,8 +29,13 @@ typedef struct ofz_value {
     ofz_value_form form;
 } ofz_value;
 
-typedef struct ofz_geometry {
+/* The part of a launch's geometry that stays on the handle. */
+typedef struct ofz_grouping {
     uint32_t local[3], offset[3];
+} ofz_grouping;
+
+typedef struct ofz_geometry {
+    ofz_grouping grouping;
     ze_group_count_t groups; /* zeros for an empty range */
 } ofz_geometry;
 
@@ -48,11 +53,11 @@ typedef struct ofz_binding {
     struct ofz_shape {
         offze_range global, local, offset;
     } shape;
-    bool shape_padded, has_shape;
+    bool shape_padded;
     ofz_geometry geometry;
 
     /* What the handle holds. */
-    uint32_t local[3], offset[3];
+    ofz_grouping grouping;
     uint64_t frees_seen;
     ofz_value values[];
 } ofz_binding;
@@ -78,39 +83,42 @@ offze_status ofz_kernel_create_handle(offze_kernel *kernel, offze_device *device
 /* Checks a range against the kernel and the device, and makes it the binding's shape. */
 offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *range);
 
-offze_status ofz_binding_set_geometry(ofz_binding *binding, const ofz_geometry *geometry);
-void ofz_binding_forget_values(ofz_binding *binding, size_t count);
+offze_status ofz_binding_set_grouping(ofz_binding *binding, const ofz_grouping *grouping);
+void ofz_binding_forget_values(ofz_binding *binding);
 
-static inline offze_status ofz_binding_set_value(ofz_binding *binding, const ofz_ze *ze,
-                                                 size_t index, const ofz_value *value)
+/* The three steps of a launch. They are inline, since a steady launch is little else. */
+
+static inline void ofz_binding_begin(ofz_binding *binding)
 {
-    const void *data = value->form == OFZ_VALUE_NULL    ? NULL
-                       : value->form == OFZ_VALUE_LARGE ? value->pointer
-                                                        : &value->bits;
-    ze_result_t result =
-        ze->zeKernelSetArgumentValue(binding->handle, (uint32_t)index, value->size, data);
-    binding->values[index] = *value;
-    if (result != ZE_RESULT_SUCCESS || value->form >= OFZ_VALUE_LARGE)
-        binding->values[index].form = OFZ_VALUE_UNSET;
-    return ofz_ze_check(result, "zeKernelSetArgumentValue");
+    if (binding->frees_seen != atomic_load_explicit(&binding->context->frees, memory_order_acquire))
+        ofz_binding_forget_values(binding);
 }
 
-/* Inline, since a steady launch is little else. */
-__attribute__((always_inline)) static inline offze_status
-ofz_launch_append(const ofz_launch *launch, ofz_list *list, ze_event_handle_t signal)
+static inline offze_status ofz_binding_set_value(ofz_binding *binding, size_t index,
+                                                 ofz_value value)
 {
-    ofz_binding *binding = launch->binding;
-    if (binding->frees_seen != atomic_load_explicit(&binding->context->frees, memory_order_acquire))
-        ofz_binding_forget_values(binding, launch->count);
-    for (size_t i = 0; i < launch->count; i++)
-        if (memcmp(&binding->values[i], &launch->values[i], sizeof(ofz_value)) != 0)
-            OFZ_TRY(ofz_binding_set_value(binding, list->ze, i, &launch->values[i]));
-    if (memcmp(binding->local, launch->geometry.local, sizeof binding->local) != 0 ||
-        memcmp(binding->offset, launch->geometry.offset, sizeof binding->offset) != 0)
-        OFZ_TRY(ofz_binding_set_geometry(binding, &launch->geometry));
+    ofz_value *held = &binding->values[index];
+    if (held->bits == value.bits && held->form == value.form && held->size == value.size)
+        return OFFZE_OK;
+    *held = value;
+    const void *data = value.form == OFZ_VALUE_NULL    ? NULL
+                       : value.form == OFZ_VALUE_LARGE ? value.pointer
+                                                       : &held->bits;
+    offze_status status = OFZ_ZE(binding->context->ze, zeKernelSetArgumentValue, binding->handle,
+                                 (uint32_t)index, value.size, data);
+    if (status != OFFZE_OK || value.form >= OFZ_VALUE_LARGE)
+        held->form = OFZ_VALUE_UNSET;
+    return status;
+}
+
+static inline offze_status ofz_binding_append(ofz_binding *binding, const ofz_geometry *geometry,
+                                              ofz_list *list, ze_event_handle_t signal)
+{
+    if (memcmp(&binding->grouping, &geometry->grouping, sizeof binding->grouping) != 0)
+        OFZ_TRY(ofz_binding_set_grouping(binding, &geometry->grouping));
     OFZ_TRY(ofz_list_order(list));
     return OFZ_ZE(list->ze, zeCommandListAppendLaunchKernel, list->handle, binding->handle,
-                  &launch->geometry.groups, signal, 0, NULL);
+                  &geometry->groups, signal, 0, NULL);
 }
 
 #endif

@@ -82,8 +82,8 @@ static offze_status count_groups(const offze_device_info *device, const offze_nd
             return ofz_fail(OFFZE_ERROR_OVERFLOW, "offset %s is over the limit of %u",
                             OFZ_RANGE_TEXT(range->offset), UINT32_MAX);
         groups[d] = (uint32_t)count;
-        geometry->local[d] = (uint32_t)size;
-        geometry->offset[d] = (uint32_t)offset;
+        geometry->grouping.local[d] = (uint32_t)size;
+        geometry->grouping.offset[d] = (uint32_t)offset;
     }
     geometry->groups = (ze_group_count_t){groups[0], groups[1], groups[2]};
     return OFFZE_OK;
@@ -121,6 +121,5 @@ offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *r
     binding->geometry = geometry;
     binding->shape = (struct ofz_shape){range->global, range->local, range->offset};
     binding->shape_padded = range->pad;
-    binding->has_shape = true;
     return OFFZE_OK;
 }

@@ -5,19 +5,25 @@
 #include "runtime/program.h"
 #include "runtime/type.h"
 
+static unsigned kinds_of_value(const offze_parameter *info)
+{
+    unsigned other = 1U << OFFZE_TYPE_OTHER, floating = 1U << OFFZE_TYPE_FLOAT;
+    unsigned integers = 1U << OFFZE_TYPE_SIGNED | 1U << OFFZE_TYPE_UNSIGNED;
+    if (info->component_size != info->type.size)
+        return other;
+    if (info->type.kind == OFFZE_TYPE_OTHER)
+        return other | integers | floating;
+    return other | (info->type.kind == OFFZE_TYPE_FLOAT ? floating : integers);
+}
+
 static ofz_parameter describe_parameter(const offze_parameter *info)
 {
-    ofz_parameter parameter = {*info, OFFZE_ARG_BUFFER,
-                               ofz_type_key(info->type.kind, info->component_size)};
     if (info->kind == OFFZE_PARAMETER_LOCAL)
-        parameter.usual_kind = OFFZE_ARG_LOCAL;
-    if (info->kind == OFFZE_PARAMETER_VALUE) {
-        bool is_vector = info->component_size != info->type.size;
-        parameter.usual_kind = OFFZE_ARG_VALUE;
-        parameter.usual_key =
-            ofz_type_key(is_vector ? OFFZE_TYPE_OTHER : info->type.kind, info->type.size);
-    }
-    return parameter;
+        return (ofz_parameter){*info, .takes = OFFZE_ARG_LOCAL};
+    if (info->kind == OFFZE_PARAMETER_VALUE)
+        return (ofz_parameter){*info, OFFZE_ARG_VALUE, .value_kinds = kinds_of_value(info)};
+    return (ofz_parameter){*info, OFFZE_ARG_BUFFER,
+                           .buffer_key = ofz_type_key(info->type.kind, info->component_size)};
 }
 
 offze_status ofz_kernel_describe(offze_kernel *kernel, const char *name,

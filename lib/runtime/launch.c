@@ -5,7 +5,6 @@
 #include "runtime/event.h"
 #include "runtime/notify.h"
 #include "runtime/progress.h"
-#include "runtime/type.h"
 
 _Static_assert(offsetof(offze_nd_range, offset) - offsetof(offze_nd_range, global) ==
                    offsetof(struct ofz_shape, offset),
@@ -13,7 +12,7 @@ _Static_assert(offsetof(offze_nd_range, offset) - offsetof(offze_nd_range, globa
 
 static bool has_shape(const ofz_binding *binding, const offze_nd_range *range)
 {
-    return binding->has_shape && binding->shape_padded == range->pad &&
+    return binding->shape_padded == range->pad &&
            memcmp(&binding->shape, (const char *)range + offsetof(offze_nd_range, global),
                   sizeof binding->shape) == 0;
 }
@@ -36,8 +35,9 @@ static offze_status get_geometry(ofz_binding *binding, const offze_nd_range *ran
 {
     ofz_stream *stream = binding->stream;
     pthread_mutex_lock(&stream->lock);
-    offze_status status =
-        has_shape(binding, range) ? OFFZE_OK : ofz_binding_set_shape(binding, range);
+    offze_status status = range->global.dims && has_shape(binding, range)
+                              ? OFFZE_OK
+                              : ofz_binding_set_shape(binding, range);
     *geometry = binding->geometry;
     pthread_mutex_unlock(&stream->lock);
     return status;
@@ -97,41 +97,36 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
                   ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
 
-/* Whether an argument is of the usual sort for its parameter, and needs nothing done for it. */
-static inline bool resolve_steady(offze_queue *queue, const ofz_binding *binding, size_t index,
-                                  const offze_arg *arg, ofz_value *value, ofz_use **next_use)
+/* Puts an argument on the handle, if it is of the usual sort and needs nothing else done for it. A
+ * call that fails is left for the general way to repeat and report. */
+static inline bool set_steady(offze_queue *queue, ofz_binding *binding,
+                              const ofz_parameter *parameter, size_t index, const offze_arg *arg,
+                              ofz_use **next_use)
 {
-    const ofz_parameter *parameter = &binding->kernel->parameters[index];
+    const void *data = arg->data;
     if (arg->kind == OFFZE_ARG_BUFFER) {
-        const offze_buffer *buffer = arg->data;
-        if (parameter->usual_kind != OFFZE_ARG_BUFFER || !buffer ||
-            buffer->type_key != parameter->usual_key)
+        const offze_buffer *buffer = data;
+        if (!buffer || buffer->type_key != parameter->buffer_key)
             return false;
         ofz_use use = {ofz_buffer_find_lease(buffer, queue->stream), parameter->info.access};
         if (!use.lease || !ofz_use_is_granted(&use))
             return false;
-        *value = ofz_pointer_value(atomic_load_explicit(&use.lease->memory, memory_order_relaxed));
         *(*next_use)++ = use;
-        return true;
-    }
-    if (arg->kind == OFFZE_ARG_VALUE) {
-        if (parameter->usual_kind != OFFZE_ARG_VALUE || !arg->data ||
-            ofz_type_key(arg->type, arg->size) != parameter->usual_key)
+        data = atomic_load_explicit(&use.lease->memory, memory_order_relaxed);
+    } else if (arg->kind == OFFZE_ARG_VALUE) {
+        return data && ofz_parameter_takes_value(parameter, arg) &&
+               ofz_binding_set_value(binding, index, ofz_plain_value(data, arg->size)) == OFFZE_OK;
+    } else if (arg->kind == OFFZE_ARG_POINTER && parameter->takes == OFFZE_ARG_BUFFER) {
+        const struct ofz_known_pointer *known = ofz_known_pointer(queue, data);
+        if (data && (known->pointer != data || known->frees != binding->frees_seen))
             return false;
-        *value = ofz_plain_value(arg->data, arg->size);
-        return true;
+    } else { /* the local sizes that the handle holds were checked together */
+        const ofz_value *held = &binding->values[index];
+        return arg->kind == OFFZE_ARG_LOCAL && parameter->takes == OFFZE_ARG_LOCAL &&
+               held->form == OFZ_VALUE_NULL && held->size == arg->size;
     }
-    if (arg->kind == OFFZE_ARG_POINTER) {
-        const struct ofz_known_pointer *known = ofz_known_pointer(queue, arg->data);
-        *value = ofz_pointer_value(arg->data);
-        return parameter->usual_kind == OFFZE_ARG_BUFFER &&
-               (!arg->data ||
-                (known->pointer == arg->data && known->frees == binding->context->frees));
-    }
-    /* The sizes that the handle holds were checked together. */
-    *value = binding->values[index];
-    return arg->kind == OFFZE_ARG_LOCAL && parameter->usual_kind == OFFZE_ARG_LOCAL &&
-           value->form == OFZ_VALUE_NULL && value->size == arg->size;
+    return data ? ofz_binding_set_value(binding, index, ofz_pointer_value(data)) == OFFZE_OK
+                : binding->values[index].form == OFZ_VALUE_NULL;
 }
 
 static inline bool is_unhindered(const offze_queue *queue)
@@ -141,24 +136,23 @@ static inline bool is_unhindered(const offze_queue *queue)
            !ofz_stream_has_failed(stream) && !stream->replaying;
 }
 
-/* With the stream's lock held. False if the launch is not a steady one, and nothing was done. */
+/* With the stream's lock held. False if the launch is not a steady one, and was not made. */
 static inline bool launch_steady(offze_queue *queue, ofz_binding *binding,
                                  const offze_nd_range *range, const offze_arg *args, size_t count,
                                  offze_status *status)
 {
-    enum { MAX_STEADY_ARGS = 64 };
     ofz_stream *stream = queue->stream;
-    ofz_value values[MAX_STEADY_ARGS];
-    ofz_use uses[MAX_STEADY_ARGS], *end = uses;
-    if (count > MAX_STEADY_ARGS || !is_unhindered(queue) || !has_shape(binding, range) ||
-        binding->geometry.groups.groupCountX == 0)
+    ofz_use uses[OFZ_MAX_ARGS], *end = uses; /* a kernel with more never gets a shape */
+    if (!is_unhindered(queue) || binding->geometry.groups.groupCountX == 0 ||
+        !has_shape(binding, range))
         return false;
+    ofz_binding_begin(binding);
+    const ofz_parameter *parameters = binding->kernel->parameters;
     for (size_t i = 0; i < count; i++)
-        if (!resolve_steady(queue, binding, i, &args[i], &values[i], &end))
+        if (!set_steady(queue, binding, &parameters[i], i, &args[i], &end))
             return false;
 
-    *status = ofz_launch_append(&(ofz_launch){binding, values, count, binding->geometry},
-                                &stream->list, NULL);
+    *status = ofz_binding_append(binding, &binding->geometry, &stream->list, NULL);
     if (*status != OFFZE_OK) {
         ofz_progress_abandon(stream);
         ofz_at(range->site, ofz_kernel_blame(binding->kernel, *status));

@@ -31,7 +31,7 @@ void ofz_work_describe(const ofz_work *work, const ofz_stream *stream, uint64_t 
         record.global.dims = record.local.dims = work->global.dims;
         for (size_t d = 0; d < work->global.dims; d++) {
             record.global.extent[d] = work->global.extent[d];
-            record.local.extent[d] = work->command.launch.geometry.local[d];
+            record.local.extent[d] = work->command.launch.geometry.grouping.local[d];
         }
     }
     callback(&record, user);

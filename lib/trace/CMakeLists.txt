@@ -1,1 +1,2 @@
 offze_add_part(offze_trace offze_base)
+offze_optimize_for_size(offze_trace_objects)

@@ -9,4 +9,4 @@ target_include_directories(offze_runtime_objects PRIVATE "${PROJECT_SOURCE_DIR}/
 
 # Only the paths that a time loop repeats are worth their speed in size.
 offze_optimize_for_size(offze_runtime_objects
-  EXCEPT launch.c list.c order.c pool.c progress.c registry.c signal.c work.c)
+  EXCEPT handle.c launch.c order.c pool.c progress.c registry.c signal.c work.c)

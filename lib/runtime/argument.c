@@ -32,7 +32,7 @@ static offze_status check_value(const ofz_parameter *parameter, const offze_arg 
     if (!arg->data || arg->size == 0 || arg->size > UINT32_MAX)
         return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "the value has %zu bytes at %p", arg->size,
                         arg->data);
-    if (!parameter || ofz_parameter_takes_value(parameter, arg))
+    if (!parameter || ofz_filter_takes_value(&parameter->filter, arg))
         return OFFZE_OK;
     const offze_type *type = &parameter->info.type;
     return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "expected %s (%zu bytes), and got %s of %zu bytes",
@@ -42,7 +42,7 @@ static offze_status check_value(const ofz_parameter *parameter, const offze_arg 
 static bool holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter)
 {
     const offze_type *wanted = &parameter->info.type, *held = &buffer->info.type;
-    if (wanted->size == 0 || buffer->type_key == parameter->buffer_key)
+    if (wanted->size == 0 || buffer->type_key == parameter->filter.buffer_key)
         return true;
     /* C has no vectors and no half, so the host has some other type of the same size for them. */
     bool is_vector = parameter->info.component_size != wanted->size;

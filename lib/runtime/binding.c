@@ -103,7 +103,7 @@ static offze_status take_handle(ofz_binding *binding, offze_device *device)
 static void destroy(ofz_binding *binding)
 {
     if (binding->handle && !binding->borrows_handle)
-        binding->context->ze->zeKernelDestroy(binding->handle);
+        binding->ze->zeKernelDestroy(binding->handle);
     ofz_stream_release(binding->stream);
     free(binding);
 }
@@ -111,11 +111,17 @@ static void destroy(ofz_binding *binding)
 static offze_status create(offze_kernel *kernel, ofz_stream *stream, ofz_binding **binding)
 {
     ofz_binding *created =
-        calloc(1, sizeof *created + kernel->info.parameter_count * sizeof *created->values);
+        calloc(1, sizeof *created + kernel->info.parameter_count * sizeof *created->slots);
     if (!created)
         return ofz_out_of_memory();
     created->kernel = kernel;
     created->context = stream->device->context;
+    created->ze = stream->device->ze;
+    created->steady_count = SIZE_MAX;
+    for (uint32_t i = 0; i < kernel->info.parameter_count; i++)
+        created->slots[i] = (ofz_slot){.filter = kernel->parameters ? kernel->parameters[i].filter
+                                                                    : (ofz_filter){0},
+                                       .index = i};
     offze_status status = take_handle(created, stream->device);
     if (status == OFFZE_OK)
         status = read_limits(created, stream->device);
@@ -160,30 +166,4 @@ void ofz_bindings_destroy(offze_kernel *kernel)
         destroy(binding);
     }
     kernel->bindings = NULL;
-}
-
-void ofz_binding_forget_values(ofz_binding *binding)
-{
-    binding->frees_seen = binding->context->frees;
-    memset(binding->values, 0, binding->kernel->info.parameter_count * sizeof *binding->values);
-}
-
-static offze_status set_triple(ze_result_t (*set)(ze_kernel_handle_t, uint32_t, uint32_t, uint32_t),
-                               const char *name, ze_kernel_handle_t handle, uint32_t held[3],
-                               const uint32_t wanted[3])
-{
-    if (memcmp(held, wanted, 3 * sizeof *held) == 0)
-        return OFFZE_OK;
-    OFZ_TRY(ofz_ze_check(set(handle, wanted[0], wanted[1], wanted[2]), name));
-    memcpy(held, wanted, 3 * sizeof *held);
-    return OFFZE_OK;
-}
-
-offze_status ofz_binding_set_grouping(ofz_binding *binding, const ofz_grouping *grouping)
-{
-    const ofz_ze *ze = binding->context->ze;
-    OFZ_TRY(set_triple(ze->zeKernelSetGroupSize, "zeKernelSetGroupSize", binding->handle,
-                       binding->grouping.local, grouping->local));
-    return set_triple(ze->zeKernelSetGlobalOffsetExp, "zeKernelSetGlobalOffsetExp", binding->handle,
-                      binding->grouping.offset, grouping->offset);
 }

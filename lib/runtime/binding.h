@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include <offze/range.h>
+#include <offze/launch.h>
 
 #include "runtime/list.h"
 
@@ -39,11 +39,32 @@ typedef struct ofz_geometry {
     ze_group_count_t groups; /* zeros for an empty range */
 } ofz_geometry;
 
+/* What a parameter accepts, in a form that is quick to check. Each field is 0, which nothing
+ * matches, unless the parameter takes such a thing. */
+typedef struct ofz_filter {
+    uint64_t buffer_key; /* of the usual type of a buffer's elements */
+    size_t value_size;
+    unsigned value_kinds; /* a bit for each offze_type_kind that a value may have */
+    offze_access access;
+} ofz_filter;
+
+static inline bool ofz_filter_takes_value(const ofz_filter *filter, const offze_arg *arg)
+{
+    return arg->size == filter->value_size && (filter->value_kinds >> (arg->type & 31) & 1);
+}
+
+typedef struct ofz_slot {
+    ofz_value held; /* by the handle */
+    ofz_filter filter;
+    uint32_t index;
+} ofz_slot;
+
 typedef struct ofz_binding {
     _Atomic(struct ofz_stream *) stream;
     struct ofz_binding *next;
     offze_kernel *kernel;
     const ofz_context *context;
+    const ofz_ze *ze;
     ze_kernel_handle_t handle;
     bool borrows_handle;
     size_t max_group_size, static_local_bytes;
@@ -59,7 +80,10 @@ typedef struct ofz_binding {
     /* What the handle holds. */
     ofz_grouping grouping;
     uint64_t frees_seen;
-    ofz_value values[];
+    /* The count of arguments, if the handle is just as a whole launch of `shape` left it and the
+     * signature is known; otherwise SIZE_MAX. */
+    size_t steady_count;
+    ofz_slot slots[];
 } ofz_binding;
 
 typedef struct ofz_launch {
@@ -83,42 +107,19 @@ offze_status ofz_kernel_create_handle(offze_kernel *kernel, offze_device *device
 /* Checks a range against the kernel and the device, and makes it the binding's shape. */
 offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *range);
 
-offze_status ofz_binding_set_grouping(ofz_binding *binding, const ofz_grouping *grouping);
-void ofz_binding_forget_values(ofz_binding *binding);
+offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value);
 
-/* The three steps of a launch. They are inline, since a steady launch is little else. */
+/* Sets what differs on the handle, and appends the launch. */
+offze_status ofz_launch_append(const ofz_launch *launch, ofz_list *list, ze_event_handle_t signal);
 
-static inline void ofz_binding_begin(ofz_binding *binding)
+/* Appends a launch with whatever the handle holds. */
+static inline offze_status ofz_binding_append(const ofz_binding *binding,
+                                              const ze_group_count_t *groups, ofz_list *list,
+                                              ze_event_handle_t signal)
 {
-    if (binding->frees_seen != atomic_load_explicit(&binding->context->frees, memory_order_acquire))
-        ofz_binding_forget_values(binding);
-}
-
-static inline offze_status ofz_binding_set_value(ofz_binding *binding, size_t index,
-                                                 ofz_value value)
-{
-    ofz_value *held = &binding->values[index];
-    if (held->bits == value.bits && held->form == value.form && held->size == value.size)
-        return OFFZE_OK;
-    *held = value;
-    const void *data = value.form == OFZ_VALUE_NULL    ? NULL
-                       : value.form == OFZ_VALUE_LARGE ? value.pointer
-                                                       : &held->bits;
-    offze_status status = OFZ_ZE(binding->context->ze, zeKernelSetArgumentValue, binding->handle,
-                                 (uint32_t)index, value.size, data);
-    if (status != OFFZE_OK || value.form >= OFZ_VALUE_LARGE)
-        held->form = OFZ_VALUE_UNSET;
-    return status;
-}
-
-static inline offze_status ofz_binding_append(ofz_binding *binding, const ofz_geometry *geometry,
-                                              ofz_list *list, ze_event_handle_t signal)
-{
-    if (memcmp(&binding->grouping, &geometry->grouping, sizeof binding->grouping) != 0)
-        OFZ_TRY(ofz_binding_set_grouping(binding, &geometry->grouping));
     OFZ_TRY(ofz_list_order(list));
-    return OFZ_ZE(list->ze, zeCommandListAppendLaunchKernel, list->handle, binding->handle,
-                  &geometry->groups, signal, 0, NULL);
+    return OFZ_ZE(list->ze, zeCommandListAppendLaunchKernel, list->handle, binding->handle, groups,
+                  signal, 0, NULL);
 }
 
 #endif

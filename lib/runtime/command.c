@@ -72,21 +72,12 @@ void ofz_call_release(ofz_call *call)
         call->destroy(call);
 }
 
-static offze_status append_launch(const ofz_launch *launch, ofz_list *list,
-                                  ze_event_handle_t signal)
-{
-    ofz_binding_begin(launch->binding);
-    for (size_t i = 0; i < launch->count; i++)
-        OFZ_TRY(ofz_binding_set_value(launch->binding, i, launch->values[i]));
-    return ofz_binding_append(launch->binding, &launch->geometry, list, signal);
-}
-
 offze_status ofz_command_append(const ofz_command *command, ofz_list *list,
                                 ze_event_handle_t signal)
 {
     switch (command->kind) {
     case OFZ_COMMAND_LAUNCH:
-        return append_launch(&command->launch, list, signal);
+        return ofz_launch_append(&command->launch, list, signal);
     case OFZ_COMMAND_COPY:
         return ofz_list_copy(list, &command->copy, signal);
     case OFZ_COMMAND_FILL:

@@ -33,8 +33,8 @@ static offze_status suggest_local(const ofz_binding *binding, const offze_nd_ran
         size_t tile = range->pad ? tiles[range->global.dims - 1][d] : 1;
         global[d] = narrow(extent > tile ? divide_up(extent, tile) * tile : extent);
     }
-    OFZ_TRY(OFZ_ZE(binding->context->ze, zeKernelSuggestGroupSize, binding->handle, global[0],
-                   global[1], global[2], &size[0], &size[1], &size[2]));
+    OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSuggestGroupSize, binding->handle, global[0], global[1],
+                   global[2], &size[0], &size[1], &size[2]));
     *local = (offze_range){range->global.dims, {size[0], size[1], size[2]}};
     return OFFZE_OK;
 }
@@ -119,6 +119,7 @@ offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *r
     ofz_geometry geometry = {0};
     OFZ_TRY(plan(binding, range, &geometry));
     binding->geometry = geometry;
+    binding->steady_count = SIZE_MAX;
     binding->shape = (struct ofz_shape){range->global, range->local, range->offset};
     binding->shape_padded = range->pad;
     return OFFZE_OK;

@@ -21,9 +21,14 @@ static ofz_parameter describe_parameter(const offze_parameter *info)
     if (info->kind == OFFZE_PARAMETER_LOCAL)
         return (ofz_parameter){*info, .takes = OFFZE_ARG_LOCAL};
     if (info->kind == OFFZE_PARAMETER_VALUE)
-        return (ofz_parameter){*info, OFFZE_ARG_VALUE, .value_kinds = kinds_of_value(info)};
-    return (ofz_parameter){*info, OFFZE_ARG_BUFFER,
-                           .buffer_key = ofz_type_key(info->type.kind, info->component_size)};
+        return (ofz_parameter){
+            *info,
+            OFFZE_ARG_VALUE,
+            {.value_size = info->type.size, .value_kinds = kinds_of_value(info)}};
+    return (ofz_parameter){*info,
+                           OFFZE_ARG_BUFFER,
+                           {.buffer_key = ofz_type_key(info->type.kind, info->component_size),
+                            .access = info->access}};
 }
 
 offze_status ofz_kernel_describe(offze_kernel *kernel, const char *name,

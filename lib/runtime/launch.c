@@ -97,91 +97,97 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
                   ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
 
-/* Puts an argument on the handle, if it is of the usual sort and needs nothing else done for it. A
- * call that fails is left for the general way to repeat and report. */
-static inline bool set_steady(offze_queue *queue, ofz_binding *binding,
-                              const ofz_parameter *parameter, size_t index, const offze_arg *arg,
-                              ofz_use **next_use)
+static inline bool set_pointer(ofz_binding *binding, ofz_slot *slot, const void *pointer)
 {
-    const void *data = arg->data;
-    if (arg->kind == OFFZE_ARG_BUFFER) {
-        const offze_buffer *buffer = data;
-        if (!buffer || buffer->type_key != parameter->buffer_key)
-            return false;
-        ofz_use use = {ofz_buffer_find_lease(buffer, queue->stream), parameter->info.access};
-        if (!use.lease || !ofz_use_is_granted(&use))
-            return false;
-        *(*next_use)++ = use;
-        data = atomic_load_explicit(&use.lease->memory, memory_order_relaxed);
-    } else if (arg->kind == OFFZE_ARG_VALUE) {
-        return data && ofz_parameter_takes_value(parameter, arg) &&
-               ofz_binding_set_value(binding, index, ofz_plain_value(data, arg->size)) == OFFZE_OK;
-    } else if (arg->kind == OFFZE_ARG_POINTER && parameter->takes == OFFZE_ARG_BUFFER) {
-        const struct ofz_known_pointer *known = ofz_known_pointer(queue, data);
-        if (data && (known->pointer != data || known->frees != binding->frees_seen))
-            return false;
-    } else { /* the local sizes that the handle holds were checked together */
-        const ofz_value *held = &binding->values[index];
-        return arg->kind == OFFZE_ARG_LOCAL && parameter->takes == OFFZE_ARG_LOCAL &&
-               held->form == OFZ_VALUE_NULL && held->size == arg->size;
-    }
-    return data ? ofz_binding_set_value(binding, index, ofz_pointer_value(data)) == OFFZE_OK
-                : binding->values[index].form == OFZ_VALUE_NULL;
+    return slot->held.pointer == pointer ||
+           ofz_binding_set_value(binding, slot, ofz_pointer_value(pointer)) == OFFZE_OK;
 }
 
-static inline bool is_unhindered(const offze_queue *queue)
+static inline bool set_buffer(ofz_binding *binding, ofz_slot *slot, const offze_buffer *buffer,
+                              const ofz_stream *stream, uint64_t sequence)
 {
-    const ofz_stream *stream = queue->stream;
-    return !ofz_queue_is_recording(queue) && !ofz_stream_has_backlog(stream) &&
-           !ofz_stream_has_failed(stream) && !stream->replaying;
-}
-
-/* With the stream's lock held. False if the launch is not a steady one, and was not made. */
-static inline bool launch_steady(offze_queue *queue, ofz_binding *binding,
-                                 const offze_nd_range *range, const offze_arg *args, size_t count,
-                                 offze_status *status)
-{
-    ofz_stream *stream = queue->stream;
-    ofz_use uses[OFZ_MAX_ARGS], *end = uses; /* a kernel with more never gets a shape */
-    if (!is_unhindered(queue) || binding->geometry.groups.groupCountX == 0 ||
-        !has_shape(binding, range))
+    if (!buffer || buffer->type_key != slot->filter.buffer_key)
         return false;
-    ofz_binding_begin(binding);
-    const ofz_parameter *parameters = binding->kernel->parameters;
-    for (size_t i = 0; i < count; i++)
-        if (!set_steady(queue, binding, &parameters[i], i, &args[i], &end))
-            return false;
+    ofz_use use = {ofz_buffer_find_lease(buffer, stream), slot->filter.access};
+    if (!use.lease || !ofz_use_is_granted(&use))
+        return false;
+    ofz_use_note(&use, sequence);
+    return set_pointer(binding, slot,
+                       atomic_load_explicit(&use.lease->memory, memory_order_relaxed));
+}
 
-    *status = ofz_binding_append(binding, &binding->geometry, &stream->list, NULL);
-    if (*status != OFFZE_OK) {
-        ofz_progress_abandon(stream);
-        ofz_at(range->site, ofz_kernel_blame(binding->kernel, *status));
-        return true;
-    }
+static inline bool set_value(ofz_binding *binding, ofz_slot *slot, const offze_arg *arg)
+{
+    if (!arg->data || !ofz_filter_takes_value(&slot->filter, arg))
+        return false;
+    ofz_value value = ofz_plain_value(arg->data, arg->size);
+    return (value.form == OFZ_VALUE_SMALL && value.bits == slot->held.bits) ||
+           ofz_binding_set_value(binding, slot, value) == OFFZE_OK;
+}
+
+__attribute__((noinline)) static bool set_other(offze_queue *queue, ofz_binding *binding,
+                                                ofz_slot *slot, const offze_arg *arg)
+{
+    offze_arg_kind takes = binding->kernel->parameters[slot->index].takes;
+    if (arg->kind == OFFZE_ARG_LOCAL) /* the sizes that the handle holds were checked together */
+        return takes == OFFZE_ARG_LOCAL && slot->held.size == arg->size;
+    const struct ofz_known_pointer *known = ofz_known_pointer(queue, arg->data);
+    return arg->kind == OFFZE_ARG_POINTER && takes == OFFZE_ARG_BUFFER &&
+           (!arg->data || (known->pointer == arg->data && known->frees == binding->frees_seen)) &&
+           set_pointer(binding, slot, arg->data);
+}
+
+/* Puts the arguments on the handle, if each is of the usual sort and needs nothing else done for
+ * it. A call that fails is left for the general way to repeat and report. The command is numbered
+ * first, so that leases can be marked in passing: a number without a command does no harm. */
+static inline bool set_arguments(offze_queue *queue, ofz_stream *stream, ofz_binding *binding,
+                                 const offze_arg *args, size_t count)
+{
     uint64_t sequence = ofz_stream_count_issued(stream);
-    for (const ofz_use *use = uses; use < end; use++)
-        ofz_use_note(use, sequence);
+    ofz_slot *slot = binding->slots;
+    for (const offze_arg *arg = args; arg != args + count; arg++, slot++) {
+        bool is_set = arg->kind == OFFZE_ARG_BUFFER
+                          ? set_buffer(binding, slot, arg->data, stream, sequence)
+                      : arg->kind == OFFZE_ARG_VALUE ? set_value(binding, slot, arg)
+                                                     : set_other(queue, binding, slot, arg);
+        if (!is_set)
+            return false;
+    }
     return true;
+}
+
+static inline bool is_steady(const offze_queue *queue, const ofz_stream *stream,
+                             const ofz_binding *binding, const offze_nd_range *range, size_t count)
+{
+    return count <= OFZ_MAX_ARGS && binding->steady_count == count &&
+           binding->frees_seen == binding->context->frees && !ofz_queue_is_recording(queue) &&
+           !ofz_stream_has_backlog(stream) && !ofz_stream_has_failed(stream) &&
+           !stream->replaying && has_shape(binding, range);
 }
 
 static offze_status launch(offze_queue *queue, offze_kernel *kernel, const offze_nd_range *range,
                            const offze_arg *args, size_t count)
 {
-    if (!queue || !kernel || !range || (count && !args) || ofz_forked || ofz_tracing() ||
-        range->struct_size != sizeof *range || range->event || !kernel->parameters ||
-        count != kernel->info.parameter_count)
+    if (!queue || !kernel || !range || (!args && count) || ofz_forked || ofz_tracing() ||
+        range->struct_size != sizeof *range || range->event)
         return launch_in_general(queue, kernel, range, args, count);
     ofz_stream *stream = queue->stream;
     ofz_binding *binding = ofz_kernel_find_binding(kernel, stream);
-    if (binding) {
-        offze_status status;
-        pthread_mutex_lock(&stream->lock);
-        bool launched = launch_steady(queue, binding, range, args, count, &status);
+    if (!binding)
+        return launch_in_general(queue, kernel, range, args, count);
+
+    pthread_mutex_lock(&stream->lock);
+    if (!is_steady(queue, stream, binding, range, count) ||
+        !set_arguments(queue, stream, binding, args, count)) {
         pthread_mutex_unlock(&stream->lock);
-        if (launched)
-            return status;
+        return launch_in_general(queue, kernel, range, args, count);
     }
-    return launch_in_general(queue, kernel, range, args, count);
+    offze_status status =
+        ofz_binding_append(binding, &binding->geometry.groups, &stream->list, NULL);
+    if (status != OFFZE_OK)
+        ofz_progress_abandon(stream);
+    pthread_mutex_unlock(&stream->lock);
+    return ofz_at(range->site, ofz_kernel_blame(kernel, status));
 }
 
 offze_status offze_queue_launch(offze_queue *queue, offze_kernel *kernel,

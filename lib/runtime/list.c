@@ -56,13 +56,6 @@ offze_status ofz_list_create_regular(ofz_list *list, offze_device *device)
     return create_in_order(list, device, &device->compute, false);
 }
 
-offze_status ofz_list_barrier(ofz_list *list, ze_event_handle_t signal)
-{
-    OFZ_TRY(OFZ_ZE(list->ze, zeCommandListAppendBarrier, list->handle, signal, 0, NULL));
-    list->needs_barrier = false;
-    return OFFZE_OK;
-}
-
 offze_status ofz_list_wait(ofz_list *list, ze_event_handle_t event)
 {
     return OFZ_ZE(list->ze, zeCommandListAppendWaitOnEvents, list->handle, 1, &event);

@@ -46,10 +46,17 @@ offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
 offze_status ofz_list_create_regular(ofz_list *list, offze_device *device);
 
 /* In all of these `signal` may be NULL. It fires when the command, and all before it, are done. */
-offze_status ofz_list_barrier(ofz_list *list, ze_event_handle_t signal);
+
 offze_status ofz_list_copy(ofz_list *list, const ofz_copy *copy, ze_event_handle_t signal);
 offze_status ofz_list_fill(ofz_list *list, const ofz_fill *fill, ze_event_handle_t signal);
 offze_status ofz_list_wait(ofz_list *list, ze_event_handle_t event);
+
+static inline offze_status ofz_list_barrier(ofz_list *list, ze_event_handle_t signal)
+{
+    OFZ_TRY(OFZ_ZE(list->ze, zeCommandListAppendBarrier, list->handle, signal, 0, NULL));
+    list->needs_barrier = false;
+    return OFFZE_OK;
+}
 
 /* Call before appending a command, to make it start after all earlier ones have ended. */
 static inline offze_status ofz_list_order(ofz_list *list)

@@ -10,17 +10,8 @@
 typedef struct ofz_parameter {
     offze_parameter info;
     offze_arg_kind takes; /* BUFFER, which includes pointers, VALUE or LOCAL */
-    /* For quick checks. Each is 0, which nothing matches, unless the parameter takes such a thing.
-     */
-    unsigned value_kinds; /* a bit for each offze_type_kind that a value may have */
-    uint64_t buffer_key;  /* of the usual type of a buffer's elements */
+    ofz_filter filter;
 } ofz_parameter;
-
-static inline bool ofz_parameter_takes_value(const ofz_parameter *parameter, const offze_arg *arg)
-{
-    return arg->size == parameter->info.type.size &&
-           (parameter->value_kinds >> (arg->type & 31) & 1);
-}
 
 struct offze_kernel {
     offze_kernel_info info;

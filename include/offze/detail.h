@@ -15,7 +15,7 @@
 #define OFFZE_DETAIL_CAST(T, value) ((T)(value))
 
 /* The address of a copy that lasts to the end of the block. An array, so that a struct fits too. */
-#define OFFZE_DETAIL_COPY(T, value) ((const void *)(T[1]){value})
+#define OFFZE_DETAIL_COPY(T, value) ((const void *)(__typeof__(T)[1]){value})
 
 #define OFFZE_DETAIL_DESC(T, ...)                                                                  \
     (&(T){.struct_size = sizeof(T), .site = {__FILE__, __LINE__}, __VA_ARGS__})

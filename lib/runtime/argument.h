@@ -29,11 +29,7 @@ static inline ofz_value ofz_pointer_value(const void *pointer)
 static inline ofz_value ofz_plain_value(const void *data, size_t size)
 {
     ofz_value value = {.size = (uint32_t)size, .form = OFZ_VALUE_SMALL};
-    if (size == sizeof(uint32_t)) { /* constant sizes, so that the usual copies are no calls */
-        uint32_t word;
-        memcpy(&word, data, sizeof word);
-        value.bits = word;
-    } else if (size == sizeof value.bits) {
+    if (size == sizeof value.bits) { /* a constant size, so that the copy is no call */
         memcpy(&value.bits, data, sizeof value.bits);
     } else if (size < sizeof value.bits) {
         for (size_t i = 0; i < size; i++)

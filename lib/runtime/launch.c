@@ -97,6 +97,20 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
                   ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
 
+/* For a slot that holds a small value already. */
+static inline bool set_bits(ofz_binding *binding, ofz_slot *slot, uint64_t bits)
+{
+    if (slot->held.bits == bits)
+        return true;
+    slot->held.bits = bits;
+    if (binding->ze->zeKernelSetArgumentValue(binding->handle, slot->index, slot->held.size,
+                                              &slot->held.bits) == ZE_RESULT_SUCCESS)
+        return true;
+    slot->held.form = OFZ_VALUE_UNSET;
+    binding->steady_count = SIZE_MAX;
+    return false;
+}
+
 static inline bool set_pointer(ofz_binding *binding, ofz_slot *slot, const void *pointer)
 {
     return slot->held.pointer == pointer ||
@@ -120,9 +134,14 @@ static inline bool set_value(ofz_binding *binding, ofz_slot *slot, const offze_a
 {
     if (!arg->data || !ofz_filter_takes_value(&slot->filter, arg))
         return false;
+    if (arg->size == sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, arg->data, sizeof word);
+        return set_bits(binding, slot, word);
+    }
     ofz_value value = ofz_plain_value(arg->data, arg->size);
-    return (value.form == OFZ_VALUE_SMALL && value.bits == slot->held.bits) ||
-           ofz_binding_set_value(binding, slot, value) == OFFZE_OK;
+    return value.form == OFZ_VALUE_SMALL ? set_bits(binding, slot, value.bits)
+                                         : ofz_binding_set_value(binding, slot, value) == OFFZE_OK;
 }
 
 __attribute__((noinline)) static bool set_other(offze_queue *queue, ofz_binding *binding,

@@ -86,8 +86,8 @@ static CUresult issue_pageable(ofz_cuda_sink *sink, const transfer *job)
     }
     OFZ_CUDA_TRY(issue_region(sink, job));
     /* CUDA does not promise to wait, and a later upload may read the target without waiting. */
-    return job->target_type == CU_MEMORYTYPE_HOST ? ofz_cuda.cuStreamSynchronize(sink->stream)
-                                                  : CUDA_SUCCESS;
+    sink->is_drained = job->target_type == CU_MEMORYTYPE_HOST;
+    return sink->is_drained ? ofz_cuda.cuStreamSynchronize(sink->stream) : CUDA_SUCCESS;
 }
 
 /* Memory that the core does not know may still be CUDA's, from another library. */

@@ -66,6 +66,7 @@ ze_result_t ofz_cuda_graph_update(ofz_backend_device *device, const ofz_command 
 
 ze_result_t ofz_cuda_graph_launch(ofz_backend_stream *stream, ofz_backend_graph *graph)
 {
+    stream->is_idle = false;
     return ofz_cuda_translate(
         OFZ_CUDA_ON(stream->device, ofz_cuda.cuGraphLaunch(graph->handle, stream->handle)));
 }

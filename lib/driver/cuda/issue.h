@@ -10,7 +10,8 @@
 typedef struct ofz_cuda_sink {
     ofz_backend_device *device;
     CUstream stream;
-    CUgraph graph; /* NULL to use the stream */
+    bool is_drained; /* the command ended with a wait for the stream */
+    CUgraph graph;   /* NULL to use the stream */
     CUgraphNode last;
 } ofz_cuda_sink;
 

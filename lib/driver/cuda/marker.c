@@ -11,6 +11,7 @@ struct ofz_backend_marker {
     ofz_backend_device *device;
     CUevent event;
     bool timed;
+    bool is_reached; /* from the start, so that the event was not recorded */
     atomic_uint references;
     ofz_backend_marker *epoch; /* if it is timed and no epoch itself */
     uint64_t time;             /* of an epoch */
@@ -104,7 +105,8 @@ static CUresult record(ofz_backend_stream *stream, bool timed, ofz_backend_marke
     OFZ_CUDA_TRY(take(stream->device, timed, &marker));
     CUresult result =
         timed ? get_epoch(stream->device, OFZ_NS_PER_SECOND, &marker->epoch) : CUDA_SUCCESS;
-    if (result == CUDA_SUCCESS)
+    marker->is_reached = stream->is_idle && !timed;
+    if (result == CUDA_SUCCESS && !marker->is_reached)
         result = ofz_cuda.cuEventRecord(marker->event, stream->handle);
     if (result == CUDA_SUCCESS)
         *recorded = marker;
@@ -128,6 +130,8 @@ static ze_result_t outcome_of(CUresult result)
 
 ze_result_t ofz_cuda_marker_query(ofz_backend_marker *marker)
 {
+    if (marker->is_reached)
+        return ZE_RESULT_SUCCESS;
     CUresult result = OFZ_CUDA_ON(marker->device, ofz_cuda.cuEventQuery(marker->event));
     if (result == CUDA_ERROR_NOT_READY)
         return ZE_RESULT_NOT_READY;
@@ -137,6 +141,8 @@ ze_result_t ofz_cuda_marker_query(ofz_backend_marker *marker)
 
 ze_result_t ofz_cuda_marker_wait(ofz_backend_marker *marker)
 {
+    if (marker->is_reached)
+        return ZE_RESULT_SUCCESS;
     return outcome_of(OFZ_CUDA_ON(marker->device, ofz_cuda.cuEventSynchronize(marker->event)));
 }
 
@@ -147,6 +153,9 @@ ze_result_t ofz_cuda_marker_time(ofz_backend_marker *marker, uint64_t *time)
 
 ze_result_t ofz_cuda_stream_wait(ofz_backend_stream *stream, ofz_backend_marker *marker)
 {
+    if (marker->is_reached)
+        return ZE_RESULT_SUCCESS;
+    stream->is_idle = false;
     return ofz_cuda_translate(
         OFZ_CUDA_ON(stream->device, ofz_cuda.cuStreamWaitEvent(stream->handle, marker->event, 0)));
 }

@@ -35,6 +35,7 @@ void ofz_cuda_kernel_destroy(ofz_backend_kernel *kernel);
 struct ofz_backend_stream {
     ofz_backend_device *device;
     CUstream handle;
+    bool is_idle; /* it was waited for, and has had no work since */
 };
 
 ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_stream **stream);

@@ -7,7 +7,7 @@ ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_strea
     ofz_backend_stream *made = malloc(sizeof *made);
     if (!made)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    made->device = device;
+    *made = (ofz_backend_stream){.device = device};
     CUresult result =
         OFZ_CUDA_ON(device, ofz_cuda.cuStreamCreate(&made->handle, CU_STREAM_NON_BLOCKING));
     if (result == CUDA_SUCCESS)
@@ -50,5 +50,7 @@ CUresult ofz_cuda_issue(ofz_cuda_sink *sink, const ofz_command *command)
 ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_command *command)
 {
     ofz_cuda_sink sink = {.device = stream->device, .stream = stream->handle};
-    return ofz_cuda_translate(OFZ_CUDA_ON(stream->device, ofz_cuda_issue(&sink, command)));
+    CUresult result = OFZ_CUDA_ON(stream->device, ofz_cuda_issue(&sink, command));
+    stream->is_idle = sink.is_drained && result == CUDA_SUCCESS;
+    return ofz_cuda_translate(result);
 }

@@ -4,6 +4,14 @@
 
 #include "image/lower_ptx.h"
 
+enum { MAX_VALUES = 32 /* that CUDA prints */ };
+
+/* CUDA misreads hh, so the kernel cuts such values to a byte itself. */
+typedef struct conversions {
+    size_t count;
+    const char *byte_shift[MAX_VALUES]; /* by value: "ashr" or "lshr" for hh, or else NULL */
+} conversions;
+
 /* A call is known by its place in the module. */
 static long id_of(ofz_span module, const ofz_ir_function *call)
 {
@@ -33,7 +41,7 @@ static size_t write_string(FILE *out, ofz_span text)
 }
 
 /* Takes a conversion such as %5.2v4hlf off `format`, and writes it as %5.2f,%5.2f,%5.2f,%5.2f. */
-static size_t write_conversion(FILE *out, ofz_span *format)
+static size_t write_conversion(FILE *out, ofz_span *format, conversions *seen)
 {
     static const char comma[] = ",";
     ofz_span flags = {format->start, format->start + 1};
@@ -42,7 +50,9 @@ static size_t write_conversion(FILE *out, ofz_span *format)
     unsigned long count = *next == 'v' ? strtoul(next + 1, &next, 10) : 1;
     ofz_span length = {next, next + strspn(next, "hl")};
     ofz_span letter = {length.end, length.end + (*length.end != '\\' && *length.end != '"')};
-    if (ofz_span_is(length, "hl") || !strchr("diouxX", *letter.start))
+    const char *shift = strchr("di", *letter.start) ? "ashr" : "lshr";
+    bool is_byte = ofz_span_is(length, "hh");
+    if (is_byte || ofz_span_is(length, "hl") || !strchr("diouxX", *letter.start))
         length.end = length.start;
     format->start = letter.end;
     size_t size = 0;
@@ -51,23 +61,27 @@ static size_t write_conversion(FILE *out, ofz_span *format)
         size += write_string(out, flags);
         size += write_string(out, length);
         size += write_string(out, letter);
+        if (*letter.start != '%' && seen->count < MAX_VALUES)
+            seen->byte_shift[seen->count++] = is_byte ? shift : NULL;
     }
     return size;
 }
 
-static size_t write_format(FILE *out, ofz_span format)
+static size_t write_format(FILE *out, ofz_span format, conversions *seen)
 {
+    seen->count = 0;
     size_t size = 0;
     for (const char *percent; (percent = ofz_span_find(format, "%"));) {
         size += write_string(out, (ofz_span){format.start, percent});
         format.start = percent;
-        size += write_conversion(out, &format);
+        size += write_conversion(out, &format, seen);
     }
     return size + write_string(out, format);
 }
 
 /* False unless the argument is a string constant, as OpenCL C requires. */
-static bool write_format_constant(FILE *out, ofz_span module, ofz_span argument, long id)
+static bool write_format_constant(FILE *out, ofz_span module, ofz_span argument, long id,
+                                  conversions *seen)
 {
     const char *symbol = ofz_span_find(argument, "@");
     if (!symbol)
@@ -78,14 +92,15 @@ static bool write_format_constant(FILE *out, ofz_span module, ofz_span argument,
         return false;
     ofz_span format = {string + 3, strchr(string + 3, '"')};
     fprintf(out, "@ofz$$format%ld = internal addrspace(1) constant [%zu x i8] c\"", id,
-            write_format(NULL, format));
-    write_format(out, format);
+            write_format(NULL, format, seen));
+    write_format(out, format, seen);
     fputs("\"\n", out);
     return true;
 }
 
 /* Promotes %v<slot> as C does, and stores it at the next offset that suits it. */
-static void write_packing(FILE *out, ofz_span type, unsigned slot, unsigned *offset)
+static void write_packing(FILE *out, ofz_span type, unsigned slot, const char *byte_shift,
+                          unsigned *offset)
 {
     const char *cast = "bitcast";
     const char *promoted = "i64";
@@ -104,11 +119,15 @@ static void write_packing(FILE *out, ofz_span type, unsigned slot, unsigned *off
     ofz_ir_copy(out, type);
     fprintf(out, " %%v%u to %s\n", slot, promoted);
     fprintf(out, "%%at%u = getelementptr i8, ptr %%pack, i32 %u\n", slot, *offset);
-    fprintf(out, "store %s %%p%u, ptr %%at%u\n", promoted, slot, slot);
+    bool is_cut = byte_shift && size == 4;
+    if (is_cut)
+        fprintf(out, "%%high%u = shl i32 %%p%u, 24\n%%cut%u = %s i32 %%high%u, 24\n", slot, slot,
+                slot, byte_shift, slot);
+    fprintf(out, "store %s %%%s%u, ptr %%at%u\n", promoted, is_cut ? "cut" : "p", slot, slot);
     *offset += size;
 }
 
-static void write_packings(FILE *out, ofz_span values)
+static void write_packings(FILE *out, ofz_span values, const conversions *seen)
 {
     unsigned slot = 0;
     unsigned offset = 0;
@@ -121,7 +140,8 @@ static void write_packings(FILE *out, ofz_span values)
             fprintf(out, "%%v%u = %s ", slot, count ? "extractelement" : "freeze");
             ofz_ir_copy(out, type);
             fprintf(out, count ? " %%a%u, i32 %u\n" : " %%a%u\n", i, lane);
-            write_packing(out, component, slot, &offset);
+            write_packing(out, component, slot, slot < seen->count ? seen->byte_shift[slot] : NULL,
+                          &offset);
         }
     }
 }
@@ -133,7 +153,8 @@ void ofz_ir_write_printf(FILE *out, ofz_span module, const ofz_ir_function *call
     ofz_span values = call->parameters;
     if (!ofz_ir_next_parameter(&values, &format))
         return;
-    bool is_constant = write_format_constant(out, module, format, id);
+    conversions seen = {0};
+    bool is_constant = write_format_constant(out, module, format, id, &seen);
 
     unsigned slots = 1;
     fprintf(out, "define internal i32 @ofz$$printf%ld(ptr addrspace(1) %%a0", id);
@@ -147,7 +168,7 @@ void ofz_ir_write_printf(FILE *out, ofz_span module, const ofz_ir_function *call
         slots += 1 + ofz_ir_split_vector(&type);
     }
     fprintf(out, ") alwaysinline nounwind {\n%%pack = alloca [%u x i64]\n", slots);
-    write_packings(out, values);
+    write_packings(out, values, &seen);
     fputs("%format = addrspacecast ptr addrspace(1) ", out);
     fprintf(out, is_constant ? "@ofz$$format%ld" : "%%a0", id);
     fputs(" to ptr\n%count = call i32 @vprintf(ptr %format, ptr %pack)\n"

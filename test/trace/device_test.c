@@ -153,6 +153,7 @@ static offze_buffer *destroyed_at_exit;
 static void destroy_at_exit(void)
 {
     assert_ok(offze_buffer_destroy(destroyed_at_exit));
+    destroyed_at_exit = NULL;
 }
 
 /* It leaks its queues and a buffer. */
@@ -174,6 +175,8 @@ static int run_time_loop(void)
     }
     assert_ok(offze_queue_wait(solver));
     assert_ok(offze_queue_wait(output));
+    if (selected_info()->backend == OFFZE_BACKEND_CUDA)
+        atexit(destroy_at_exit); /* CUDA shuts down before a handler that is older than its start */
     return 0;
 }
 

@@ -91,6 +91,13 @@ static offze_status create_from_spirv(const offze_program *program, offze_device
     return status;
 }
 
+/* Another image would not cure a lost device or a lack of memory, and its error would hide them. */
+static bool is_refusal(offze_status status)
+{
+    return status != OFFZE_OK && status != OFFZE_ERROR_OUT_OF_MEMORY &&
+           status != OFFZE_ERROR_DEVICE_LOST;
+}
+
 static offze_status build(const offze_program *program, offze_device *device,
                           ze_module_handle_t *module)
 {
@@ -101,11 +108,12 @@ static offze_status build(const offze_program *program, offze_device *device,
     ofz_error_save(&before);
     offze_status status = OFFZE_ERROR_BUILD;
     OFZ_EACH (image, &program->bundle.images)
-        if (status != OFFZE_OK && suits(image, program, device))
+        if (is_refusal(status) && suits(image, program, device))
             status =
                 create(program, device, ZE_MODULE_FORMAT_NATIVE, image->bytes, image->size, module);
-    if (status != OFFZE_OK)
-        OFZ_TRY(create_from_spirv(program, device, module));
+    if (is_refusal(status))
+        status = create_from_spirv(program, device, module);
+    OFZ_TRY(status);
     ofz_error_raise(&before);
     return OFFZE_OK;
 }

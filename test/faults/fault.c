@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* The limit on occurrences of one stack ends a sweep over a loop that polls. */
-enum { SITES = 1 << 13, FRAMES = 32, MOST_OCCURRENCES = 4 };
+enum { SITES = 1 << 13, FRAMES = 64, MOST_OCCURRENCES = 4 };
 
 typedef struct site {
     uint64_t stack;
@@ -21,6 +21,7 @@ static site sites[SITES];
 static _Atomic fault_mode mode;
 static bool is_running, is_repeat;
 static const char *struck;
+static _Thread_local int outer_frames; /* of the run's caller: no part of a call's identity */
 static struct {
     site *site;
     void *frames[FRAMES];
@@ -46,7 +47,7 @@ static bool is_next(void)
 {
     void *frames[FRAMES];
     const int depth = backtrace(frames, FRAMES);
-    site *it = site_of(frames, depth);
+    site *it = site_of(frames, depth - outer_frames);
     it->seen++;
     if (is_repeat)
         return it == victim.site && it->seen == it->failed;
@@ -86,6 +87,8 @@ void fault_begin_sweep(fault_mode new_mode)
 
 void fault_begin_run(bool again)
 {
+    void *frames[FRAMES];
+    outer_frames = backtrace(frames, FRAMES) - 2;
     pthread_mutex_lock(&lock);
     for (size_t i = 0; i < SITES; i++)
         sites[i].seen = 0;

@@ -27,17 +27,28 @@ static void note(outcome *result, offze_status status)
     const bool is_clear = fault_current_mode() == LOSE_DEVICE
                               ? status == OFFZE_ERROR_DEVICE_LOST && is_from_driver
                               : (status == OFFZE_ERROR_OUT_OF_MEMORY && *error->message) ||
-                                    (status == OFFZE_ERROR_DRIVER && is_from_driver);
+                                    (status == OFFZE_ERROR_DRIVER && is_from_driver) ||
+                                    is_missing_tool(status);
     if (!is_clear || error->status != status)
         format_into(result->complaint, "an unclear %s: %s", offze_status_name(status),
                     error->message);
 }
 
+/* Unlike a destroy, a free that fails has changed nothing, and must be tried again. */
+static void free_memory(stage *it, outcome *result)
+{
+    void **const all[] = {&it->memory, &it->remote_memory};
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        const offze_status status = offze_memory_free(*all[i]);
+        note(result, status);
+        *all[i] = status == OFFZE_OK ? NULL : *all[i];
+    }
+}
+
 /* The queues go last, so that destroying a buffer meets work in flight. */
 static void clear_stage(stage *it, outcome *result)
 {
-    note(result, offze_memory_free(it->memory));
-    note(result, offze_memory_free(it->remote_memory));
+    free_memory(it, result);
     note(result, offze_event_destroy(it->start));
     note(result, offze_event_destroy(it->end));
     offze_buffer *const buffers[] = {it->halves[0], it->halves[1], it->y, it->x, it->scratch};
@@ -72,7 +83,7 @@ static void fail_run(const char *function, const char *complaint)
 }
 
 /* Gives the function that was made to fail, if any. */
-static const char *run(scenario play, bool again)
+__attribute__((noinline)) static const char *run(scenario play, bool again)
 {
     static stage it;
     it = (stage){.other_device = other_device};
@@ -84,6 +95,7 @@ static const char *run(scenario play, bool again)
     note(&result, play(&it));
     clear_stage(&it, &result);
     const char *function = fault_end_run();
+    free_memory(&it, &result);
     check_host_data(&it, &result);
     if (!function && result.has_failed)
         fail_run("an earlier run", offze_last_error()->message);

@@ -158,11 +158,16 @@ const offze_image *spirv_of(offze_program *program)
     return image;
 }
 
-void require_built_from_spirv(offze_status status)
+bool is_missing_tool(offze_status status)
 {
     const char *message = offze_last_error()->message;
-    if (status == OFFZE_ERROR_BUILD && strstr(message, "llvm-spirv") && strstr(message, "install"))
-        skip_because(message);
+    return status == OFFZE_ERROR_BUILD && strstr(message, "install");
+}
+
+void require_built_from_spirv(offze_status status)
+{
+    if (is_missing_tool(status))
+        skip_because(offze_last_error()->message);
     assert_ok(status);
 }
 

@@ -82,6 +82,31 @@ static void bad_files_are_named(void **state)
     assert_fails(offze_program_create(future, sizeof future, &program), OFFZE_ERROR_TOO_NEW, "9.3");
 }
 
+static void oversized_program_is_refused_unread(void **state)
+{
+    offze_program *program;
+    assert_refused(*state, offze_program_create("", SIZE_MAX / 2, &program), OFFZE_ERROR_TOO_LARGE,
+                   number(SIZE_MAX / 2));
+}
+
+/* No device's compiler knows the set of instructions that this module now imports. */
+static void failed_build_gives_the_compilers_log(void **state)
+{
+    const offze_image *spirv = spirv_of(program_of(common_get_program));
+    void *bytes;
+    assert_ok(offze_image_copy(spirv, &bytes));
+    char *set = memmem(bytes, spirv->size, "OpenCL.std", sizeof "OpenCL.std");
+    assert_non_null(set);
+    memcpy(set, "Absent.set", sizeof "Absent.set");
+    offze_program *program;
+    assert_ok(offze_program_create(bytes, spirv->size, &program));
+    free(bytes);
+    const offze_status status = offze_program_build(program, selected_device());
+    assert_ok(offze_program_destroy(program));
+    assert_refused(*state, status, OFFZE_ERROR_BUILD, selected_info()->name, "\n");
+    assert_int_equal(offze_last_error()->ze_result, ZE_RESULT_ERROR_MODULE_BUILD_FAILURE);
+}
+
 static void kernels_are_listed_and_found(void **state)
 {
     offze_program *program = program_of(common_get_program);
@@ -234,6 +259,8 @@ int main(void)
         queue_test(bare_spirv_from_a_file),
         queue_test(byte_swapped_spirv_from_memory),
         queue_test(bad_files_are_named),
+        queue_test(oversized_program_is_refused_unread),
+        queue_test(failed_build_gives_the_compilers_log),
         queue_test(kernels_are_listed_and_found),
         cmocka_unit_test(parameters_are_described),
         cmocka_unit_test(images_give_a_view_and_a_copy),

@@ -22,3 +22,12 @@ target_compile_definitions(test_loader PRIVATE "CPU_DRIVER=\"$<TARGET_FILE:ze_of
 
 set(with_current "${CMAKE_CURRENT_SOURCE_DIR}/current_loader.sh" "--default=${OFFZE_TEST_LOADER_DIR}")
 offze_register_test(loader_current COMMAND ${with_current} $<TARGET_FILE:test_loader> LABELS loader)
+
+# The parts of the device suite that pass the most handles, through loaders that wrap them all.
+set(with_two_drivers env OFFZE_DEVICE=cpu
+  "ZE_ENABLE_ALT_DRIVERS=$<TARGET_FILE:ze_offze_cpu>,${second_driver}")
+foreach(topic IN ITEMS argument interop model)
+  set(command ${with_two_drivers} $<TARGET_FILE:test_runtime_${topic}>)
+  offze_register_test(loader_${topic} COMMAND ${command} LABELS loader)
+  offze_register_test(loader_current_${topic} COMMAND ${with_current} ${command} LABELS loader)
+endforeach()

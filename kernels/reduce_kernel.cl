@@ -74,7 +74,7 @@ kernel void JOIN(reduce_, T)(global const void *x, global const void *y, ulong c
         value = FOLD(value, term);
     }
 
-    /* One barrier a step is enough: a step reads the upper half, and the next stays in the lower. */
+    /* One barrier a step is enough: a step reads the upper half, the next only the lower. */
     local T values[OFZ_REDUCE_MAX_GROUP_SIZE];
 #pragma nounroll
     for (uint half_count = items / 2; half_count > 0; half_count /= 2) {

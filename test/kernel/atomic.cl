@@ -1,6 +1,7 @@
 #include <offze/kernel.h>
 
-/* Adds `step` once for each work-item: to sums[0] directly, and to sums[1] by way of local memory. */
+/* Adds `step` once for each work-item: to sums[0] directly, and to sums[1] by way of local memory.
+ */
 #define ADD_UP(T)                                                                                  \
     kernel void add_up_##T(global T *sums, global T *before, T step)                               \
     {                                                                                              \

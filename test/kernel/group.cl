@@ -4,7 +4,8 @@
 #define COLLECTIVES(T)                                                                             \
     kernel void collectives_##T(global const T *in, global T *out, local T *scratch, uint from)    \
     {                                                                                              \
-        size_t at = offze_group_linear_id() * offze_local_linear_range() + offze_local_linear_id(); \
+        size_t at =                                                                                \
+            offze_group_linear_id() * offze_local_linear_range() + offze_local_linear_id();        \
         T value = in[at];                                                                          \
         out += at * 10;                                                                            \
         out[0] = offze_group_reduce_sum(value, scratch);                                           \

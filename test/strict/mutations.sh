@@ -43,7 +43,7 @@ without() {
     cp "$root/$2" "$copy/$2"
 }
 
-cp -R "$root"/{CMakeLists.txt,LICENSE,README.md,cmake,docs,examples,include,kernels,lib,test} "$copy"
+cp -R "$root"/{[[:upper:]]*,cmake,docs,examples,include,kernels,lib,test} "$copy"
 cmake -S "$copy" -B "$copy/build" -DCMAKE_BUILD_TYPE=None -DOFFZE_BUILD_EXAMPLES=OFF \
     -DOFFZE_BUILD_CUDA=OFF >"$log" 2>&1 || give_up "the copy does not configure"
 build

@@ -75,10 +75,10 @@ void bench_measure_live_buffers(const bench_row *row)
                  .launches = many() / 10};
     side large = {&all, .size = many()}, small = {&all, .size = FEW_BUFFERS};
     unsigned runs =
-        bench_compare(row, &(bench_contest){"us",
-                                            (double)all.launches,
-                                            {launch_and_wait, &large, set_live_buffers},
-                                            {launch_and_wait, &small, set_live_buffers}});
+        bench_compare_briefly(row, &(bench_contest){"us",
+                                                    (double)all.launches,
+                                                    {launch_and_wait, &large, set_live_buffers},
+                                                    {launch_and_wait, &small, set_live_buffers}});
     set_live_buffers(&(side){&all, .size = 0});
     check_and_free(&all, 2 * (size_t)runs * all.launches);
     free(all.bystanders);

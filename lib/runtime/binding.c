@@ -69,19 +69,29 @@ static offze_status read_limits(ofz_binding *binding, const offze_device *device
     return OFFZE_OK;
 }
 
+static size_t largest_group(const ofz_binding *binding)
+{
+    return binding->required_local.dims ? offze_range_count(binding->required_local)
+                                        : binding->max_group_size;
+}
+
 offze_status offze_kernel_get_max_group_size(offze_kernel *kernel, offze_device *device,
                                              size_t *size)
 {
     OFZ_ENTER(kernel);
     OFZ_REQUIRE(device);
     OFZ_REQUIRE(size);
+    for (const ofz_binding *known = kernel->bindings; known; known = known->next)
+        if (known->device == device) {
+            *size = largest_group(known);
+            return OFFZE_OK;
+        }
     ofz_binding probe = {.kernel = kernel};
     OFZ_TRY(ofz_kernel_blame(kernel, ofz_kernel_create_handle(kernel, device, &probe.handle)));
     offze_status status = read_limits(&probe, device);
     device->ze->zeKernelDestroy(probe.handle);
     if (status == OFFZE_OK)
-        *size = probe.required_local.dims ? offze_range_count(probe.required_local)
-                                          : probe.max_group_size;
+        *size = largest_group(&probe);
     return status;
 }
 
@@ -115,6 +125,7 @@ static offze_status create(offze_kernel *kernel, ofz_stream *stream, ofz_binding
     if (!created)
         return ofz_out_of_memory();
     created->kernel = kernel;
+    created->device = stream->device;
     created->context = stream->device->context;
     created->ze = stream->device->ze;
     created->steady_count = SIZE_MAX;
@@ -142,7 +153,7 @@ static offze_status find_or_create(offze_kernel *kernel, ofz_stream *stream, ofz
     *binding = ofz_kernel_find_binding(kernel, stream);
     for (ofz_binding *old = kernel->bindings; old && !*binding; old = old->next) {
         ofz_stream *owner = old->stream;
-        if (owner->closed && owner->device == stream->device) {
+        if (owner->closed && old->device == stream->device) {
             old->stream = ofz_stream_retain(stream);
             ofz_stream_release(owner);
             *binding = old;

@@ -63,6 +63,7 @@ typedef struct ofz_binding {
     _Atomic(struct ofz_stream *) stream;
     struct ofz_binding *next;
     offze_kernel *kernel;
+    const offze_device *device;
     const ofz_context *context;
     const ofz_ze *ze;
     ze_kernel_handle_t handle;

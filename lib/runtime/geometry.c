@@ -41,7 +41,7 @@ static offze_status suggest_local(const ofz_binding *binding, const offze_nd_ran
 
 static offze_status check_local(const ofz_binding *binding, offze_range local)
 {
-    const offze_device_info *device = &binding->stream->device->info;
+    const offze_device_info *device = &binding->device->info;
     size_t items = offze_range_count(local);
     if (items == 0)
         return ofz_fail(OFFZE_ERROR_GROUP_SIZE, "local size %s is empty", OFZ_RANGE_TEXT(local));
@@ -111,7 +111,7 @@ static offze_status plan(const ofz_binding *binding, const offze_nd_range *range
     if (!local.dims)
         OFZ_TRY(suggest_local(binding, range, &local));
     OFZ_TRY(check_local(binding, local));
-    return count_groups(&binding->stream->device->info, range, local, geometry);
+    return count_groups(&binding->device->info, range, local, geometry);
 }
 
 offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *range)

@@ -19,7 +19,7 @@ static bool has_shape(const ofz_binding *binding, const offze_nd_range *range)
 
 static offze_status check_local_memory(const ofz_binding *binding, size_t bytes)
 {
-    const offze_device_info *device = &binding->stream->device->info;
+    const offze_device_info *device = &binding->device->info;
     size_t limit = device->local_memory_bytes;
     if (bytes <= limit && binding->static_local_bytes <= limit - bytes)
         return OFFZE_OK;

@@ -1,5 +1,5 @@
-/* PoCL 3's wrappers for SPIR have no half_ functions and no mem_fence. Worse, many lose a vector
- * argument that the processor's ABI passes in memory, and silently return garbage. */
+/* PoCL 3's wrappers for SPIR have no half_ functions, mem_fence or wait_group_events. Worse, many
+ * lose a vector argument that the processor's ABI passes in memory, and silently return garbage. */
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "base/file.h"
@@ -182,6 +182,20 @@ static void rewrite_built_in(rewriter *job, const uint32_t *original)
         append(job, &job->functions, code, length);
 }
 
+/* PoCL's group copies are done, by one work-item, when they return: the others need only meet it.
+ */
+static void wait_with_barrier(rewriter *job, const uint32_t *code)
+{
+    const uint32_t scope = ofz_spirv_word(code, 1),
+                   all_memory = SpvMemorySemanticsSequentiallyConsistentMask |
+                                SpvMemorySemanticsWorkgroupMemoryMask |
+                                SpvMemorySemanticsCrossWorkgroupMemoryMask;
+    uint32_t type = ofz_spirv_word(type_of(job, code, 1)->code, 1);
+    uint32_t semantics =
+        define(job, &job->declarations, SpvOpConstant, 1, LIST(type, 0, all_memory));
+    emit(job, &job->functions, SpvOpControlBarrier, LIST(scope, scope, semantics));
+}
+
 static bool is_built_in(const rewriter *job, const uint32_t *code)
 {
     return ofz_spirv_op(code) == SpvOpExtInst && ofz_spirv_length(code) <= MAX_WORDS &&
@@ -247,6 +261,8 @@ static offze_status rewrite(rewriter *job, const ofz_spirv *module)
             job->size_type = code[1];
         if (is_built_in(job, code))
             rewrite_built_in(job, code);
+        else if (ofz_spirv_op(code) == SpvOpGroupWaitEvents)
+            wait_with_barrier(job, code);
         else if (ofz_spirv_op(code) != SpvOpMemoryBarrier) /* PoCL's own mem_fence is empty */
             append_for_original(job, section, code);
         if (ofz_spirv_op(code) == SpvOpLabel)

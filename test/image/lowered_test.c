@@ -137,8 +137,6 @@ static void a_local_argument_takes_nearly_all_local_memory(void **state)
 static void group_copy_is_waited_for(void **state)
 {
     enum { COUNT = 32 };
-    if (selected_info()->backend == OFFZE_BACKEND_CPU)
-        skip_because("PoCL 3 cannot link wait_group_events");
     int *in = pinned(NULL, 2 * COUNT * sizeof *in), *out = pinned(NULL, COUNT * sizeof *out);
     for (int i = 0; i < 2 * COUNT; i++)
         in[i] = i * i;

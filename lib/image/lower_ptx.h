@@ -66,6 +66,17 @@ offze_status ofz_ir_write_module(FILE *out, ofz_span module);
 /* Defines a function that `module` declares, with PTX instructions or by calling libclc. */
 void ofz_ir_write_builtin(FILE *out, ofz_span module, const ofz_ir_function *function);
 
+enum { OFZ_PTX_CAPACITY = 128 };
+
+/* PTX for one component of a built-in whose first argument has this mangled type, or NULL: of one
+ * that only computes its result, and of one that has effects. $0 is any result, and the arguments
+ * follow it. # stands for the type, such as s32; ^ for its width; and ~ for its state space. */
+const char *ofz_ptx_find_pure(ofz_span name, char type, char storage[OFZ_PTX_CAPACITY]);
+const char *ofz_ptx_find_effect(ofz_span name, char type);
+
+/* The empty string for a type that is no scalar. */
+const char *ofz_ptx_type_of(char mangled);
+
 /* Writes the body of a work-item function, such as get_global_id. False if `name` is none. */
 bool ofz_ir_write_work_item_body(FILE *out, ofz_span name);
 void ofz_ir_write_work_item_declarations(FILE *out);

@@ -45,12 +45,14 @@ from_conda_forge() {
 
 # test_with_sanitizers FOLDER SANITIZERS CTEST_OPTION...
 test_with_sanitizers() {
-    local flags="-fsanitize=$2 -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g"
-    build_in "$1" -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="$flags" \
-        -DCMAKE_Fortran_FLAGS="$flags"
+    local flags="-fsanitize=$2 -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1"
+    quietly cmake -S . -B "$1" -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_FLAGS="$flags" -DCMAKE_Fortran_FLAGS="$flags"
 
-    # Intel's drivers open libraries with RTLD_DEEPBIND, which no sanitizer allows, so they are kept
-    # out. gcc 12's sanitizers also need less address randomization than new kernels have.
+    # gcc 12's sanitizers need less address randomization than new kernels have.
+    quietly setarch --addr-no-randomize cmake --build "$1"
+
+    # Intel's drivers open libraries with RTLD_DEEPBIND, which no sanitizer allows.
     OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd setarch --addr-no-randomize \
         ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error \
         --label-exclude 'intel|loader' "${@:3}"

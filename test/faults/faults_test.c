@@ -11,6 +11,7 @@ typedef offze_status (*scenario)(stage *it);
 
 typedef struct outcome {
     bool has_failed;
+    bool may_be_unfinished; /* the scenario or the write-back has reported a failure */
     char complaint[PATH_MAX];
 } outcome;
 
@@ -51,9 +52,13 @@ static void clear_stage(stage *it, outcome *result)
     free_memory(it, result);
     note(result, offze_event_destroy(it->start));
     note(result, offze_event_destroy(it->end));
-    offze_buffer *const buffers[] = {it->halves[0], it->halves[1], it->y, it->x, it->scratch};
-    for (size_t i = 0; i < COUNT_OF(buffers); i++)
-        note(result, offze_buffer_destroy(buffers[i]));
+    note(result, offze_buffer_destroy(it->halves[0]));
+    note(result, offze_buffer_destroy(it->halves[1]));
+    const offze_status written_back = offze_buffer_destroy(it->y);
+    note(result, written_back);
+    result->may_be_unfinished |= written_back != OFFZE_OK;
+    note(result, offze_buffer_destroy(it->x));
+    note(result, offze_buffer_destroy(it->scratch));
     note(result, offze_graph_destroy(it->graph));
     note(result, offze_program_destroy(it->adopted));
     note(result, offze_program_destroy(it->program));
@@ -67,12 +72,13 @@ static void check_host_data(const stage *it, outcome *result)
         format_into(result->complaint, "the input was changed");
     for (size_t i = 0; i < COUNT; i++) {
         uint32_t want = first_y[i];
-        for (int step = 0; step < it->steps && !(result->has_failed && want == it->host_y[i]);
-             step++)
+        for (int step = 0;
+             step < it->steps && !(result->may_be_unfinished && want == it->host_y[i]); step++)
             combine_on_host(&first_x[i], &want, 1);
         if (it->host_y[i] != want)
             format_into(result->complaint, "element %zu is %s", i,
-                        result->has_failed ? "damaged" : "wrong, and no call failed");
+                        result->may_be_unfinished ? "damaged"
+                                                  : "wrong, and the write-back succeeded");
     }
 }
 
@@ -93,6 +99,7 @@ __attribute__((noinline)) static const char *run(scenario play, bool again)
     alarm(SECONDS_FOR_A_RUN);
     fault_begin_run(again);
     note(&result, play(&it));
+    result.may_be_unfinished = result.has_failed;
     clear_stage(&it, &result);
     const char *function = fault_end_run();
     free_memory(&it, &result);

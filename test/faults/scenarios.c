@@ -84,6 +84,16 @@ static offze_status record_iteration(stage *it)
     return offze_queue_end_graph(it->queue, &it->graph);
 }
 
+static offze_status check_sum(stage *it)
+{
+    uint32_t sum;
+    OFZ_TRY(offze_queue_reduce(it->queue,
+                               OFFZE_REDUCTION(uint32_t, .x = OFFZE_USE(it->x), .result = &sum)));
+    for (size_t i = 0; i < COUNT; i++)
+        sum -= it->host_x[i];
+    return sum ? offze_set_last_error(OFFZE_ERROR_DAMAGED, "the sum is wrong") : OFFZE_OK;
+}
+
 offze_status play_recorded_solver(stage *it)
 {
     OFZ_TRY(set_up(it));
@@ -92,6 +102,7 @@ offze_status play_recorded_solver(stage *it)
     OFZ_TRY(offze_graph_set_value(it->graph, "update", "count", OFFZE_VALUE(uint32_t, COUNT)));
     it->steps += 2;
     OFZ_TRY(offze_graph_replay(it->graph));
+    OFZ_TRY(check_sum(it));
     OFZ_TRY(offze_graph_write_dot(it->graph, scratch_path("solver.dot")));
     return offze_queue_trim(it->queue);
 }

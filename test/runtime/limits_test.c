@@ -73,12 +73,24 @@ static size_t heap_bytes(void)
     return heap.uordblks + heap.hblkhd;
 }
 
+/* A sanitizer's allocator does not show in those figures. */
+static bool heap_is_counted(void)
+{
+    const size_t before = heap_bytes(), bytes = 1 << 20;
+    void *volatile probe = malloc(bytes);
+    const bool is_counted = heap_bytes() >= before + bytes / 2;
+    free(probe);
+    return is_counted;
+}
+
 /* Nothing here waits. The allowance covers the commands in flight, and is far less than a million
  * events or commands would take. */
 static void a_million_launches_with_events_take_bounded_memory(void **state)
 {
     enum { ALLOWANCE = 16 << 20 };
-    const size_t launches = number_from_environment("OFFZE_TEST_LAUNCHES", 1000000);
+    const bool is_counted = heap_is_counted();
+    const size_t launches =
+        number_from_environment("OFFZE_TEST_LAUNCHES", is_counted ? 1000000 : 10000);
     tracked *data = new_tracked_memory(*state);
     assert_ok(churn_launch(*state, ONE_ITEM, data->memory, 0));
     assert_ok(offze_queue_wait(*state));
@@ -92,7 +104,7 @@ static void a_million_launches_with_events_take_bounded_memory(void **state)
     }
     const size_t after = heap_bytes();
     finish_tracked_memory(*state, data);
-    if (!before)
+    if (!is_counted)
         skip_because("this allocator keeps no statistics");
     assert_in_range(after, 0, before + ALLOWANCE);
 }

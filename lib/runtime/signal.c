@@ -9,7 +9,7 @@ enum { EVENTS_PER_POOL = 256 };
 
 static offze_status make_room(ofz_signal_pool *pool)
 {
-    if (pool->newest && pool->used < EVENTS_PER_POOL)
+    if (pool->handles.count && pool->used < EVENTS_PER_POOL)
         return OFFZE_OK;
     offze_device *device = pool->device;
     ze_event_pool_desc_t desc = {
@@ -18,10 +18,10 @@ static offze_status make_room(ofz_signal_pool *pool)
                  (pool->timed ? (uint32_t)ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP : 0),
         .count = EVENTS_PER_POOL,
     };
-    ze_event_pool_handle_t handle;
+    OFZ_TRY(ofz_vector_reserve(&pool->handles, 1));
     OFZ_TRY(OFZ_ZE(device->ze, zeEventPoolCreate, device->context->handle, &desc, 1,
-                   &device->handle, &handle));
-    pool->newest = handle;
+                   &device->handle, &pool->handles.items[pool->handles.count]));
+    pool->handles.count++;
     pool->used = 0;
     return OFFZE_OK;
 }
@@ -39,8 +39,8 @@ static offze_status add_spare(ofz_signal_pool *pool)
         .signal = ZE_EVENT_SCOPE_FLAG_HOST,
         .wait = ZE_EVENT_SCOPE_FLAG_HOST,
     };
-    offze_status status =
-        OFZ_ZE(pool->device->ze, zeEventCreate, pool->newest, &desc, &signal->handle);
+    ze_event_pool_handle_t newest = pool->handles.items[pool->handles.count - 1];
+    offze_status status = OFZ_ZE(pool->device->ze, zeEventCreate, newest, &desc, &signal->handle);
     if (status != OFFZE_OK) {
         free(signal);
         return status;

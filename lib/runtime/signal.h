@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "base/vector.h"
 #include "ze/api.h"
 
 #define OFZ_FOREVER UINT64_MAX
@@ -23,7 +24,7 @@ typedef struct ofz_signal_pool {
     pthread_mutex_t lock;
     offze_device *device;
     bool timed;
-    ze_event_pool_handle_t newest; /* the older ones are full, and last as long as the process */
+    OFZ_VECTOR(ze_event_pool_handle_t) handles; /* all but the last are full; they stay for good */
     uint32_t used;
     ofz_signal *spares;
 } ofz_signal_pool;

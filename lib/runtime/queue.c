@@ -80,12 +80,17 @@ offze_status ofz_queue_check_live(offze_queue *queue, const char *what)
     return status;
 }
 
-/* Waits for a stream's end, and lets it work again once its failure has been reported. */
-static offze_status wait_and_recover(ofz_stream *stream, uint64_t deadline)
+static bool gave_up(offze_status status)
 {
-    offze_status status = ofz_point_wait(ofz_stream_end(stream), deadline);
-    if (!ofz_stream_has_failed(stream) || status == OFFZE_ERROR_TIMEOUT ||
-        status == OFFZE_ERROR_DEADLOCK)
+    return status == OFFZE_ERROR_TIMEOUT || status == OFFZE_ERROR_DEADLOCK;
+}
+
+/* Waits for a stream's end, and lets it work again once its failure has been reported. */
+static offze_status wait_and_recover(ofz_point end, uint64_t deadline)
+{
+    ofz_stream *stream = end.stream;
+    offze_status status = ofz_point_wait(end, deadline);
+    if (!ofz_stream_has_failed(stream) || gave_up(status))
         return status;
     pthread_mutex_lock(&stream->lock);
     if (stream->broken)
@@ -96,15 +101,26 @@ static offze_status wait_and_recover(ofz_stream *stream, uint64_t deadline)
     return status;
 }
 
+/* Neither stream recovers until both have ended, or a wait that gives up would lose a failure. */
+static offze_status wait_for_streams(offze_queue *queue, uint64_t deadline)
+{
+    ofz_stream *copies = queue->copy_stream;
+    if (!copies)
+        return wait_and_recover(ofz_stream_end(queue->stream), deadline);
+    ofz_point copies_end = ofz_stream_end(copies);
+    offze_status status = ofz_point_wait(copies_end, deadline);
+    if (!gave_up(status))
+        status = wait_and_recover(ofz_stream_end(queue->stream), deadline);
+    if (!gave_up(status))
+        OFZ_TRY(wait_and_recover(copies_end, deadline));
+    return status;
+}
+
 static offze_status wait_until(offze_queue *queue, uint64_t deadline)
 {
     OFZ_TRY(ofz_backlog_check_caller(queue->stream));
     uint64_t start = ofz_wait_start();
-    offze_status status = wait_and_recover(queue->stream, deadline);
-    if (queue->copy_stream && status != OFFZE_ERROR_TIMEOUT && status != OFFZE_ERROR_DEADLOCK) {
-        offze_status copies = wait_and_recover(queue->copy_stream, deadline);
-        status = copies == OFFZE_OK ? status : copies;
-    }
+    offze_status status = wait_for_streams(queue, deadline);
     ofz_notify_wait("queue wait", queue->stream, NULL, start);
     ofz_memory_collect();
     return status;

@@ -271,6 +271,22 @@ static void misuse_from_inside_is_an_error_and_changes_nothing(void **state)
     finish_tracked_buffer(own);
 }
 
+static void failure_outlasts_a_wait_that_gives_up_on_a_prefetch(void **state)
+{
+    offze_queue *other = new_queue(NULL);
+    tracked *data = new_tracked_buffer();
+    hold_queue(other);
+    assert_ok(call_advance(other, data->buffer, COUNT, 1));
+    advance_on_host(data->want, COUNT, 1);
+    assert_ok(offze_queue_prefetch(*state, data->buffer));
+    fail_queue(*state, 5);
+    assert_status(offze_queue_wait_for(*state, 0.1), OFFZE_ERROR_TIMEOUT);
+    release_queue();
+    assert_refused(*state, offze_queue_wait(*state), OFFZE_ERROR_TASK_FAILED, "give_up");
+    finish_tracked_buffer(data);
+    assert_ok(offze_queue_destroy(other));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -284,6 +300,7 @@ int main(void)
         cmocka_unit_test(failure_reaches_a_map_and_the_queues_destroy),
         queue_test(task_may_use_another_queue),
         queue_test(misuse_from_inside_is_an_error_and_changes_nothing),
+        queue_test(failure_outlasts_a_wait_that_gives_up_on_a_prefetch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

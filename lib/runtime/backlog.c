@@ -74,7 +74,8 @@ offze_status ofz_point_wait_issued(ofz_point point, uint64_t deadline)
 {
     if (point.stream->issued >= point.sequence)
         return OFFZE_OK;
-    set_awaited(point);
+    if (deadline != 0) /* a task that only asks is no link in a cycle */
+        set_awaited(point);
     pthread_mutex_lock(&point.stream->lock);
     offze_status status = sleep_until_issued(point, deadline);
     pthread_mutex_unlock(&point.stream->lock);

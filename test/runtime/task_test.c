@@ -287,6 +287,27 @@ static void failure_outlasts_a_wait_that_gives_up_on_a_prefetch(void **state)
     assert_ok(offze_queue_destroy(other));
 }
 
+static void poll_often(offze_event **event)
+{
+    bool complete;
+    for (int i = 0; i < 200000; i++)
+        offze_event_query(*event, &complete);
+}
+
+static void task_that_polls_is_no_deadlock(void **state)
+{
+    offze_queue *other = new_queue(NULL);
+    offze_event *behind_the_waiter;
+    hold_queue(other);
+    assert_ok(call(other, OFFZE_TASK(poll_often), OFFZE_POINTER(&behind_the_waiter)));
+    assert_ok(call(*state, OFFZE_TASK(offze_queue_wait, .checked = true), OFFZE_POINTER(other)));
+    assert_ok(offze_queue_mark(*state, &behind_the_waiter));
+    release_queue();
+    assert_ok(offze_queue_wait(*state));
+    assert_ok(offze_queue_destroy(other));
+    assert_ok(offze_event_destroy(behind_the_waiter));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,6 +321,7 @@ int main(void)
         cmocka_unit_test(failure_reaches_a_map_and_the_queues_destroy),
         queue_test(task_may_use_another_queue),
         queue_test(misuse_from_inside_is_an_error_and_changes_nothing),
+        queue_test(task_that_polls_is_no_deadlock),
         queue_test(failure_outlasts_a_wait_that_gives_up_on_a_prefetch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -88,7 +88,8 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
         return OFFZE_OK;
     }
     pthread_mutex_lock(&stream->lock);
-    *ofz_known_pointer(queue, pointer) = (struct ofz_known_pointer){pointer, frees};
+    *ofz_known_pointer(queue, pointer) =
+        (struct ofz_known_pointer){pointer, frees, allocation.block};
     pthread_mutex_unlock(&stream->lock);
     return OFFZE_OK;
 }

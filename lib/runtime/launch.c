@@ -144,15 +144,21 @@ static inline bool set_value(ofz_binding *binding, ofz_slot *slot, const offze_a
                                          : ofz_binding_set_value(binding, slot, value) == OFFZE_OK;
 }
 
+static bool is_known(offze_queue *queue, const ofz_binding *binding, const void *pointer)
+{
+    const struct ofz_known_pointer *known = ofz_known_pointer(queue, pointer);
+    return known->pointer == pointer && known->frees == binding->frees_seen &&
+           (!known->block || known->block->in_use);
+}
+
 __attribute__((noinline)) static bool set_other(offze_queue *queue, ofz_binding *binding,
                                                 ofz_slot *slot, const offze_arg *arg)
 {
     offze_arg_kind takes = binding->kernel->parameters[slot->index].takes;
     if (arg->kind == OFFZE_ARG_LOCAL) /* the sizes that the handle holds were checked together */
         return takes == OFFZE_ARG_LOCAL && slot->held.size == arg->size;
-    const struct ofz_known_pointer *known = ofz_known_pointer(queue, arg->data);
     return arg->kind == OFFZE_ARG_POINTER && takes == OFFZE_ARG_BUFFER &&
-           (!arg->data || (known->pointer == arg->data && known->frees == binding->frees_seen)) &&
+           (!arg->data || is_known(queue, binding, arg->data)) &&
            set_pointer(binding, slot, arg->data);
 }
 

@@ -22,6 +22,7 @@ struct offze_queue {
     struct ofz_known_pointer {
         const void *pointer;
         uint64_t frees;
+        const ofz_block *block; /* if it is a pool's, whose frees that count misses */
     } known_pointers[OFZ_KNOWN_POINTERS];
 
     _Atomic(ofz_stream *) copy_stream;

@@ -157,6 +157,15 @@ static void pool_takes_back_only_its_own_memory_once(void **state)
     assert_ok(offze_queue_destroy(other));
 }
 
+static void repeated_launch_refuses_freed_pool_memory(void **state)
+{
+    uint32_t *memory = from_pool(*state, BYTES);
+    assert_ok(advance_launch(*state, OVER(COUNT), memory, COUNT, 1));
+    assert_ok(offze_queue_free(*state, memory));
+    assert_refused(*state, advance_launch(*state, OVER(COUNT), memory, COUNT, 1),
+                   OFFZE_ERROR_INVALID_POINTER, "freed");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +179,7 @@ int main(void)
         queue_test(live_pool_blocks_never_overlap),
         queue_test(trim_spares_memory_that_work_still_uses),
         queue_test(pool_takes_back_only_its_own_memory_once),
+        queue_test(repeated_launch_refuses_freed_pool_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,6 +42,16 @@ static offze_status set_grouping(ofz_binding *binding, const ofz_grouping *wante
     return OFFZE_OK;
 }
 
+/* A steady launch skips an address that the handle holds. A foreign one may by then have been
+ * freed, and belong to another allocation. */
+static bool has_foreign_pointer(const ofz_launch *launch)
+{
+    for (size_t i = 0; i < launch->count; i++)
+        if (launch->values[i].form == OFZ_VALUE_FOREIGN)
+            return true;
+    return false;
+}
+
 offze_status ofz_launch_append(const ofz_launch *launch, ofz_list *list, ze_event_handle_t signal)
 {
     ofz_binding *binding = launch->binding;
@@ -49,7 +59,7 @@ offze_status ofz_launch_append(const ofz_launch *launch, ofz_list *list, ze_even
     OFZ_TRY(set_values(binding, launch->values, launch->count));
     OFZ_TRY(set_grouping(binding, &launch->geometry.grouping));
     OFZ_TRY(ofz_binding_append(binding, &launch->geometry.groups, list, signal));
-    if (binding->kernel->parameters &&
+    if (binding->kernel->parameters && !has_foreign_pointer(launch) &&
         memcmp(&launch->geometry, &binding->geometry, sizeof binding->geometry) == 0)
         binding->steady_count = launch->count;
     return OFFZE_OK;

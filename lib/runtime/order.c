@@ -66,6 +66,8 @@ static void wait_for_device(ofz_point point, uint64_t deadline)
         ofz_progress_fail(stream, stream->completed + 1, true);
     else if (signalled)
         ofz_progress_advance(stream, checkpoint.sequence);
+    else /* or a loop that launches, and never waits long enough, would pile up checkpoints */
+        ofz_progress_poll(stream);
     ofz_signal_release(checkpoint.signal);
 }
 

@@ -39,6 +39,24 @@ void ofz_progress_advance(ofz_stream *stream, uint64_t sequence)
         atomic_store_explicit(&stream->completed, sequence, memory_order_release);
 }
 
+void ofz_progress_poll(ofz_stream *stream)
+{
+    uint64_t reached = 0;
+    OFZ_EACH (held, &stream->holds) {
+        bool fired;
+        if (!held->is_checkpoint)
+            continue;
+        if (ofz_signal_wait(held->signal, 0, &fired) != OFFZE_OK) {
+            ofz_progress_fail(stream, stream->completed + 1, true);
+            return;
+        }
+        if (!fired)
+            break;
+        reached = held->sequence;
+    }
+    ofz_progress_advance(stream, reached);
+}
+
 static offze_status synchronize(ofz_stream *stream)
 {
     const ofz_ze *ze = stream->list.ze;

@@ -15,6 +15,9 @@ offze_status ofz_progress_checkpoint(ofz_stream *stream, uint64_t sequence, ofz_
 /* Notes that the commands up to `sequence` have completed. */
 void ofz_progress_advance(ofz_stream *stream, uint64_t sequence);
 
+/* Notes the checkpoints that have fired, oldest first. */
+void ofz_progress_poll(ofz_stream *stream);
+
 /* Waits for all that was issued, allocating nothing. If even that fails, the stream breaks. */
 void ofz_progress_drain(ofz_stream *stream);
 

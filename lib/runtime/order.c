@@ -49,6 +49,11 @@ offze_status ofz_stream_depend(ofz_stream *stream, ofz_point point, bool on_host
 static void wait_for_device(ofz_point point, uint64_t deadline)
 {
     ofz_stream *stream = point.stream;
+    /* Merely asking, as any thread's free does, must not append to a list that the user has. */
+    if (deadline == 0 && stream->lent_at == stream->issued) {
+        ofz_progress_poll(stream);
+        return;
+    }
     ofz_hold checkpoint;
     offze_status status = ofz_progress_checkpoint(stream, point.sequence, &checkpoint);
     if (status != OFFZE_OK) {

@@ -179,6 +179,7 @@ static offze_status append(ofz_stream *stream, const ofz_command *command, ofz_s
     case OFZ_COMMAND_REPLAY:
         return ofz_batch_run(command->batch, &stream->runner);
     case OFZ_COMMAND_FOREIGN:
+        stream->lent_at = sequence;
         return ofz_list_order(&stream->list);
     case OFZ_COMMAND_WAIT:
         OFZ_TRY(ofz_list_wait(&stream->list, command->wait.signal->handle));

@@ -44,6 +44,7 @@ typedef struct ofz_stream {
 
     OFZ_VECTOR(ofz_hold) holds; /* by sequence */
     ofz_signal *reserve;        /* so that a wait never fails for want of memory */
+    uint64_t lent_at;           /* the latest command that stands for the user's own */
     ofz_anchor anchor;
 
     struct ofz_backlog {

@@ -3,6 +3,8 @@
 
 #define ZE(name) OFFZE_ZE(selected_device(), name)
 
+enum { LONG_CHURN = 5000000 };
+
 static offze_ze_device handles(void)
 {
     offze_ze_device ze;
@@ -151,6 +153,49 @@ static void append_advance(ze_command_list_handle_t list, ze_kernel_handle_t ker
     assert_ze(ZE(zeKernelSetGroupSize)(kernel, GROUP, 1, 1));
     const ze_group_count_t groups = {(COUNT + GROUP - 1) / GROUP, 1, 1};
     assert_ze(ZE(zeCommandListAppendLaunchKernel)(list, kernel, &groups, NULL, 0, NULL));
+}
+
+/* Long enough to be still running if nothing waits for it. */
+static void append_long_churn(ze_command_list_handle_t list, ze_kernel_handle_t kernel,
+                              uint32_t *value)
+{
+    const uint64_t rounds = LONG_CHURN;
+    assert_ze(ZE(zeKernelSetArgumentValue)(kernel, 0, sizeof value, &value));
+    assert_ze(ZE(zeKernelSetArgumentValue)(kernel, 1, sizeof(uint32_t), &rounds));
+    assert_ze(ZE(zeKernelSetGroupSize)(kernel, 1, 1, 1));
+    assert_ze(ZE(zeCommandListAppendLaunchKernel)(list, kernel, &(ze_group_count_t){1, 1, 1}, NULL,
+                                                  0, NULL));
+}
+
+static void assert_wait_covers_raw_work(offze_queue *(*start)(ze_kernel_handle_t, uint32_t *))
+{
+    uint32_t *pinned = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof *pinned);
+    const uint32_t want = churn_on_host(*pinned = 1, LONG_CHURN);
+    ze_kernel_handle_t kernel;
+    assert_ok(offze_kernel_create_ze(kernel_named(program_of(common_get_program), "churn"),
+                                     selected_device(), &kernel));
+    offze_queue *queue = start(kernel, pinned);
+    assert_ok(offze_queue_wait(queue));
+    assert_int_equal(*pinned, want);
+    assert_ok(offze_queue_destroy(queue));
+    assert_ze(ZE(zeKernelDestroy)(kernel));
+    assert_ok(offze_memory_free(pinned));
+}
+
+static offze_queue *append_after_a_free(ze_kernel_handle_t kernel, uint32_t *value)
+{
+    offze_queue *queue = new_queue(NULL);
+    ze_command_list_handle_t list;
+    assert_ok(offze_queue_get_ze(queue, &list));
+    assert_ok(offze_memory_free(new_memory(NULL, OFFZE_MEMORY_DEVICE, 1)));
+    append_long_churn(list, kernel, value);
+    return queue;
+}
+
+static void free_leaves_a_lent_list_alone(void **state)
+{
+    (void)state;
+    assert_wait_covers_raw_work(append_after_a_free);
 }
 
 static void raw_launches_on_a_buffer_between_the_librarys(void **state)
@@ -314,6 +359,7 @@ int main(void)
         queue_test(spirv_makes_the_round_trip),
         queue_test(native_binary_makes_the_round_trip),
         queue_test(adopted_program_keeps_its_source_and_its_device),
+        cmocka_unit_test(free_leaves_a_lent_list_alone),
         queue_test(raw_launches_on_a_buffer_between_the_librarys),
         queue_test(queue_on_the_callers_list_is_in_order),
         queue_test(raw_code_waits_for_the_librarys_event),

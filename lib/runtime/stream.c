@@ -32,6 +32,7 @@ static offze_status set_up(ofz_stream *stream, const ofz_stream_desc *desc)
         return ofz_list_create_immediate(&stream->list, device,
                                          desc->for_copies ? &device->copy : &device->compute);
     stream->list = (ofz_list){device->ze, desc->list, &device->compute, .needs_barrier = true};
+    ofz_stream_count_issued(stream); /* what the list is running already */
     return OFFZE_OK;
 }
 

@@ -198,6 +198,21 @@ static void free_leaves_a_lent_list_alone(void **state)
     assert_wait_covers_raw_work(append_after_a_free);
 }
 
+static offze_queue *append_before_adopting(ze_kernel_handle_t kernel, uint32_t *value)
+{
+    offze_queue *queue;
+    ze_command_list_handle_t list = new_immediate_list();
+    append_long_churn(list, kernel, value);
+    assert_ok(offze_queue_adopt(selected_device(), list, OFFZE_TAKE, &queue));
+    return queue;
+}
+
+static void adopted_list_brings_its_earlier_work(void **state)
+{
+    (void)state;
+    assert_wait_covers_raw_work(append_before_adopting);
+}
+
 static void raw_launches_on_a_buffer_between_the_librarys(void **state)
 {
     offze_program *program = program_of(common_get_program);
@@ -360,6 +375,7 @@ int main(void)
         queue_test(native_binary_makes_the_round_trip),
         queue_test(adopted_program_keeps_its_source_and_its_device),
         cmocka_unit_test(free_leaves_a_lent_list_alone),
+        cmocka_unit_test(adopted_list_brings_its_earlier_work),
         queue_test(raw_launches_on_a_buffer_between_the_librarys),
         queue_test(queue_on_the_callers_list_is_in_order),
         queue_test(raw_code_waits_for_the_librarys_event),

@@ -33,14 +33,15 @@ static offze_status create(const offze_program *program, offze_device *device,
                            ze_module_format_t format, const void *bytes, size_t size,
                            ze_module_handle_t *module)
 {
-    size_t count = program->constants.count;
-    uint32_t *ids = calloc(count + 1, sizeof *ids);
-    const void **values = calloc(count + 1, sizeof *values);
+    size_t count = 0;
+    uint32_t *ids = calloc(program->constants.count + 1, sizeof *ids);
+    const void **values = calloc(program->constants.count + 1, sizeof *values);
     offze_status status = ids && values ? OFFZE_OK : ofz_out_of_memory();
-    for (size_t i = 0; i < count && status == OFFZE_OK; i++) {
-        ids[i] = program->constants.items[i].id;
-        values[i] = &program->constants.items[i].bits;
-    }
+    OFZ_EACH (constant, &program->constants)
+        if (ids && values && !(constant->features & ~device->info.features)) {
+            ids[count] = constant->id;
+            values[count++] = &constant->bits;
+        }
     ze_module_constants_t constants = {(uint32_t)count, ids, values};
     ze_module_desc_t desc = {
         .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
@@ -175,7 +176,8 @@ void ofz_program_unbuild(offze_program *program)
     program->modules.count = 0;
 }
 
-static offze_status check_constant(const offze_program *program, uint32_t id, size_t size)
+static offze_status check_constant(const offze_program *program, uint32_t id, size_t size,
+                                   offze_features *features)
 {
     if (program->graph_holders)
         return ofz_fail(OFFZE_ERROR_IN_USE, "a recorded graph launches kernels of %s",
@@ -186,6 +188,7 @@ static offze_status check_constant(const offze_program *program, uint32_t id, si
         if (constant->size != size || size > sizeof(uint64_t))
             return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "constant %u of %s has %zu bytes, not %zu",
                             id, program->info.name, constant->size, size);
+        *features = constant->features;
         return OFFZE_OK;
     }
     return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s has no specialization constant %u",
@@ -197,8 +200,8 @@ offze_status offze_program_set_constant(offze_program *program, uint32_t id, con
 {
     OFZ_ENTER(program);
     OFZ_REQUIRE(value);
-    OFZ_TRY(check_constant(program, id, size));
     ofz_constant wanted = {.id = id};
+    OFZ_TRY(check_constant(program, id, size, &wanted.features));
     memcpy(&wanted.bits, value, size);
     size_t index = 0;
     while (index < program->constants.count && program->constants.items[index].id != id)

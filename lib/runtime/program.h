@@ -32,6 +32,7 @@ typedef struct ofz_module {
 
 typedef struct ofz_constant {
     uint32_t id;
+    offze_features features; /* the module for a device without them lacks the constant */
     uint64_t bits;
 } ofz_constant;
 

@@ -39,8 +39,8 @@ OFFZE_API offze_status offze_device_adopt(const offze_ze_device *handles, offze_
 
 /* Lends the queue's immediate list. What the caller appends before its next offze call on the
  * queue, or on a buffer that the queue has used, runs after the queue's earlier work and before its
- * later work; no other thread may use either meanwhile. Blocks until earlier host tasks are done.
- * Fails with RECORDING or DEADLOCK. */
+ * later work; no other thread may use either meanwhile, and frees of memory are put off until then.
+ * Blocks until earlier host tasks are done. Fails with RECORDING or DEADLOCK. */
 OFFZE_API offze_status offze_queue_get_ze(offze_queue *queue, ze_command_list_handle_t *list);
 
 /* Makes a queue, the caller's to destroy, on an immediate list of the device's context that was

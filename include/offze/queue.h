@@ -26,10 +26,10 @@ OFFZE_API offze_status offze_queue_destroy(offze_queue *queue);
 /* NULL for a null queue. */
 OFFZE_API offze_device *offze_queue_get_device(const offze_queue *queue);
 
-/* Blocks until all that was enqueued is done, and reports the queue's failure if it has one.
- * A failed queue drops its launches and host tasks, and refuses new work, until this call has
- * reported the failure; after DEVICE_LOST it refuses work for good. Fails with RECORDING or
- * DEADLOCK. */
+/* Blocks until all that was enqueued is done, and reports the queue's failure if it has one. A
+ * failed queue drops its launches and host tasks, and refuses new work, until this call has
+ * reported the failure; after DEVICE_LOST, or when the library cannot carry out a command that it
+ * had accepted, it refuses work for good. Fails with RECORDING or DEADLOCK. */
 OFFZE_API offze_status offze_queue_wait(offze_queue *queue);
 
 /* The same, but gives up with TIMEOUT, and the work goes on. */

@@ -116,7 +116,9 @@ static offze_status prepare_and_enqueue(offze_queue *queue, ofz_work *work, uint
         OFZ_TRY(ofz_coherence_prepare(use, on_host, cause));
 
     pthread_mutex_lock(&queue->stream->lock);
-    offze_status status = enqueue(queue, work, sequence);
+    offze_status status = ofz_stream_has_failed(queue->stream) /* since try_submit looked */
+                              ? ofz_error_raise(&queue->stream->failure)
+                              : enqueue(queue, work, sequence);
     for (const ofz_use *use = work->uses; use < end && status == OFFZE_OK; use++)
         ofz_coherence_commit(use, on_host, *sequence);
     pthread_mutex_unlock(&queue->stream->lock);

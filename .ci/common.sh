@@ -46,14 +46,15 @@ from_conda_forge() {
 # test_with_sanitizers FOLDER SANITIZERS CTEST_OPTION...
 test_with_sanitizers() {
     local flags="-fsanitize=$2 -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1"
+    # For `select rank`, gfortran multiplies the undefined bounds of a pointer that is yet to be set.
     quietly cmake -S . -B "$1" -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_C_FLAGS="$flags" -DCMAKE_Fortran_FLAGS="$flags"
+        -DCMAKE_C_FLAGS="$flags" -DCMAKE_Fortran_FLAGS="$flags -fno-sanitize=signed-integer-overflow"
 
     # gcc 12's sanitizers need less address randomization than new kernels have.
     quietly setarch --addr-no-randomize cmake --build "$1"
 
     # Intel's drivers open libraries with RTLD_DEEPBIND, which no sanitizer allows.
-    OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd setarch --addr-no-randomize \
-        ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error \
-        --label-exclude 'intel|loader' "${@:3}"
+    export ZE_ENABLE_ALT_DRIVERS=none OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
+    setarch --addr-no-randomize ctest --test-dir "$1" --parallel "$jobs" --output-on-failure \
+        --no-tests=error --label-exclude 'intel|loader' "${@:3}"
 }

@@ -244,6 +244,26 @@ static ofz_point find_conflict(const offze_buffer *buffer, offze_access access, 
     return (ofz_point){0};
 }
 
+static bool is_issued(ofz_point point)
+{
+    return point.sequence <= point.stream->issued;
+}
+
+offze_status ofz_coherence_wait_issued(const offze_buffer *buffer)
+{
+    offze_status status = OFFZE_OK;
+    ofz_point point;
+    while (status == OFFZE_OK &&
+           (point = find_conflict(buffer, OFFZE_READ, false, is_issued)).stream) {
+        ofz_stream_retain(point.stream);
+        pthread_mutex_unlock(&buffer->storage->lock);
+        status = ofz_point_wait_issued(point, OFZ_FOREVER);
+        ofz_stream_release(point.stream);
+        pthread_mutex_lock(&buffer->storage->lock);
+    }
+    return status;
+}
+
 offze_status ofz_coherence_wait(const offze_buffer *buffer, offze_access access, bool own_uses_only)
 {
     ofz_point point;

@@ -34,6 +34,10 @@ offze_status ofz_coherence_download_for(offze_buffer *buffer, const offze_device
 /* Ends the leases that conflict with an access by the host. */
 void ofz_coherence_revoke(const offze_buffer *buffer, offze_access access);
 
+/* Blocks until the driver has the commands that write the buffer, giving up the lock meanwhile. A
+ * download then need not queue behind later host tasks. Fails with DEADLOCK. */
+offze_status ofz_coherence_wait_issued(const offze_buffer *buffer);
+
 /* Blocks until the host may make that access, giving up the lock meanwhile. It waits for all uses
  * even if one has failed, unless the failure is DEADLOCK. With `own_uses_only` it passes over
  * other views. */

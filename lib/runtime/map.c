@@ -17,17 +17,23 @@ static void end_map(offze_buffer *buffer)
         buffer->mapped_for = 0;
 }
 
+static offze_status bring_to_host(offze_buffer *buffer, offze_access access, offze_site site)
+{
+    OFZ_TRY(ofz_coherence_wait_issued(buffer));
+    OFZ_TRY(ofz_coherence_download(buffer, NULL, (ofz_cause){"map", site}));
+    return ofz_coherence_wait(buffer, access, false);
+}
+
 static offze_status map(offze_buffer *buffer, offze_access access, void **host, offze_site site)
 {
     size_t replica;
     OFZ_TRY(ofz_storage_get_replica(buffer->storage, NULL, &replica));
     ofz_coherence_revoke(buffer, access);
-    OFZ_TRY(ofz_coherence_download(buffer, NULL, (ofz_cause){"map", site}));
 
     /* Marked first, so that no conflicting use starts while the lock is given up. */
     buffer->maps++;
     buffer->mapped_for |= access;
-    offze_status status = ofz_coherence_wait(buffer, access, false);
+    offze_status status = bring_to_host(buffer, access, site);
     if (status != OFFZE_OK) {
         end_map(buffer);
         return status;
@@ -141,6 +147,7 @@ static offze_status start_write_back(offze_buffer *buffer)
     ofz_cause cause = {"write-back", buffer->info.site};
     if (buffer->info.parent)
         return OFFZE_OK;
+    OFZ_TRY(ofz_coherence_wait_issued(buffer));
     if (buffer->info.host)
         return ofz_coherence_download(buffer, NULL, cause);
     OFZ_EACH (replica, &buffer->storage->replicas)
@@ -166,6 +173,8 @@ static offze_status finish(offze_buffer *buffer)
     ofz_coherence_revoke(buffer, OFFZE_WRITE);
     ofz_error failure;
     offze_status started = start_write_back(buffer);
+    if (started == OFFZE_ERROR_DEADLOCK)
+        return started;
     if (started != OFFZE_OK)
         ofz_error_save(&failure);
     offze_status status = ofz_coherence_wait(buffer, OFFZE_WRITE, true);

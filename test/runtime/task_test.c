@@ -308,6 +308,25 @@ static void task_that_polls_is_no_deadlock(void **state)
     assert_ok(offze_event_destroy(behind_the_waiter));
 }
 
+static void advance_between_tasks(offze_queue *queue, tracked *data)
+{
+    assert_ok(call(queue, OFFZE_TASK(usleep), OFFZE_VALUE(unsigned, 50000)));
+    advance_tracked(queue, data, 1);
+    hold_queue(queue);
+}
+
+static void host_gets_a_buffer_without_waiting_for_later_tasks(void **state)
+{
+    tracked *data = new_tracked_buffer();
+    advance_between_tasks(*state, data);
+    assert_buffer_holds(data->buffer, data->want);
+    release_queue();
+    advance_between_tasks(*state, data);
+    finish_tracked_buffer(data);
+    release_queue();
+    assert_ok(offze_queue_wait(*state));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -321,6 +340,7 @@ int main(void)
         cmocka_unit_test(failure_reaches_a_map_and_the_queues_destroy),
         queue_test(task_may_use_another_queue),
         queue_test(misuse_from_inside_is_an_error_and_changes_nothing),
+        queue_test(host_gets_a_buffer_without_waiting_for_later_tasks),
         queue_test(task_that_polls_is_no_deadlock),
         queue_test(failure_outlasts_a_wait_that_gives_up_on_a_prefetch),
     };

@@ -47,6 +47,9 @@ void ofz_queue_release(offze_queue *queue)
         ofz_stream_close(queue->copy_stream);
     ofz_stream_close(queue->stream);
     ofz_pool_destroy(&queue->pool);
+    ofz_allocation result;
+    if (queue->spare_result && ofz_memory_find(queue->spare_result, &result))
+        ofz_memory_drop(&result);
     ofz_memory_collect();
     free(queue);
     ofz_error_raise(&before);

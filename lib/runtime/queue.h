@@ -26,7 +26,8 @@ struct offze_queue {
     } known_pointers[OFZ_KNOWN_POINTERS];
 
     _Atomic(ofz_stream *) copy_stream;
-    atomic_size_t holders; /* the user, and graphs */
+    _Atomic(void *) spare_result; /* pinned memory for a reduction's result, or NULL */
+    atomic_size_t holders;        /* the user, and graphs */
     atomic_bool destroyed;
     ofz_pool pool;
 };

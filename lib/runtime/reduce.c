@@ -1,4 +1,6 @@
 /* Reductions, as one or two launches of the kernels in kernels/reduce.cl. */
+#include <string.h>
+
 #include <offze/buffer.h>
 #include <offze/memory.h>
 #include <offze/queue.h>
@@ -12,9 +14,9 @@
 #include "runtime/queue.h"
 
 enum {
-    MAX_GROUPS = 4096,
+    MAX_GROUPS = 8192,
     /* Several waves of the groups that fit a compute unit at once, be that 3, 4, 6 or 8. */
-    GPU_GROUPS_PER_UNIT = 24,
+    GPU_GROUPS_PER_UNIT = 48,
     /* Less is not worth waking another thread, or a second launch. */
     CPU_MIN_SHARE = (256 << 10) / OFZ_REDUCE_VECTOR_BYTES
 };
@@ -194,11 +196,9 @@ static offze_status launch(const plan *chosen, const pass *step)
     return offze_queue_launch(chosen->queue, chosen->kernel, &range, args, OFZ_COUNT(args));
 }
 
-/* `scratch` has room for a value from each group, and then for the result. */
-static offze_status run_passes(const plan *chosen, pass step, element *scratch)
+/* `scratch` has room for a value from each group. */
+static offze_status run_passes(const plan *chosen, pass step, void *scratch, offze_arg result)
 {
-    const offze_reduction *asked = chosen->asked;
-    size_t result_slot = step.groups;
     if (step.groups > 1) {
         step.results = OFFZE_POINTER(scratch);
         OFZ_TRY(launch(chosen, &step));
@@ -208,11 +208,33 @@ static offze_status run_passes(const plan *chosen, pass step, element *scratch)
                       .mode = step.mode == OFZ_REDUCE_LEAST ? OFZ_REDUCE_LEAST : OFZ_REDUCE_SUM};
         share_out(chosen, &step, true);
     }
-    step.results = asked->result ? OFFZE_POINTER(scratch + result_slot) : asked->device_result;
-    OFZ_TRY(launch(chosen, &step));
-    if (!asked->result)
-        return OFFZE_OK;
-    return offze_queue_copy(chosen->queue, asked->result, scratch + result_slot, asked->type.size);
+    step.results = result;
+    return launch(chosen, &step);
+}
+
+static offze_status enqueue(const plan *chosen, const pass *first, offze_arg result)
+{
+    void *scratch;
+    OFZ_TRY(offze_queue_alloc(chosen->queue, first->groups * sizeof(element), &scratch));
+    offze_status status = run_passes(chosen, *first, scratch, result);
+    offze_status freed = offze_queue_free(chosen->queue, scratch);
+    return status != OFFZE_OK ? status : freed;
+}
+
+/* The last pass writes to pinned memory, which saves a copy. */
+static offze_status reduce_to_host(const plan *chosen, const pass *first)
+{
+    offze_queue *queue = chosen->queue;
+    void *slot = atomic_exchange(&queue->spare_result, NULL);
+    if (!slot)
+        OFZ_TRY(offze_memory_alloc(chosen->device, OFFZE_MEMORY_PINNED, sizeof(element), &slot));
+    offze_status status = enqueue(chosen, first, OFFZE_POINTER(slot));
+    if (status == OFFZE_OK)
+        status = offze_queue_wait(queue);
+    if (status == OFFZE_OK)
+        memcpy(chosen->asked->result, slot, chosen->asked->type.size);
+    offze_status freed = offze_memory_free(atomic_exchange(&queue->spare_result, slot));
+    return status != OFFZE_OK ? status : freed;
 }
 
 static offze_status reduce(offze_queue *queue, const offze_reduction *asked)
@@ -223,13 +245,8 @@ static offze_status reduce(offze_queue *queue, const offze_reduction *asked)
     OFZ_TRY(describe_input(&chosen, &first));
     OFZ_TRY(choose_kernel(&chosen));
     share_out(&chosen, &first, false);
-    void *scratch;
-    OFZ_TRY(offze_queue_alloc(queue, (first.groups + 1) * sizeof(element), &scratch));
-    offze_status status = run_passes(&chosen, first, scratch);
-    offze_status freed = offze_queue_free(queue, scratch);
-    OFZ_TRY(status);
-    OFZ_TRY(freed);
-    return asked->result ? offze_queue_wait(queue) : OFFZE_OK;
+    return asked->result ? reduce_to_host(&chosen, &first)
+                         : enqueue(&chosen, &first, asked->device_result);
 }
 
 offze_status offze_queue_reduce(offze_queue *queue, const offze_reduction *reduction)

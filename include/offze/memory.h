@@ -15,8 +15,8 @@ typedef enum offze_memory_kind {
 } offze_memory_kind;
 
 /* Allocates memory, the caller's to free; 0 bytes give NULL. It may block when memory is short, for
- * earlier frees to finish. Fails with TOO_LARGE (over the limit for one allocation) or
- * UNSUPPORTED. */
+ * earlier frees to finish. Fails with OUT_OF_MEMORY (more than the device has, or has free),
+ * TOO_LARGE (over its limit for one allocation) or UNSUPPORTED. */
 OFFZE_API offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind,
                                           size_t bytes, void **memory);
 

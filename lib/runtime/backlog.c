@@ -57,7 +57,7 @@ static offze_status sleep_until_issued(ofz_point point, uint64_t deadline)
     ofz_stream *stream = point.stream;
     while (stream->issued < point.sequence) {
         uint64_t now = ofz_now();
-        if (in_task && awaits_itself())
+        if (own_stream && in_task && awaits_itself())
             return ofz_fail(OFFZE_ERROR_DEADLOCK,
                             "a host task of %s waits for work on %s that waits for the task",
                             own_stream->name, stream->name);

@@ -71,7 +71,8 @@ void ofz_stream_close(ofz_stream *stream)
     for (bool closed = false; !closed;) {
         ofz_stream_quiesce(stream);
         pthread_mutex_lock(&stream->lock);
-        closed = stream->closed = stream->completed == stream->submitted;
+        closed = stream->completed == stream->submitted;
+        stream->closed = closed;
         if (closed && stream->holds.count)
             ofz_progress_drain(stream);
         pthread_mutex_unlock(&stream->lock);

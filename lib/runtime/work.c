@@ -170,7 +170,7 @@ static offze_status try_submit(offze_queue *queue, ofz_work *work, uint64_t *seq
 
 offze_status ofz_queue_submit(offze_queue *queue, ofz_work *work, uint64_t *sequence)
 {
-    uint64_t unwanted;
+    uint64_t unwanted = 0;
     bool done;
     sequence = sequence ? sequence : &unwanted;
     OFZ_TRY(ofz_backlog_check_caller(queue->stream));

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "image/lower_ptx.h"
 
 static bool is_reserved(const char *name)
 {
@@ -57,4 +58,43 @@ void ofz_ptx_specialize(char *ptx, uint32_t id, const void *value)
         snprintf(literal, sizeof literal, OFZ_PTX_CONSTANT_VALUE, bits);
         memcpy(use - width, literal, width);
     }
+}
+
+static void write_line_for_early_start(FILE *out, ofz_span line, bool *awaits_body)
+{
+    static const char cached[] = "ld.global.nc";
+    /* That cache is only for data that nothing writes while the kernel is there. */
+    const char *load = ofz_span_find(line, cached);
+    if (load) {
+        fprintf(out, "%.*sld.global", (int)(load - line.start), line.start);
+        line.start = load + strlen(cached);
+    }
+    if (ofz_span_starts_with(line, ".version "))
+        fputs(".version 7.8\n", out);
+    else if (ofz_span_starts_with(line, ".target "))
+        fputs(".target sm_90\n", out);
+    else
+        fprintf(out, "%.*s\n", OFZ_SPAN(line));
+    *awaits_body |= ofz_span_starts_with(line, ".visible .entry ");
+    if (*awaits_body && ofz_span_is(line, "{")) {
+        fputs("griddepcontrol.launch_dependents;\ngriddepcontrol.wait;\n", out);
+        *awaits_body = false;
+    }
+}
+
+char *ofz_ptx_for_early_start(const char *ptx)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = strstr(ptx, "\n.global ") ? NULL : open_memstream(&text, &size);
+    if (!out)
+        return NULL;
+    bool awaits_body = false;
+    for (ofz_span line, rest = {ptx, ptx + strlen(ptx)}; ofz_span_next_line(&rest, &line);)
+        write_line_for_early_start(out, line, &awaits_body);
+    bool failed = ferror(out);
+    if (fclose(out) == 0 && !failed)
+        return text;
+    free(text);
+    return NULL;
 }

@@ -31,4 +31,9 @@ char *ofz_ptx_entry_name(const char *kernel);
 /* Gives a specialization constant another value, in place. */
 void ofz_ptx_specialize(char *ptx, uint32_t id, const void *value);
 
+/* The same code for compute capability 9.0, the caller's to free(), whose kernels may be started
+ * before the previous one has ended: each waits for that itself. NULL if memory ran out, or if the
+ * code has global variables, of which two modules would have two sets. */
+char *ofz_ptx_for_early_start(const char *ptx);
+
 #endif

@@ -113,6 +113,18 @@ static void constants_hold_their_defaults_and_can_be_patched(void **state)
     free(ptx);
 }
 
+static void code_for_an_early_start_waits_first_and_reads_coherently(void **state)
+{
+    (void)state;
+    char *early = ofz_ptx_for_early_start(".version 6.4\n.target sm_70\n.visible .entry k(\n)\n{\n"
+                                          "ld.global.nc.f32 a, [b];\n{\n}\n}\n");
+    assert_string_equal(early, ".version 7.8\n.target sm_90\n.visible .entry k(\n)\n{\n"
+                               "griddepcontrol.launch_dependents;\ngriddepcontrol.wait;\n"
+                               "ld.global.f32 a, [b];\n{\n}\n}\n");
+    free(early);
+    assert_null(ofz_ptx_for_early_start(".version 6.4\n.global .u32 counter;\n"));
+}
+
 static void a_missing_built_in_is_named(void **state)
 {
     (void)state;
@@ -130,6 +142,7 @@ int main(void)
         cmocka_unit_test(triad_is_two_cached_loads_and_a_fused_multiply),
         cmocka_unit_test(a_reserved_name_is_escaped_and_a_required_size_declared),
         cmocka_unit_test(constants_hold_their_defaults_and_can_be_patched),
+        cmocka_unit_test(code_for_an_early_start_waits_first_and_reads_coherently),
         cmocka_unit_test(a_missing_built_in_is_named),
     };
     return cmocka_run_group_tests(tests, read_bundle, free_bundle);

@@ -7,6 +7,9 @@
 enum {
     NVIDIA = 0x10de,
     OLDEST_COMPUTE_CAPABILITY = 7,
+    EARLY_START_COMPUTE_CAPABILITY = 9,
+    /* A larger kernel runs too long to gain from it. */
+    EARLY_START_GROUPS_PER_MULTIPROCESSOR = 4,
     /* Of CUDA's 4096, less an ofz_ptx_launch and the padding that CUDA may add. */
     ARGUMENT_BYTES = 4096 - sizeof(ofz_ptx_launch) - OFZ_PTX_LOCAL_ALIGNMENT,
     BEST_GROUP_SIZE = 256
@@ -36,6 +39,9 @@ static void initialize(CUdevice handle, ofz_backend_device *device)
         .clock_lock = PTHREAD_MUTEX_INITIALIZER,
         .staging_lock = PTHREAD_MUTEX_INITIALIZER,
     };
+    if (ofz_cuda.add_edges && ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) >= EARLY_START_COMPUTE_CAPABILITY)
+        device->early_start_groups =
+            device->multiprocessors * EARLY_START_GROUPS_PER_MULTIPROCESSOR;
 }
 
 static CUresult describe(ofz_backend_device *device, ofz_device_description *description)

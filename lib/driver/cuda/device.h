@@ -14,7 +14,8 @@ struct ofz_backend_device {
     _Atomic(CUcontext) context;
     CUdevice handle;
     uint32_t multiprocessors, max_grid[3], max_pitch, max_local_bytes;
-    atomic_uint modules_unloaded;
+    uint32_t early_start_groups; /* the most that a kernel may have to start early; 0 if none can */
+    atomic_size_t modules_unloaded;
 
     pthread_mutex_t lock; /* over the context's creation and the next three */
     size_t managed_bytes;

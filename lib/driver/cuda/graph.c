@@ -10,7 +10,7 @@ enum { FEWEST_COMMANDS = 3 };
 struct ofz_backend_graph {
     ofz_backend_device *device;
     CUgraphExec handle;
-    unsigned modules_unloaded; /* the device's count when the graph was made */
+    size_t modules_unloaded; /* the device's count when the graph was made */
 };
 
 static CUresult add_nodes(ofz_cuda_sink *sink, const ofz_command *commands, size_t count)
@@ -23,7 +23,7 @@ static CUresult add_nodes(ofz_cuda_sink *sink, const ofz_command *commands, size
 static CUresult update_or_instantiate(ofz_backend_graph *graph, CUgraph nodes)
 {
     /* An update looks at the old nodes' kernels, so they must all still be there. */
-    unsigned unloaded = atomic_load(&graph->device->modules_unloaded);
+    size_t unloaded = atomic_load(&graph->device->modules_unloaded);
     if (graph->handle && graph->modules_unloaded == unloaded &&
         ofz_cuda.cuGraphExecUpdate(graph->handle, nodes, &(CUgraphExecUpdateResultInfo){0}) ==
             CUDA_SUCCESS)

@@ -12,7 +12,7 @@ typedef struct ofz_cuda_sink {
     CUstream stream;
     bool is_drained; /* the command ended with a wait for the stream */
     CUgraph graph;   /* NULL to use the stream */
-    CUgraphNode last;
+    CUgraphNode last, last_kernel;
 } ofz_cuda_sink;
 
 /* The first arguments of cuGraphAdd*Node, for a node that follows the last and takes its place. */

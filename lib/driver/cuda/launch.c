@@ -10,6 +10,28 @@ CUresult ofz_cuda_issue_grid(ofz_cuda_sink *sink, const CUDA_KERNEL_NODE_PARAMS 
                                    grid->sharedMemBytes, sink->stream, grid->kernelParams, NULL);
 }
 
+/* In a graph, most of a small kernel's time is its start, which can overlap the kernel before. */
+static CUresult add_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel,
+                                CUDA_KERNEL_NODE_PARAMS *grid)
+{
+    static const ofz_cuda_edge overlap = {.from_port = OFZ_CUDA_PROGRAMMATIC,
+                                          .type = OFZ_CUDA_PROGRAMMATIC};
+    uint64_t groups = (uint64_t)grid->gridDimX * grid->gridDimY * grid->gridDimZ;
+    bool is_small = groups <= sink->device->early_start_groups;
+    CUgraphNode before = sink->last;
+    CUfunction early = is_small && before && before == sink->last_kernel
+                           ? ofz_cuda_get_early_function(kernel)
+                           : NULL;
+    if (early) {
+        grid->func = early;
+        sink->last = NULL; /* so that it gets no ordinary edge */
+    }
+    OFZ_CUDA_TRY(ofz_cuda_issue_grid(sink, grid));
+    sink->last_kernel = sink->last;
+    return early ? ofz_cuda.add_edges(sink->graph, &before, &sink->last, &overlap, 1)
+                 : CUDA_SUCCESS;
+}
+
 /* Level Zero has no such number, so it is inferred, as Intel's driver does. */
 static uint32_t dimensions_of(const ofz_launch_command *launch)
 {
@@ -62,7 +84,8 @@ CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *la
             .sharedMemBytes = launch->dynamic_local_bytes,
             .kernelParams = arguments,
         };
-        OFZ_CUDA_TRY(ofz_cuda_issue_grid(sink, &grid));
+        OFZ_CUDA_TRY(sink->graph ? add_kernel_node(sink, launch->kernel, &grid)
+                                 : ofz_cuda_issue_grid(sink, &grid));
     } while (advance(&position, extent));
     return CUDA_SUCCESS;
 }

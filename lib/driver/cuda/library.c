@@ -31,6 +31,8 @@ offze_status ofz_cuda_open(void)
                             symbols[i].name);
         memcpy((char *)&ofz_cuda + symbols[i].offset, &function, sizeof function);
     }
+    void *optional = dlsym(library, "cuGraphAddDependencies_v2");
+    memcpy(&ofz_cuda.add_edges, &optional, sizeof optional);
     CUresult result = ofz_cuda.cuInit(0);
     if (result != CUDA_SUCCESS)
         return ofz_fail(OFFZE_ERROR_NOT_FOUND, "cuInit failed with %d: %s", result,

@@ -64,11 +64,21 @@
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name` */
 #define OFZ_CUDA_MEMBER(name) __typeof__(name) *name;
 
+/* CUgraphEdgeData, which the headers before CUDA 12.3 lack. */
+typedef struct ofz_cuda_edge {
+    unsigned char from_port, to_port, type, reserved[5];
+} ofz_cuda_edge;
+
+enum { OFZ_CUDA_PROGRAMMATIC = 1 /* both a port and a type */ };
+
 typedef struct ofz_cuda_library {
     OFZ_CUDA_FUNCTIONS(OFZ_CUDA_MEMBER)
     /* The first versions of two functions, which CUDA 13's header hides and every driver has. */
     CUresult (*elapsed_time)(float *milliseconds, CUevent start, CUevent end);
     CUresult (*prefetch)(CUdeviceptr pointer, size_t size, CUdevice device, CUstream stream);
+    /* cuGraphAddDependencies_v2; NULL before CUDA 12.3. */
+    CUresult (*add_edges)(CUgraph graph, const CUgraphNode *from, const CUgraphNode *to,
+                          const ofz_cuda_edge *edges, size_t count);
 } ofz_cuda_library;
 
 extern ofz_cuda_library ofz_cuda;

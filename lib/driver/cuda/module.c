@@ -1,23 +1,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/common/result.h"
 #include "driver/cuda/parts.h"
 #include "image/ptx.h"
 
 struct ofz_backend_module {
     ofz_backend_device *device;
     CUmodule handle;
+    pthread_mutex_t lock; /* over the next two */
+    char *ptx;            /* specialized; NULL once the early module has been tried */
+    CUmodule early_handle;
 };
 
-static offze_status compile(ofz_backend_module *module, const char *ptx)
+static offze_status compile(ofz_backend_device *device, const char *ptx, CUmodule *handle)
 {
     char log[OFZ_MESSAGE_CAPACITY] = "";
     CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA takes the size in place of a pointer */
     void *values[] = {log, (void *)(sizeof log - 1)};
     CUresult result = OFZ_CUDA_ON(
-        module->device,
-        ofz_cuda.cuModuleLoadDataEx(&module->handle, ptx, OFZ_COUNT(options), options, values));
+        device, ofz_cuda.cuModuleLoadDataEx(handle, ptx, OFZ_COUNT(options), options, values));
     if (result != CUDA_SUCCESS)
         return ofz_fail(OFFZE_ERROR_BUILD, "CUDA cannot load the module: %s%s%s",
                         ofz_cuda_describe(result), *log ? "\n" : "", log);
@@ -27,14 +30,19 @@ static offze_status compile(ofz_backend_module *module, const char *ptx)
 static offze_status compile_specialized(ofz_backend_module *module, const char *general,
                                         const ze_module_constants_t *constants)
 {
-    char *ptx = strdup(general);
-    if (!ptx)
+    module->ptx = strdup(general);
+    if (!module->ptx)
         return ofz_out_of_memory();
-    for (uint32_t i = 0; i < constants->numConstants; i++)
-        ofz_ptx_specialize(ptx, constants->pConstantIds[i], constants->pConstantValues[i]);
-    offze_status status = compile(module, ptx);
-    free(ptx);
-    return status;
+    for (uint32_t i = 0; constants && i < constants->numConstants; i++)
+        ofz_ptx_specialize(module->ptx, constants->pConstantIds[i], constants->pConstantValues[i]);
+    return compile(module->device, module->ptx, &module->handle);
+}
+
+static void free_module(ofz_backend_module *module)
+{
+    pthread_mutex_destroy(&module->lock);
+    free(module->ptx);
+    free(module);
 }
 
 offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native *image,
@@ -46,13 +54,12 @@ offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native
     ofz_backend_module *made = malloc(sizeof *made);
     if (!made)
         return ofz_out_of_memory();
-    made->device = device;
-    offze_status status = constants ? compile_specialized(made, image->payload, constants)
-                                    : compile(made, image->payload);
+    *made = (ofz_backend_module){.device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    offze_status status = compile_specialized(made, image->payload, constants);
     if (status == OFFZE_OK)
         *module = made;
     else
-        free(made);
+        free_module(made);
     return status;
 }
 
@@ -60,7 +67,9 @@ void ofz_cuda_module_destroy(ofz_backend_module *module)
 {
     atomic_fetch_add(&module->device->modules_unloaded, 1);
     (void)OFZ_CUDA_ON(module->device, ofz_cuda.cuModuleUnload(module->handle));
-    free(module);
+    if (module->early_handle)
+        (void)OFZ_CUDA_ON(module->device, ofz_cuda.cuModuleUnload(module->early_handle));
+    free_module(module);
 }
 
 static CUresult read_attribute(CUfunction function, CUfunction_attribute which, uint32_t *value)
@@ -79,10 +88,11 @@ static bool takes_local_memory(const ofz_native_kernel *signature)
     return false;
 }
 
-static CUresult prepare(const ofz_backend_module *module, const ofz_native_kernel *signature,
-                        const char *entry, CUfunction *function, ofz_kernel_limits *limits)
+static CUresult prepare(const ofz_backend_module *module, CUmodule handle,
+                        const ofz_native_kernel *signature, const char *entry, CUfunction *function,
+                        ofz_kernel_limits *limits)
 {
-    OFZ_CUDA_TRY(ofz_cuda.cuModuleGetFunction(function, module->handle, entry));
+    OFZ_CUDA_TRY(ofz_cuda.cuModuleGetFunction(function, handle, entry));
     OFZ_CUDA_TRY(read_attribute(*function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK,
                                 &limits->max_group_size));
     OFZ_CUDA_TRY(read_attribute(*function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
@@ -97,25 +107,56 @@ static CUresult prepare(const ofz_backend_module *module, const ofz_native_kerne
         (int)(module->device->max_local_bytes - limits->static_local_bytes));
 }
 
+static ze_result_t find_function(const ofz_backend_module *module, CUmodule handle,
+                                 const ofz_native_kernel *signature, CUfunction *function,
+                                 ofz_kernel_limits *limits)
+{
+    char *entry = ofz_ptx_entry_name(signature->name);
+    if (!entry)
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    CUresult result =
+        OFZ_CUDA_ON(module->device, prepare(module, handle, signature, entry, function, limits));
+    free(entry);
+    return ofz_cuda_translate(result);
+}
+
 ze_result_t ofz_cuda_kernel_create(ofz_backend_module *module, const ofz_native_kernel *signature,
                                    ofz_backend_kernel **kernel, ofz_kernel_limits *limits)
 {
     if (signature->parameters.count > OFZ_CUDA_MAX_PARAMETERS)
         return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
-    char *entry = ofz_ptx_entry_name(signature->name);
-    if (!entry)
-        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     CUfunction function = NULL;
-    CUresult result =
-        OFZ_CUDA_ON(module->device, prepare(module, signature, entry, &function, limits));
-    free(entry);
-    if (result != CUDA_SUCCESS)
-        return ofz_cuda_failure(result);
+    OFZ_ZE_TRY(find_function(module, module->handle, signature, &function, limits));
     *kernel = malloc(sizeof **kernel);
     if (!*kernel)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    (*kernel)->function = function;
+    **kernel = (ofz_backend_kernel){.function = function, .module = module, .signature = signature};
     return ZE_RESULT_SUCCESS;
+}
+
+static CUmodule get_early_module(ofz_backend_module *module)
+{
+    pthread_mutex_lock(&module->lock);
+    char *early = module->ptx ? ofz_ptx_for_early_start(module->ptx) : NULL;
+    CUmodule handle = module->early_handle;
+    if (early && compile(module->device, early, &handle) == OFFZE_OK)
+        module->early_handle = handle;
+    free(early);
+    free(module->ptx);
+    module->ptx = NULL;
+    handle = module->early_handle;
+    pthread_mutex_unlock(&module->lock);
+    return handle;
+}
+
+CUfunction ofz_cuda_get_early_function(ofz_backend_kernel *kernel)
+{
+    CUfunction function = atomic_load(&kernel->early_function);
+    CUmodule handle = function ? NULL : get_early_module(kernel->module);
+    if (handle && find_function(kernel->module, handle, kernel->signature, &function,
+                                &(ofz_kernel_limits){0}) == ZE_RESULT_SUCCESS)
+        atomic_store(&kernel->early_function, function);
+    return atomic_load(&kernel->early_function);
 }
 
 void ofz_cuda_kernel_destroy(ofz_backend_kernel *kernel)

@@ -1,4 +1,4 @@
-foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake inspect info)
+foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake inspect info unlaunchable)
   offze_add_test(tool_${topic} SOURCES ${topic}_test.c LIBRARIES offze_image)
   add_dependencies(test_tool_${topic} offze_tool)
   target_compile_definitions(test_tool_${topic} PRIVATE
@@ -6,3 +6,4 @@ foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake inspect 
     "CMAKE=\"${CMAKE_COMMAND}\"")
 endforeach()
 target_link_libraries(test_tool_info PRIVATE offze)
+target_link_libraries(test_tool_unlaunchable PRIVATE offze_static)

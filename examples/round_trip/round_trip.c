@@ -1,11 +1,13 @@
 /* Takes a program's device code, as SPIR-V and as the device's own binary, makes a kernel of each
  * with raw Level Zero, and launches that through offze again. */
+#include <string.h>
+
 #include <offze/interop.h>
 
 #include "example.h"
 #include "round_trip.offze.h"
 
-enum { N = 1024 };
+enum { N = 1024, EXIT_SKIPPED = 77 };
 
 static void check_ze(ze_result_t result)
 {
@@ -13,6 +15,19 @@ static void check_ze(ze_result_t result)
         fprintf(stderr, "Level Zero gave %#x\n", (unsigned)result);
         exit(EXIT_FAILURE);
     }
+}
+
+/* The bundled drivers may need LLVM's tools for SPIR-V, and then their log says what to install. */
+static void explain_and_exit(offze_device *device, ze_module_build_log_handle_t log)
+{
+    char text[4096] = "";
+    size_t size = 0;
+    check_ze(OFFZE_ZE(device, zeModuleBuildLogGetString)(log, &size, NULL));
+    if (size <= sizeof text)
+        check_ze(OFFZE_ZE(device, zeModuleBuildLogGetString)(log, &size, text));
+    const bool lacks_tool = strstr(text, "install") != NULL;
+    fprintf(stderr, "%s: %s\n", lacks_tool ? "skipped" : "the build failed", text);
+    exit(lacks_tool ? EXIT_SKIPPED : EXIT_FAILURE);
 }
 
 static ze_module_handle_t create_module(offze_device *device, const offze_image *image)
@@ -27,8 +42,11 @@ static ze_module_handle_t create_module(offze_device *device, const offze_image 
         .pInputModule = image->bytes, /* a view; offze_image_copy would give a copy */
     };
     ze_module_handle_t module;
-    check_ze(
-        OFFZE_ZE(device, zeModuleCreate)(handles.context, handles.device, &desc, &module, NULL));
+    ze_module_build_log_handle_t log = NULL;
+    if (OFFZE_ZE(device, zeModuleCreate)(handles.context, handles.device, &desc, &module, &log) !=
+        ZE_RESULT_SUCCESS)
+        explain_and_exit(device, log);
+    check_ze(OFFZE_ZE(device, zeModuleBuildLogDestroy)(log));
     return module;
 }
 
@@ -76,8 +94,9 @@ int main(void)
     check(offze_program_get_native_image(program, offze_queue_get_device(queue), &native));
 
     printf("on %s\n", device_name(queue));
-    int wrong = round_trip(queue, program, spirv);
-    wrong += round_trip(queue, program, native);
+    if (round_trip(queue, program, native) != 0)
+        return verdict(false);
+    const int wrong = round_trip(queue, program, spirv);
     check(offze_queue_destroy(queue));
     return verdict(wrong == 0);
 }

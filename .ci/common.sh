@@ -55,6 +55,7 @@ test_with_sanitizers() {
 
     # Intel's drivers open libraries with RTLD_DEEPBIND, which no sanitizer allows.
     export ZE_ENABLE_ALT_DRIVERS=none OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
+    export OFFZE_TEST_LAUNCHES=10000
     setarch --addr-no-randomize ctest --test-dir "$1" --parallel "$jobs" --output-on-failure \
         --no-tests=error --label-exclude 'intel|loader' "${@:3}"
 }

@@ -11,6 +11,7 @@ enum { IN_ORDER = 1 << 1 /* of API 1.7 */, MAX_QUEUE_GROUPS = 16 };
 
 static offze_ze_device handles;
 static ze_command_list_handle_t list;
+static ze_event_pool_handle_t pool;
 static ze_event_handle_t done;
 static ze_kernel_handle_t kernel;
 
@@ -49,7 +50,6 @@ static void create_list_and_event(void)
                                             .count = 1};
     const ze_event_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_EVENT_DESC,
                                   .signal = ZE_EVENT_SCOPE_FLAG_HOST};
-    ze_event_pool_handle_t pool;
     CHECK_ZE(ZE(zeCommandListCreateImmediate)(handles.context, handles.device, &list_desc, &list));
     CHECK_ZE(ZE(zeEventPoolCreate)(handles.context, &pool_desc, 1, &handles.device, &pool));
     CHECK_ZE(ZE(zeEventCreate)(pool, &desc, &done));

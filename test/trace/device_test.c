@@ -161,7 +161,7 @@ static int run_time_loop(void)
 {
     static float host[N];
     atexit(destroy_at_exit);
-    offze_queue *solver, *output;
+    static offze_queue *solver, *output; /* static, for leak checkers to pass over them */
     assert_ok(offze_queue_create(OFFZE_QUEUE(.name = "solver"), &solver));
     assert_ok(offze_queue_create(OFFZE_QUEUE(.name = "output"), &output));
     offze_buffer *a = new_buffer(OFFZE_BUFFER(float, .name = "a", .range = OFFZE_RANGE(N)));

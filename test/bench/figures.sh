@@ -33,7 +33,7 @@ profile() {
 
 # The difference of two runs leaves out starting and ending.
 steady_launch() {
-    local launches=2000 short long
+    local launches=100 short long
     "$bench" --launches 1 # fills the platform's cache
     short=$(profile $launches)
     long=$(profile $((2 * launches)))

@@ -3,6 +3,7 @@
 # selects. It needs valgrind and binutils.
 set -euo pipefail
 
+launches=100
 build=${1:-build}
 bench=$build/bin/offze-bench
 work=$(mktemp -d)
@@ -14,7 +15,7 @@ trap 'rm -rf "$work"' EXIT
 profile() {
     HWLOC_COMPONENTS=-x86 valgrind -q --tool=callgrind --compress-strings=no --compress-pos=no \
         --callgrind-out-file="$work/profile" "$bench" --launches "$1"
-    awk -F '[= ]' -v launches="$1" '
+    awk -F '[= ]' -v often=$((launches - 1)) '
         /^ob=/ { ours = /liboffze\.so/ }
         /^cob=/ { callee_object = $0 }
         /^cfn=/ { callee = $2 }
@@ -22,7 +23,7 @@ profile() {
             count = $2
             getline # the cost of the call, which belongs to the callee
             if (ours && callee_object ~ /libze_/) ze += count
-            if (ours && callee_object ~ /libc\.so/ && count > launches / 2) libc += $2
+            if (ours && callee_object ~ /libc\.so/ && count >= often) libc += $2
             if (ours && callee ~ /^(malloc|calloc|realloc|aligned_alloc|strdup)/) allocations += count
             callee_object = ""
             next
@@ -33,7 +34,7 @@ profile() {
 
 # The difference of two runs leaves out starting and ending.
 steady_launch() {
-    local launches=100 short long
+    local short long
     "$bench" --launches 1 # fills the platform's cache
     short=$(profile $launches)
     long=$(profile $((2 * launches)))

@@ -10,9 +10,6 @@ enum { MAX_PLATFORMS = 32, TEXT_CAPACITY = 16384 };
  * for each core that an uneven share costs little. */
 enum { BEST_GROUP_SIZE = 1024, GROUPS_PER_CORE = 4 };
 
-/* What an allocation may lose to its alignment and still have the size that the device states. */
-enum { ALIGNMENT_RESERVE = 4096 };
-
 static ofz_backend_device the_device;
 
 /* Any of OpenCL's integer types; 0 if the device does not say. */
@@ -116,8 +113,8 @@ static void describe(cl_device_id id, ofz_device_description *is)
         .compute_units = small_number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         .simd_width = OFZ_MAX(simd_width, 1),
         .clock_mhz = small_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
-        .memory_bytes = number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
-        .max_allocation_bytes = the_device.max_allocation_bytes - ALIGNMENT_RESERVE,
+        .memory_bytes = the_device.memory_bytes,
+        .max_allocation_bytes = number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .cache_bytes = number(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
         .local_bytes = small_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
         .argument_bytes = small_number(id, CL_DEVICE_MAX_PARAMETER_SIZE),
@@ -142,7 +139,7 @@ offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
     if (error != CL_SUCCESS)
         return ofz_fail(OFFZE_ERROR_NO_DEVICE, "clCreateContext failed with error %d", error);
     the_device.takes_spirv = takes_spirv(the_device.id);
-    the_device.max_allocation_bytes = number(the_device.id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    the_device.memory_bytes = number(the_device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
     describe(the_device.id, &devices[0]);
     *count = 1;
     return OFFZE_OK;

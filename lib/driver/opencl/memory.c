@@ -5,48 +5,30 @@
 
 enum { MIN_ALIGNMENT = 128 /* of OpenCL's widest type */, HUGE_PAGE_BYTES = 2 << 20 };
 
-static char *align_up(char *pointer, size_t alignment)
-{
-    return pointer + (-(uintptr_t)pointer & (alignment - 1));
-}
-
 /* Only advice: arrays that are streamed through fault and miss the TLB far less. */
 static void prefer_huge_pages(char *pointer, size_t size)
 {
-    char *first = align_up(pointer, HUGE_PAGE_BYTES);
-    if (size >= 2 * HUGE_PAGE_BYTES)
-        madvise(first, (size - (size_t)(first - pointer)) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES,
-                MADV_HUGEPAGE);
+    size_t skipped = -(uintptr_t)pointer % HUGE_PAGE_BYTES;
+    madvise(pointer + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
-/* OpenCL aligns no further than its widest type. So the block is longer by the alignment, and its
- * address is kept just before the memory that is handed out. */
+/* The device is this process, so its memory is the heap. clSVMAlloc would add nothing but limits of
+ * size and alignment, and a list that PoCL searches at every free. */
 ze_result_t ofz_cl_allocate(ofz_place place, size_t size, size_t alignment, void **pointer)
 {
-    ze_result_t exhausted = place.type == ZE_MEMORY_TYPE_HOST
-                                ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
-                                : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
-    uint64_t limit = place.device->max_allocation_bytes;
-    alignment = OFZ_MAX(alignment, MIN_ALIGNMENT);
-    OFZ_ZE_CHECK(alignment < limit, UNSUPPORTED_ALIGNMENT);
-    OFZ_ZE_CHECK(size <= limit - alignment, UNSUPPORTED_SIZE);
-    char *block = clSVMAlloc(place.device->context,
-                             CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, size + alignment, 0);
-    if (!block)
-        return exhausted;
-    char *memory = align_up(block + sizeof block, alignment);
-    memcpy(memory - sizeof block, &block, sizeof block);
-    prefer_huge_pages(memory, size);
-    *pointer = memory;
+    if (size > place.device->memory_bytes ||
+        posix_memalign(pointer, OFZ_MAX(alignment, MIN_ALIGNMENT), size) != 0)
+        return place.type == ZE_MEMORY_TYPE_HOST ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
+                                                 : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (size >= 2 * HUGE_PAGE_BYTES)
+        prefer_huge_pages(*pointer, size);
     return ZE_RESULT_SUCCESS;
 }
 
 void ofz_cl_free(ofz_place place, void *pointer)
 {
-    void *block;
-    memcpy(&block, (char *)pointer - sizeof block, sizeof block);
-    place.device->free_count++;
-    clSVMFree(place.device->context, block);
+    (void)place;
+    free(pointer);
 }
 
 static char *row_of(const ofz_copy_side *side, size_t row, size_t slice)
@@ -70,5 +52,32 @@ cl_int ofz_cl_enqueue_copy(cl_command_queue queue, const ofz_copy_command *copy,
         return clEnqueueSVMMemcpy(queue, CL_FALSE, copy->target.pointer, copy->source.pointer,
                                   copy->width, 0, NULL, event);
     return clEnqueueNativeKernel(queue, copy_rows, (void *)copy, sizeof *copy, 0, NULL, NULL, 0,
+                                 NULL, event);
+}
+
+typedef struct fill_arguments {
+    unsigned char *pointer;
+    size_t size;
+    unsigned char pattern[OFZ_MAX_FILL_PATTERN]; /* repeated to its full length */
+} fill_arguments;
+
+/* PoCL 7's own fill crashes on memory that it did not allocate. */
+static void CL_CALLBACK fill_blocks(void *arguments)
+{
+    fill_arguments fill;
+    memcpy(&fill, arguments, sizeof fill);
+    for (; fill.size >= sizeof fill.pattern; fill.size -= sizeof fill.pattern) {
+        memcpy(fill.pointer, fill.pattern, sizeof fill.pattern);
+        fill.pointer += sizeof fill.pattern;
+    }
+    memcpy(fill.pointer, fill.pattern, fill.size);
+}
+
+cl_int ofz_cl_enqueue_fill(cl_command_queue queue, const ofz_fill_command *fill, cl_event *event)
+{
+    fill_arguments arguments = {.pointer = fill->pointer, .size = fill->size};
+    for (size_t at = 0; at < sizeof arguments.pattern; at += fill->pattern_size)
+        memcpy(arguments.pattern + at, fill->pattern, fill->pattern_size);
+    return clEnqueueNativeKernel(queue, fill_blocks, &arguments, sizeof arguments, 0, NULL, NULL, 0,
                                  NULL, event);
 }

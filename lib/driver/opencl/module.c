@@ -11,14 +11,10 @@ struct ofz_backend_module {
 };
 
 struct ofz_backend_kernel {
-    ofz_backend_device *device;
     pthread_mutex_t lock; /* from setting the arguments to the enqueue */
     cl_kernel kernel;
-    /* The arguments that OpenCL has. A free makes them stale, since an address may come back as
-     * another allocation. */
     bool is_bound;
-    uint64_t free_count;
-    unsigned char bound[];
+    unsigned char bound[]; /* the arguments that OpenCL has */
 };
 
 offze_status ofz_cl_lower(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
@@ -117,7 +113,7 @@ ze_result_t ofz_cl_kernel_create(ofz_backend_module *module, const ofz_native_ke
     OFZ_ZE_CHECK(fitting > 0, OUT_OF_DEVICE_MEMORY);
     ofz_backend_kernel *made = malloc(sizeof *made + signature->argument_bytes);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
-    *made = (ofz_backend_kernel){.device = module->device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (ofz_backend_kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
     made->kernel = clCreateKernel(module->program, signature->name, &error);
     if (error != CL_SUCCESS) {
         free(made);
@@ -156,8 +152,7 @@ static cl_int bind_one(cl_kernel kernel, cl_uint index, const ofz_native_paramet
 
 static cl_int bind_changed(ofz_backend_kernel *kernel, const ofz_launch_command *launch)
 {
-    uint64_t free_count = kernel->device->free_count;
-    bool is_current = kernel->is_bound && kernel->free_count == free_count;
+    bool is_current = kernel->is_bound;
     kernel->is_bound = false;
     for (cl_uint i = 0; i < launch->signature->parameters.count; i++) {
         const ofz_native_parameter *parameter = &launch->signature->parameters.items[i];
@@ -170,7 +165,6 @@ static cl_int bind_changed(ofz_backend_kernel *kernel, const ofz_launch_command 
         memcpy(kernel->bound + parameter->offset, slot, parameter->size);
     }
     kernel->is_bound = true;
-    kernel->free_count = free_count;
     return CL_SUCCESS;
 }
 

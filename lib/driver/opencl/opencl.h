@@ -1,4 +1,4 @@
-/* The CPU back end: one OpenCL device of CPU type, all of whose memory is fine-grained SVM. */
+/* The CPU back end: one OpenCL device of CPU type, whose kernels take the host's pointers. */
 #ifndef OFZ_DRIVER_OPENCL_H
 #define OFZ_DRIVER_OPENCL_H
 
@@ -13,8 +13,7 @@ struct ofz_backend_device {
     cl_device_id id;
     cl_context context;
     bool takes_spirv; /* and otherwise SPIR bitcode */
-    uint64_t max_allocation_bytes;
-    _Atomic uint64_t free_count;
+    uint64_t memory_bytes;
 };
 
 #define OFZ_CL_TRY(call) OFZ_ZE_TRY(ofz_cl_result(call))
@@ -71,5 +70,6 @@ ze_result_t ofz_cl_read_clock(ofz_backend_device *device, uint64_t *time);
 cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,
                              cl_event *event);
 cl_int ofz_cl_enqueue_copy(cl_command_queue queue, const ofz_copy_command *copy, cl_event *event);
+cl_int ofz_cl_enqueue_fill(cl_command_queue queue, const ofz_fill_command *fill, cl_event *event);
 
 #endif

@@ -57,9 +57,7 @@ static cl_int enqueue(cl_command_queue queue, const ofz_command *command, cl_eve
         return ofz_cl_enqueue_launch(queue, &command->launch, event);
     if (command->kind == OFZ_COMMAND_COPY)
         return ofz_cl_enqueue_copy(queue, &command->copy, event);
-    const ofz_fill_command *fill = &command->fill;
-    return clEnqueueSVMMemFill(queue, fill->pointer, fill->pattern, fill->pattern_size, fill->size,
-                               0, NULL, event);
+    return ofz_cl_enqueue_fill(queue, &command->fill, event);
 }
 
 ze_result_t ofz_cl_submit(ofz_backend_stream *stream, const ofz_command *command)

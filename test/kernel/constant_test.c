@@ -6,7 +6,8 @@ static void expect_sum(offze_queue *queue, float sum, float terms)
 {
     float out[2] = {0};
     offze_buffer *buffer = new_buffer(OFFZE_BUFFER(float, .host = out, .range = OFFZE_RANGE(2)));
-    assert_ok(geometric_sum_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1)), buffer));
+    require_built_from_spirv(
+        geometric_sum_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1)), buffer));
     assert_ok(offze_buffer_destroy(buffer));
     assert_float_equal(out[0], sum, 0);
     assert_float_equal(out[1], terms, 0);

@@ -158,19 +158,6 @@ const offze_image *spirv_of(offze_program *program)
     return image;
 }
 
-bool is_missing_tool(offze_status status)
-{
-    const char *message = offze_last_error()->message;
-    return status == OFFZE_ERROR_BUILD && strstr(message, "install");
-}
-
-void require_built_from_spirv(offze_status status)
-{
-    if (is_missing_tool(status))
-        skip_because(offze_last_error()->message);
-    assert_ok(status);
-}
-
 const char *common_bundle_path(void)
 {
     static char path[PATH_MAX];

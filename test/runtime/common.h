@@ -70,11 +70,6 @@ offze_program *program_of(offze_status (*get_program)(offze_program **));
 offze_kernel *kernel_named(offze_program *program, const char *name);
 const offze_image *spirv_of(offze_program *program);
 
-/* Whether `status` is that of a build from SPIR-V whose tools are not installed. The second skips
- * the test if so. */
-bool is_missing_tool(offze_status status);
-void require_built_from_spirv(offze_status status);
-
 /* The file that holds the bundle of common.cl, and a program of it, the caller's to destroy. */
 const char *common_bundle_path(void);
 offze_program *new_common_program(void);

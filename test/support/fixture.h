@@ -34,6 +34,19 @@ static inline void require_fp64(void)
         skip_because("the device has no fp64");
 }
 
+/* A bundled driver may need LLVM's tools to build SPIR-V, and its log then says what to install. */
+static inline bool is_missing_tool(offze_status status)
+{
+    return status == OFFZE_ERROR_BUILD && strstr(offze_last_error()->message, "install");
+}
+
+static inline void require_built_from_spirv(offze_status status)
+{
+    if (is_missing_tool(status))
+        skip_because(offze_last_error()->message);
+    assert_ok(status);
+}
+
 /* The selected device once more, in a context of its own that lasts as long as the process. */
 static inline offze_device *twin_device(void)
 {

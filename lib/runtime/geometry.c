@@ -26,11 +26,11 @@ static offze_status suggest_local(const ofz_binding *binding, const offze_nd_ran
                                   offze_range *local)
 {
     /* With padding allowed, offer the driver a range that has good divisors. */
-    static const size_t tiles[3][3] = {{256, 1, 1}, {32, 8, 1}, {32, 4, 2}};
+    static const size_t tiles[4][3] = {{1, 1, 1}, {256, 1, 1}, {32, 8, 1}, {32, 4, 2}};
     uint32_t global[3], size[3];
     for (size_t d = 0; d < 3; d++) {
         size_t extent = ofz_extent(&range->global, d, 1);
-        size_t tile = range->pad ? tiles[range->global.dims - 1][d] : 1;
+        size_t tile = tiles[range->pad ? range->global.dims : 0][d];
         global[d] = narrow(extent > tile ? divide_up(extent, tile) * tile : extent);
     }
     OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSuggestGroupSize, binding->handle, global[0], global[1],

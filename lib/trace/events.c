@@ -61,7 +61,8 @@ static void print_details(FILE *out, const offze_trace_record *record)
 {
     switch (record->kind) {
     case OFFZE_TRACE_BUFFER_CONSTRUCT:
-        print_construct(out, record);
+        if (record->buffer)
+            print_construct(out, record);
         break;
     case OFFZE_TRACE_BUFFER_ASSOCIATE:
     case OFFZE_TRACE_BUFFER_RELEASE:

@@ -1,5 +1,6 @@
 /* PoCL 3's wrappers for SPIR have no half_ functions, mem_fence or wait_group_events. Worse, many
- * lose a vector argument that the processor's ABI passes in memory, and silently return garbage. */
+ * lose a vector argument that the processor's ABI passes in memory, and silently return garbage.
+ * With AVX-512, PoCL 5's lose every argument of 128 bytes. */
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "base/file.h"
@@ -10,7 +11,7 @@
 enum { TYPE = 1, RESULT, SET, FUNCTION, FIRST_OPERAND, MAX_WORDS = FIRST_OPERAND + 4 };
 
 /* Every processor passes a vector of this size in a register. */
-enum { SAFE_VECTOR_BYTES = 16, MAX_LANES = 16, SIZE_BITS = 64 };
+enum { SAFE_VECTOR_BYTES = 16, WIDEST_REGISTER_BYTES = 64, MAX_LANES = 16, SIZE_BITS = 64 };
 
 typedef OFZ_VECTOR(uint32_t) words;
 
@@ -123,6 +124,21 @@ static void store_halves_by_lane(rewriter *job, const uint32_t *code, uint32_t l
     }
 }
 
+/* The operands are the data, an offset in vectors, and a pointer. */
+static void store_by_lane(rewriter *job, const uint32_t *code, uint32_t lanes)
+{
+    enum { DATA = FIRST_OPERAND, OFFSET, POINTER };
+    uint32_t pointer_type = ofz_spirv_word(type_of(job, code, POINTER)->code, 1);
+    uint32_t stride = new_index(job, lanes);
+    uint32_t start = NEW_VALUE(job, SpvOpIMul, job->size_type, code[OFFSET], stride);
+    uint32_t first = NEW_VALUE(job, SpvOpPtrAccessChain, pointer_type, code[POINTER], start);
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        uint32_t index = new_index(job, lane), value = lane_of(job, code, DATA, lane);
+        uint32_t place = NEW_VALUE(job, SpvOpPtrAccessChain, pointer_type, first, index);
+        emit(job, &job->functions, SpvOpStore, LIST(place, value));
+    }
+}
+
 /* PoCL's mad is never fused, and clang makes one of every a * b + c. These two may be. */
 static void multiply_and_add(rewriter *job, const uint32_t *code)
 {
@@ -151,6 +167,14 @@ static bool works_by_lane(uint32_t function)
            function == OpenCLstd_UAbs_diff;
 }
 
+/* The math, common and integer functions, and bitselect. */
+static bool is_componentwise(uint32_t function)
+{
+    return function <= OpenCLstd_Sign || function == OpenCLstd_Bitselect ||
+           (function >= OpenCLstd_SAbs && function <= OpenCLstd_UMul24) ||
+           (function >= OpenCLstd_UAbs && function <= OpenCLstd_UMad_hi);
+}
+
 static bool stores_halves(uint32_t function)
 {
     return function == OpenCLstd_Vstore_halfn || function == OpenCLstd_Vstore_halfn_r ||
@@ -172,10 +196,14 @@ static void rewrite_built_in(rewriter *job, const uint32_t *original)
     code[FUNCTION] = without_half_precision(code[FUNCTION]);
     uint32_t result_lanes = unsafe_lanes(ofz_spirv_operand(&job->index, code, TYPE));
     uint32_t data_lanes = unsafe_lanes(type_of(job, code, FIRST_OPERAND));
+    bool is_widest = data_lanes && type_of(job, code, FIRST_OPERAND)->size > WIDEST_REGISTER_BYTES;
     if (code[FUNCTION] == OpenCLstd_Mad)
         multiply_and_add(job, code);
-    else if (result_lanes && works_by_lane(code[FUNCTION]))
+    else if (result_lanes &&
+             (works_by_lane(code[FUNCTION]) || (is_widest && is_componentwise(code[FUNCTION]))))
         call_by_lane(job, code, result_lanes);
+    else if (is_widest && code[FUNCTION] == OpenCLstd_Vstoren)
+        store_by_lane(job, code, data_lanes);
     else if (data_lanes && stores_halves(code[FUNCTION]))
         store_halves_by_lane(job, code, data_lanes);
     else

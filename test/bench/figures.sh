@@ -23,7 +23,8 @@ profile() {
             count = $2
             getline # the cost of the call, which belongs to the callee
             if (ours && callee_object ~ /libze_/) ze += count
-            if (ours && callee_object ~ /libc\.so/ && count >= often) libc += $2
+            # A call through a stub of the linker has no object.
+            if (ours && callee_object ~ /libc\.so|\?\?\?/ && count >= often) libc += $2
             if (ours && callee ~ /^(malloc|calloc|realloc|aligned_alloc|strdup)/) allocations += count
             callee_object = ""
             next

@@ -162,9 +162,10 @@ static int run_time_loop(void)
     static float host[N];
     atexit(destroy_at_exit);
     static offze_queue *solver, *output; /* static, for leak checkers to pass over them */
+    static offze_buffer *volatile a;
     assert_ok(offze_queue_create(OFFZE_QUEUE(.name = "solver"), &solver));
     assert_ok(offze_queue_create(OFFZE_QUEUE(.name = "output"), &output));
-    offze_buffer *a = new_buffer(OFFZE_BUFFER(float, .name = "a", .range = OFFZE_RANGE(N)));
+    a = new_buffer(OFFZE_BUFFER(float, .name = "a", .range = OFFZE_RANGE(N)));
     offze_buffer *b = destroyed_at_exit =
         new_buffer(OFFZE_BUFFER(float, .name = "b", .range = OFFZE_RANGE(N), .host = host));
     assert_ok(offze_queue_prefetch(solver, b));

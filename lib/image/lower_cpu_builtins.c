@@ -88,6 +88,13 @@ static uint32_t lane_of(rewriter *job, const uint32_t *code, uint32_t position, 
     return NEW_VALUE(job, SpvOpInBoundsAccessChain, pointer, code[position], index);
 }
 
+/* A vector's select looks at the top bit of a 64-bit lane, and a scalar's at all of them. */
+static uint32_t top_bit_of(rewriter *job, uint32_t lane)
+{
+    uint32_t distance = new_index(job, SIZE_BITS - 1);
+    return NEW_VALUE(job, SpvOpShiftRightLogical, job->size_type, lane, distance);
+}
+
 /* By insertions, since llvm-spirv constructs composites only of constants. */
 static void call_by_lane(rewriter *job, const uint32_t *code, uint32_t lanes)
 {
@@ -98,6 +105,8 @@ static void call_by_lane(rewriter *job, const uint32_t *code, uint32_t lanes)
     for (uint32_t lane = 0; lane < lanes; lane++) {
         for (uint32_t position = FIRST_OPERAND; position < length; position++)
             call[position] = lane_of(job, code, position, lane);
+        if (call[FUNCTION] == OpenCLstd_Select)
+            call[length - 1] = top_bit_of(job, call[length - 1]);
         uint32_t value = define(job, &job->functions, SpvOpExtInst, 1, &call[1], length - 1);
         uint32_t result = lane + 1 < lanes ? job->next_id++ : code[RESULT];
         emit(job, &job->functions, SpvOpCompositeInsert,
@@ -167,10 +176,11 @@ static bool works_by_lane(uint32_t function)
            function == OpenCLstd_UAbs_diff;
 }
 
-/* The math, common and integer functions, and bitselect. */
+/* The math, common and integer functions, and the two that select. */
 static bool is_componentwise(uint32_t function)
 {
     return function <= OpenCLstd_Sign || function == OpenCLstd_Bitselect ||
+           function == OpenCLstd_Select ||
            (function >= OpenCLstd_SAbs && function <= OpenCLstd_UMul24) ||
            (function >= OpenCLstd_UAbs && function <= OpenCLstd_UMad_hi);
 }

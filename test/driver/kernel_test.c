@@ -192,7 +192,7 @@ static void built_ins_take_the_widest_vectors(void **state)
     enum { HALF_ONE = 0x3c00, HALF_SIXTEENTH = 0x40 }; /* the bits of 1, and a step of 1/16 */
     uint16_t *halves = new_memory(ZE_MEMORY_TYPE_HOST, 32 * sizeof *halves);
     double(*values)[16];
-    ze_kernel_handle_t kernel = kernel_with_output("wide_math", &values, 5 * sizeof *values);
+    ze_kernel_handle_t kernel = kernel_with_output("wide_math", &values, 7 * sizeof *values);
     (void)state;
     for (int i = 0; i < 16; i++)
         values[0][i] = 1 + i / 16.0;
@@ -204,6 +204,8 @@ static void built_ins_take_the_widest_vectors(void **state)
         assert_close(values[2][i], cos(x), 2e-15);
         assert_close(values[3][i], pow(x, 3 * x), 4e-15);
         assert_close(values[4][i], exp(x), 1e-3);
+        assert_close(values[5][i], fmin(fmax(x * x + x, 2.5), 5), 0);
+        assert_close(values[6][i], x < 1.5 ? -x : x, 0);
         assert_int_equal(halves[16 + i], HALF_ONE + i * HALF_SIXTEENTH);
     }
     for (int i = 1; i <= 3; i++)

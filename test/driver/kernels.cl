@@ -114,6 +114,8 @@ kernel void wide_math(global double *values, global half *halves)
     mem_fence(CLK_GLOBAL_MEM_FENCE);
     vstore16(pow(x, 3 * x), 3, values);
     vstore16(convert_double16(half_exp(convert_float16(x))), 4, values);
+    vstore16(clamp(fma(x, x, x), 2.5, 5.0), 5, values);
+    vstore16(select(x, -x, convert_long16(16 * x) - 24), 6, values);
     vstore_half16(x, 1, halves);
     vstorea_half3_rtz(x.s123, 1, halves);
 }

@@ -104,6 +104,37 @@ static offze_status translate(const frontend *self, ofz_spirv *module)
     return status;
 }
 
+/* Whether an instruction of this name, in LLVM's text, takes a bool or a vector of them. */
+static bool takes_bool(const char *code, const char *instruction)
+{
+    for (const char *at = code; (at = strstr(at, instruction));) {
+        at += strlen(instruction);
+        at += strspn(at, "<0123456789x ");
+        if (strncmp(at, "i1 ", 3) == 0 || strncmp(at, "i1>", 3) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The optimizer takes a true bool for -1 where it is signed, as in `x < 0 ? -1.0f : 0`. llvm-spirv
+ * takes it for 1, silently. */
+static offze_status check_translatable(const frontend *self)
+{
+    static const char *const signed_instructions[] = {"= sitofp ", "= icmp slt ", "= icmp sle ",
+                                                      "= icmp sgt ", "= icmp sge "};
+    char *code = NULL;
+    offze_status status =
+        ofz_process_run((const char *[]){self->tools.clang.text, "--target=spir64", "-w", "-S",
+                                         "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-x",
+                                         "ir", self->bitcode.text, "-o", "-", NULL},
+                        &code);
+    for (size_t i = 0; i < OFZ_COUNT(signed_instructions) && status == OFFZE_OK; i++)
+        if (code && takes_bool(code, signed_instructions[i]))
+            status = ofz_fail(OFFZE_ERROR_BUILD, "the optimized code has a signed bool");
+    free(code);
+    return status;
+}
+
 static offze_status compile_source(frontend *self, ofz_unit *unit)
 {
     OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_SPIRV_VAL,
@@ -116,7 +147,9 @@ static offze_status compile_source(frontend *self, ofz_unit *unit)
     OFZ_TRY(ofz_attributes_check(&self->syntax));
     if (self->syntax.attributes.count == 0) {
         /* The optimizer can make what SPIR-V cannot say, such as an integer of 3 bits. */
-        offze_status status = translate(self, &unit->module);
+        offze_status status = check_translatable(self);
+        if (status == OFFZE_OK)
+            status = translate(self, &unit->module);
         if (status != OFFZE_ERROR_BUILD)
             return status;
     }

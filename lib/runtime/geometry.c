@@ -3,11 +3,6 @@
 #include "runtime/range.h"
 #include "runtime/stream.h"
 
-static size_t divide_up(size_t value, size_t divisor)
-{
-    return value / divisor + (value % divisor != 0);
-}
-
 /* zeKernelSuggestGroupSize takes 32-bit sizes, so a larger one is replaced by a divisor of it. */
 static uint32_t narrow(size_t extent)
 {
@@ -31,7 +26,7 @@ static offze_status suggest_local(const ofz_binding *binding, const offze_nd_ran
     for (size_t d = 0; d < 3; d++) {
         size_t extent = ofz_extent(&range->global, d, 1);
         size_t tile = tiles[range->pad ? range->global.dims : 0][d];
-        global[d] = narrow(extent > tile ? divide_up(extent, tile) * tile : extent);
+        global[d] = narrow(extent > tile ? ofz_divide_up(extent, tile) * tile : extent);
     }
     OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSuggestGroupSize, binding->handle, global[0], global[1],
                    global[2], &size[0], &size[1], &size[2]));
@@ -68,7 +63,7 @@ static offze_status count_groups(const offze_device_info *device, const offze_nd
     uint32_t groups[3];
     for (size_t d = 0; d < 3; d++) {
         size_t global = ofz_extent(&range->global, d, 1), size = ofz_extent(&local, d, 1);
-        size_t offset = ofz_extent(&range->offset, d, 0), count = divide_up(global, size);
+        size_t offset = ofz_extent(&range->offset, d, 0), count = ofz_divide_up(global, size);
         if (global % size != 0 && (!range->pad || d >= range->global.dims))
             return ofz_fail(OFFZE_ERROR_INVALID_RANGE,
                             "local size %s does not divide global size %s in dimension %zu",

@@ -61,7 +61,7 @@ static placement place(const offze_nd_range *range, offze_range id)
         size_t local = OFZ_MAX(ofz_extent(&range->local, d, global), 1);
         size_t item = ofz_extent(&id, d, 0) - ofz_extent(&range->offset, d, 0);
         p.local.extent[d] = local;
-        p.groups.extent[d] = global / local + (global % local != 0);
+        p.groups.extent[d] = ofz_divide_up(global, local);
         p.global.extent[d] = p.groups.extent[d] * local;
         p.global_id.extent[d] = item;
         p.local_id.extent[d] = item % local;

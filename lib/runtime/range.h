@@ -21,6 +21,11 @@ static inline size_t ofz_extent(const offze_range *range, size_t dim, size_t unu
     return dim < range->dims ? range->extent[dim] : unused;
 }
 
+static inline size_t ofz_divide_up(size_t value, size_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
 /* Checks that a range has 1 to 3 dimensions, and that its size in bytes can be represented. */
 offze_status ofz_range_bytes(const char *what, offze_range range, size_t element_size,
                              size_t *bytes);

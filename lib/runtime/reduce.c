@@ -12,6 +12,7 @@
 #include "runtime/entry.h"
 #include "runtime/memory.h"
 #include "runtime/queue.h"
+#include "runtime/range.h"
 
 enum {
     MAX_GROUPS = 8192,
@@ -147,11 +148,6 @@ static offze_status choose_kernel(plan *chosen)
     return OFFZE_OK;
 }
 
-static size_t divide_up(size_t dividend, size_t divisor)
-{
-    return (dividend + divisor - 1) / divisor;
-}
-
 /* Only the device, the type and the count may decide this, since it decides the result's bits. */
 static void share_out(const plan *chosen, pass *step, bool is_last)
 {
@@ -160,8 +156,8 @@ static void share_out(const plan *chosen, pass *step, bool is_last)
     size_t tile = device->is_gpu ? chosen->group_size * OFZ_REDUCE_UNROLL : CPU_MIN_SHARE;
     size_t most = device->is_gpu ? (size_t)device->compute_units * GPU_GROUPS_PER_UNIT : MAX_GROUPS;
     most = is_last ? 1 : OFZ_MIN(OFZ_MAX(most, 1), MAX_GROUPS);
-    step->share = divide_up(divide_up(vectors, tile), most) * tile;
-    step->groups = divide_up(vectors, step->share);
+    step->share = ofz_divide_up(ofz_divide_up(vectors, tile), most) * tile;
+    step->groups = ofz_divide_up(vectors, step->share);
 }
 
 /* A factor or a mask that maps the wanted order onto that of the floating or unsigned minimum. */

@@ -12,10 +12,10 @@ function(offze_set_source_options target)
     C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
-# offze_add_part(name part...) makes the current folder's C files a static library, which depends
+# offze_add_part(name part...) makes the C files under this folder a static library, which depends
 # on the parts named after it. Its objects are also in <name>_objects, for libraries to absorb.
 function(offze_add_part name)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
   add_library(${name}_objects OBJECT ${sources})
   offze_set_source_options(${name}_objects)
   add_library(${name} STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${name}_objects>)

@@ -1,4 +1,4 @@
-foreach(part IN ITEMS base image ze trace runtime)
+foreach(part IN ITEMS base spirv image ze trace runtime)
   list(APPEND library_objects "$<TARGET_OBJECTS:offze_${part}_objects>")
 endforeach()
 
@@ -9,7 +9,9 @@ add_library(offze::offze ALIAS offze)
 add_library(offze::static ALIAS offze_static)
 
 add_subdirectory(base)
+add_subdirectory(spirv)
 add_subdirectory(image)
+add_subdirectory(compile)
 add_subdirectory(tool)
 add_subdirectory(ze)
 add_subdirectory(trace)

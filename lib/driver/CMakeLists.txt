@@ -7,7 +7,7 @@ function(offze_add_driver name)
   file(GLOB sources CONFIGURE_DEPENDS *.c)
   add_library(${name} MODULE ${sources} $<TARGET_OBJECTS:offze_driver_core_objects>)
   offze_set_source_options(${name})
-  target_link_libraries(${name} PRIVATE offze_image)
+  target_link_libraries(${name} PRIVATE offze_compile)
   target_link_options(${name} PRIVATE
     "LINKER:--version-script=${exports}" LINKER:-Bsymbolic,--gc-sections,-z,nodelete)
   set_target_properties(${name} PROPERTIES

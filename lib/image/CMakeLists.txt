@@ -1,5 +1,2 @@
-offze_add_part(offze_image offze_base)
-
-find_path(OFFZE_SPIRV_INCLUDE_DIR spirv/unified1/spirv.h REQUIRED)
-target_include_directories(offze_image_objects SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+offze_add_part(offze_image offze_spirv)
 offze_optimize_for_size(offze_image_objects)

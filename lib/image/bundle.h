@@ -2,7 +2,7 @@
 #ifndef OFZ_IMAGE_BUNDLE_H
 #define OFZ_IMAGE_BUNDLE_H
 
-#include "image/spirv.h"
+#include "spirv/spirv.h"
 
 enum { OFZ_BUNDLE_VERSION = 1, OFZ_BUNDLE_MAX_BYTES = 1 << 30, OFZ_BUNDLE_MAX_IMAGES = 1024 };
 

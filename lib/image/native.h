@@ -3,7 +3,7 @@
 #ifndef OFZ_IMAGE_NATIVE_H
 #define OFZ_IMAGE_NATIVE_H
 
-#include "image/spirv.h"
+#include "spirv/spirv.h"
 
 /* The numbers are stored. */
 typedef enum ofz_native_format {

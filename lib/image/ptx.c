@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/vector.h"
-#include "image/lower_ptx.h"
+#include "compile/ptx/lower.h"
 
 static bool is_reserved(const char *name)
 {

@@ -1,9 +1,9 @@
 #include "runtime/binding.h"
 
-#include "image/spirv.h"
 #include "runtime/entry.h"
 #include "runtime/program.h"
 #include "runtime/stream.h"
+#include "spirv/spirv.h"
 
 static offze_status check_device(const offze_kernel *kernel, const offze_device *device)
 {

@@ -3,13 +3,10 @@ set(query_sources ${compile_sources})
 list(FILTER query_sources INCLUDE REGEX "/(main|info[^/]*|inspect[^/]*)\\.c$")
 list(REMOVE_ITEM compile_sources ${query_sources} "${CMAKE_CURRENT_SOURCE_DIR}/bootstrap.c")
 
-add_library(offze_compile OBJECT ${compile_sources})
-offze_set_source_options(offze_compile)
-target_include_directories(offze_compile SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
-target_link_libraries(offze_compile PUBLIC offze_image)
-file(RELATIVE_PATH includes_from_bin
-  "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
-target_compile_definitions(offze_compile PRIVATE "OFZ_INCLUDES_FROM_BIN=\"${includes_from_bin}\"")
+add_library(offze_compile_command OBJECT ${compile_sources})
+offze_set_source_options(offze_compile_command)
+target_include_directories(offze_compile_command SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+target_link_libraries(offze_compile_command PUBLIC offze_compile)
 
 # The command finds offze/kernel.h beside itself, in the build tree as in an installation.
 if(NOT EXISTS "${PROJECT_BINARY_DIR}/include")
@@ -18,7 +15,7 @@ endif()
 
 add_executable(offze_bootstrap bootstrap.c)
 offze_set_source_options(offze_bootstrap)
-target_link_libraries(offze_bootstrap PRIVATE offze_compile)
+target_link_libraries(offze_bootstrap PRIVATE offze_compile_command)
 # A generator expression keeps it out of a folder for each configuration.
 set_target_properties(offze_bootstrap PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/libexec>")
@@ -28,5 +25,5 @@ add_executable(offze_tool ${query_sources})
 add_executable(offze::tool ALIAS offze_tool)
 offze_set_source_options(offze_tool)
 target_include_directories(offze_tool SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
-target_link_libraries(offze_tool PRIVATE offze_static offze_compile)
+target_link_libraries(offze_tool PRIVATE offze_static offze_compile_command)
 set_target_properties(offze_tool PROPERTIES OUTPUT_NAME offze EXPORT_NAME tool)

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "tool/frontend.h"
+#include "compile/frontend/frontend.h"
 #include "tool/images.h"
 #include "tool/stubs.h"
 

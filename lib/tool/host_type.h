@@ -2,7 +2,7 @@
 #ifndef OFZ_TOOL_HOST_TYPE_H
 #define OFZ_TOOL_HOST_TYPE_H
 
-#include "image/spirv.h"
+#include "spirv/spirv.h"
 
 typedef enum ofz_passing {
     OFZ_PASS_POINTER,   /* a buffer or a pointer, which a macro checks */

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "compile/lower.h"
+#include "compile/toolchain.h"
 #include "image/bundle.h"
-#include "image/lower.h"
-#include "image/toolchain.h"
 
 static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
 

@@ -3,7 +3,7 @@
 #define OFZ_TOOL_IMAGES_H
 
 #include "base/process.h"
-#include "image/spirv.h"
+#include "spirv/spirv.h"
 #include "tool/options.h"
 
 /* A bundle of the module and of the native images that the options ask for, the caller's to free().

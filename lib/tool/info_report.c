@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "base/utf8.h"
-#include "image/spirv.h"
+#include "spirv/spirv.h"
 
 static bool is_control(const unsigned char *bytes)
 {

@@ -2,7 +2,7 @@
 #define OFZ_TOOL_INSPECT_PRINT_H
 
 #include "image/bundle.h"
-#include "image/spirv_hints.h"
+#include "spirv/hints.h"
 
 /* All that `offze inspect` shows, gathered first so that a failure prints no half of it. */
 typedef struct ofz_inspection {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "image/spirv_index.h"
+#include "spirv/index.h"
 
 const char ofz_compile_usage[] =
     "usage: offze compile FILE [-o BUNDLE] [OPTION]...\n"

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "image/spirv.h"
+#include "spirv/spirv.h"
 #include "tool/options.h"
 
 typedef struct ofz_stubs {

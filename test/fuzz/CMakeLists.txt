@@ -5,7 +5,7 @@ endif()
 
 # The readers are compiled again, so that nothing else is instrumented.
 set(lib "${PROJECT_SOURCE_DIR}/lib")
-file(GLOB readers CONFIGURE_DEPENDS "${lib}/image/spirv*.c")
+file(GLOB readers CONFIGURE_DEPENDS "${lib}/spirv/*.c")
 add_library(offze_fuzzed OBJECT EXCLUDE_FROM_ALL ${readers}
   "${lib}/image/bundle.c" "${lib}/base/error.c" "${lib}/base/file.c" "${lib}/base/vector.c")
 offze_set_source_options(offze_fuzzed)

@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "image/spirv.h"
-#include "image/spirv_hints.h"
+#include "spirv/hints.h"
+#include "spirv/spirv.h"
 
 static void check_kernel(const ofz_spirv *module, const ofz_spirv_kernel *kernel)
 {

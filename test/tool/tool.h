@@ -2,8 +2,8 @@
 #ifndef OFZ_TEST_TOOL_TOOL_H
 #define OFZ_TEST_TOOL_TOOL_H
 
+#include "compile/toolchain.h"
 #include "image/bundle.h"
-#include "image/toolchain.h"
 #include "support/host.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

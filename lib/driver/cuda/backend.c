@@ -1,6 +1,6 @@
 /* The Level Zero driver for NVIDIA GPUs. */
+#include "compile/lower.h"
 #include "driver/cuda/parts.h"
-#include "image/lower.h"
 
 static offze_status lower(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
                           size_t *size)

@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "compile/lower.h"
 #include "driver/opencl/opencl.h"
-#include "image/lower.h"
 
 struct ofz_backend_module {
     ofz_backend_device *device;

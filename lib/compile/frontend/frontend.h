@@ -1,0 +1,19 @@
+/* From the file that the user gave to a valid SPIR-V module. */
+#ifndef OFZ_COMPILE_FRONTEND_FRONTEND_H
+#define OFZ_COMPILE_FRONTEND_FRONTEND_H
+
+#include "base/process.h"
+#include "spirv/spirv.h"
+#include "tool/options.h"
+
+typedef struct ofz_unit {
+    ofz_spirv module;
+    void *rule; /* for OpenCL C, the text of a Make rule by which "-" needs the files it read */
+} ofz_unit;
+
+/* Prints the compiler's errors and warnings. Free the unit whether or not this succeeds. */
+offze_status ofz_frontend_run(const ofz_compile_options *options, const ofz_scratch *scratch,
+                              ofz_unit *unit);
+void ofz_unit_free(ofz_unit *unit);
+
+#endif

@@ -1,3 +1,5 @@
+offze_add_test(recent_header SOURCES recent_header.c)
+
 find_library(OFFZE_LEVEL_ZERO_LOADER ze_loader)
 if(NOT OFFZE_LEVEL_ZERO_LOADER)
   message(STATUS "No Level Zero loader (libze-dev): the drivers' own suite is left out")

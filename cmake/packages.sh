@@ -1,39 +1,91 @@
 # shellcheck shell=bash
-# Installing Debian's packages, for cmake/quickstart and the steps of .ci/run.
+# Installing packages with apt, for cmake/quickstart and the steps of .ci/run. Releases differ in
+# what they have, so each choice follows what apt offers, and never the name of the release.
 
-is_debian_12() {
-    grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+has_apt() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null
 }
 
+# is_installed PACKAGE...
 is_installed() {
-    dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+    local package
+    for package; do
+        [[ $(dpkg-query --show --showformat '${db:Status-Status} ' "$package" 2>/dev/null) =~ \
+            (^| )installed ]] || return
+    done
 }
 
-# Installs those of the packages that are missing. On another system it can only name them.
-need_packages() {
-    if ! is_debian_12; then
-        echo "This is not Debian 12, so nothing is installed. It needs your system's packages for:"
-        echo "  $*"
-        return
-    fi
-
-    local package missing=() as_root=()
+# is_offered PACKAGE...
+is_offered() {
+    local package
     for package; do
-        is_installed "$package" || missing+=("$package")
+        LC_ALL=C apt-cache policy "^${package//+/[+]}\$" 2>/dev/null |
+            grep 'Candidate: [0-9]' >/dev/null || return
     done
-    [ ${#missing[@]} -gt 0 ] || return 0
+}
 
-    if [ "$(id -u)" != 0 ]; then
-        if ! command -v sudo >/dev/null; then
-            echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
-            return 1
+apt_get() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 "$@"
+}
+
+may_install() {
+    [ "$(id -u)" = 0 ] || command -v sudo >/dev/null
+}
+
+# Updates apt's lists, once. One broken source must not stop an installation from the others.
+update_package_lists() {
+    [ -z "${package_lists_are_updated:-}" ] && may_install || return 0
+    package_lists_are_updated=yes
+    apt_get update >&2 || echo "Some package lists could not be updated" >&2
+}
+
+# need_packages PACKAGE... installs those that are missing. One whose name ends in ? is left out
+# where apt does not offer it. Without apt it does nothing, and the missing tool's user complains.
+need_packages() {
+    has_apt || return 0
+    local package missing=() wanted=()
+    for package; do
+        is_installed "${package%\?}" || missing+=("$package")
+    done
+    # An optional package that is never offered must not cost an update on every call.
+    for package in "${missing[@]}"; do
+        [[ $package == *\? ]] || update_package_lists
+    done
+    for package in "${missing[@]}"; do
+        if [[ $package != *\? ]] || is_offered "${package%\?}"; then
+            wanted+=("${package%\?}")
         fi
-        as_root=(sudo)
+    done
+    [ ${#wanted[@]} -gt 0 ] || return 0
+
+    if ! may_install; then
+        echo "There is no sudo. As root, run: apt-get install ${wanted[*]}" >&2
+        return 1
     fi
-    echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}"
-    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive
-        apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300)
-    # One broken source must not stop an installation from the others.
-    "${apt[@]}" update || echo "Some package lists could not be updated" >&2
-    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+    echo "Installing with apt-get: ${wanted[*]}"
+    apt_get install --yes --no-install-recommends "${wanted[@]}"
+}
+
+# Sets llvm_packages to the tools of one version of LLVM: a set that is installed; or else that of
+# the version that PoCL brings with it anyway; or else the oldest that apt offers whole, since the
+# most OpenCL runtimes read its bitcode.
+choose_llvm() {
+    local version of_pocl
+    for version in {15..40}; do
+        llvm_packages=({clang,llvm,llvm-spirv,libclc}-"$version")
+        ! is_installed "${llvm_packages[@]}" || return 0
+    done
+    update_package_lists
+    of_pocl=$(apt-cache depends --recurse --important pocl-opencl-icd 2>/dev/null |
+        sed -nE 's/^libclang-cpp(1[5-9]|[2-9][0-9]).*/\1/p')
+    for version in $of_pocl {15..40} 14; do
+        llvm_packages=({clang,llvm,llvm-spirv,libclc}-"$version")
+        ! is_offered "${llvm_packages[@]}" || return 0
+    done
+    echo "apt offers no version of LLVM with all of clang, llvm, llvm-spirv and libclc." \
+        "On Ubuntu, enable universe; without sudo, run apt-get update as root first." >&2
+    return 1
 }

@@ -36,7 +36,7 @@ static void find_entry_points(void)
     glob_t files;
     assert_int_equal(regcomp(&call, "(->|,[[:space:]]+)(ze[A-Z][[:alnum:]]+)[(,]", REG_EXTENDED),
                      0);
-    assert_int_equal(glob(SOURCE_DIR "/lib/runtime/*.[ch]", 0, NULL, &files), 0);
+    assert_int_equal(glob(SOURCE_DIR "/lib/runtime/*/*.[ch]", 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         char *text = read_whole_file(files.gl_pathv[i], NULL);
         regmatch_t match[3];

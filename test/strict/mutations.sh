@@ -49,13 +49,13 @@ cmake -S "$copy" -B "$copy/build" -DCMAKE_BUILD_TYPE=None -DOFFZE_BUILD_EXAMPLES
 build
 suite_passes || give_up "the suite fails with nothing taken out"
 
-without "barrier" lib/runtime/list.h \
+without "barrier" lib/runtime/device/list.h \
     's/list->needs_barrier = !list->in_order;/list->needs_barrier = false;/' \
     'no barrier or event between them'
-without "host scope" lib/runtime/signal.c \
+without "host scope" lib/runtime/device/pooled_event.c \
     's/\.signal = ZE_EVENT_SCOPE_FLAG_HOST/.signal = ZE_EVENT_SCOPE_FLAG_DEVICE/' \
     '\[  FAILED  \]'
-without "deferred free" lib/runtime/memory.c \
+without "deferred free" lib/runtime/memory/memory.c \
     's/status = ofz_streams_get_pending(&retired->users);/status = OFFZE_OK;/' \
     'zeMemFree: .* is in use'
 echo "mutations: the suite noticed all 3"

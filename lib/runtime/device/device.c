@@ -1,0 +1,226 @@
+#include "runtime/device/device.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/vector.h"
+#include "runtime/api_checks.h"
+
+enum { VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
+
+/* Far more than any device has. */
+enum { MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 16, MAX_SUB_DEVICES = 64 };
+
+static offze_backend backend_of(const ze_device_properties_t *properties)
+{
+    if (properties->type == ZE_DEVICE_TYPE_CPU)
+        return OFFZE_BACKEND_CPU;
+    if (properties->type == ZE_DEVICE_TYPE_GPU && properties->vendorId == VENDOR_INTEL)
+        return OFFZE_BACKEND_INTEL;
+    if (properties->type == ZE_DEVICE_TYPE_GPU && properties->vendorId == VENDOR_NVIDIA)
+        return OFFZE_BACKEND_CUDA;
+    return OFFZE_BACKEND_GENERIC;
+}
+
+static void set_identity(offze_device *device, const ze_device_properties_t *properties)
+{
+    offze_device_info *info = &device->info;
+    memcpy(device->name, properties->name, sizeof device->name - 1);
+    info->name = device->name;
+    info->selector = device->selector;
+    info->backend = backend_of(properties);
+    info->is_gpu = properties->type == ZE_DEVICE_TYPE_GPU;
+    info->vendor_id = properties->vendorId;
+    info->device_id = properties->deviceId;
+    info->api_major = (uint32_t)ZE_MAJOR_VERSION(device->context->api);
+    info->api_minor = (uint32_t)ZE_MINOR_VERSION(device->context->api);
+    info->has_in_order_lists = device->context->api >= ZE_MAKE_VERSION(1, 7);
+    info->compute_units =
+        properties->numSlices * properties->numSubslicesPerSlice * properties->numEUsPerSubslice;
+    info->max_allocation_bytes = properties->maxMemAllocSize;
+    if (properties->type == ZE_DEVICE_TYPE_FPGA)
+        info->features |= OFFZE_FEATURE_FPGA_MEMORY;
+
+    /* The 1.2 stype gives cycles a second, and the plain one only whole nanoseconds. */
+    double resolution = (double)OFZ_MAX(properties->timerResolution, 1);
+    info->timer_resolution = properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+                                 ? 1 / resolution
+                                 : resolution / OFZ_NS_PER_SECOND;
+    uint32_t bits = properties->kernelTimestampValidBits;
+    device->timestamp_mask = bits == 0 || bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+}
+
+static offze_status read_kernel_limits(offze_device *device)
+{
+    offze_device_info *info = &device->info;
+    ze_device_compute_properties_t compute = {.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetComputeProperties, device->handle, &compute));
+    info->max_group_size = compute.maxTotalGroupSize;
+    info->max_group_extent[0] = compute.maxGroupSizeX;
+    info->max_group_extent[1] = compute.maxGroupSizeY;
+    info->max_group_extent[2] = compute.maxGroupSizeZ;
+    info->max_group_count[0] = compute.maxGroupCountX;
+    info->max_group_count[1] = compute.maxGroupCountY;
+    info->max_group_count[2] = compute.maxGroupCountZ;
+    info->local_memory_bytes = compute.maxSharedLocalMemory;
+
+    ze_device_module_properties_t module = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetModuleProperties, device->handle, &module));
+    info->max_argument_bytes = module.maxArgumentsSize;
+    if (module.flags & ZE_DEVICE_MODULE_FLAG_FP64)
+        info->features |= OFFZE_FEATURE_FP64;
+    if (module.flags & ZE_DEVICE_MODULE_FLAG_FP16)
+        info->features |= OFFZE_FEATURE_FP16;
+    if (module.flags & ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS)
+        info->features |= OFFZE_FEATURE_INT64_ATOMICS;
+    return OFFZE_OK;
+}
+
+static offze_status read_memory(offze_device *device)
+{
+    ze_device_memory_properties_t memories[MAX_MEMORIES];
+    uint32_t count = 0;
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetMemoryProperties, device->handle, &count, NULL));
+    count = OFZ_MIN(count, MAX_MEMORIES);
+    for (uint32_t i = 0; i < count; i++)
+        memories[i] =
+            (ze_device_memory_properties_t){.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetMemoryProperties, device->handle, &count, memories));
+    for (uint32_t i = 0; i < count; i++)
+        device->info.memory_bytes += memories[i].totalSize;
+
+    ze_device_memory_access_properties_t access = {
+        .stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetMemoryAccessProperties, device->handle, &access));
+    device->info.has_shared_memory =
+        access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
+    return OFFZE_OK;
+}
+
+static offze_status read_engines(offze_device *device)
+{
+    ze_command_queue_group_properties_t groups[MAX_QUEUE_GROUPS];
+    uint32_t count = 0;
+    OFZ_TRY(
+        OFZ_ZE(device->ze, zeDeviceGetCommandQueueGroupProperties, device->handle, &count, NULL));
+    count = OFZ_MIN(count, MAX_QUEUE_GROUPS);
+    for (uint32_t i = 0; i < count; i++)
+        groups[i] = (ze_command_queue_group_properties_t){
+            .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
+    OFZ_TRY(
+        OFZ_ZE(device->ze, zeDeviceGetCommandQueueGroupProperties, device->handle, &count, groups));
+
+    /* Backwards, so that the first group of each sort wins. */
+    for (uint32_t i = count; i-- > 0;) {
+        ofz_engine engine = {i, OFZ_MAX(groups[i].maxMemoryFillPatternSize, 1)};
+        if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) {
+            device->compute = engine;
+        } else if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY) {
+            device->copy = engine;
+            device->info.has_copy_engine = true;
+        }
+    }
+    if (!device->info.has_copy_engine)
+        device->copy = device->compute;
+    return OFFZE_OK;
+}
+
+static offze_status read_sub_devices(offze_device *device)
+{
+    ze_device_handle_t handles[MAX_SUB_DEVICES];
+    uint32_t count = 0;
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetSubDevices, device->handle, &count, NULL));
+    if (count == 0)
+        return OFFZE_OK;
+    count = OFZ_MIN(count, MAX_SUB_DEVICES);
+    device->sub_devices = calloc(count, sizeof *device->sub_devices);
+    if (!device->sub_devices)
+        return ofz_out_of_memory();
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetSubDevices, device->handle, &count, handles));
+    for (uint32_t i = 0; i < count; i++) {
+        offze_device *sub_device;
+        OFZ_TRY(ofz_device_create(device->context, handles[i], &sub_device));
+        if (sub_device) {
+            sub_device->info.parent = device;
+            device->sub_devices[device->info.sub_device_count++] = sub_device;
+        }
+    }
+    return OFFZE_OK;
+}
+
+static offze_status read_properties(offze_device *device)
+{
+    OFZ_TRY(read_kernel_limits(device));
+    OFZ_TRY(read_memory(device));
+    OFZ_TRY(read_engines(device));
+    return read_sub_devices(device);
+}
+
+offze_status ofz_device_create(ofz_context *context, ze_device_handle_t handle,
+                               offze_device **device)
+{
+    ze_device_properties_t properties = {.stype = context->api >= ZE_API_VERSION_1_2
+                                                      ? ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+                                                      : ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(context->ze, zeDeviceGetProperties, handle, &properties));
+    *device = NULL;
+    if (properties.type != ZE_DEVICE_TYPE_GPU && properties.type != ZE_DEVICE_TYPE_CPU &&
+        properties.type != ZE_DEVICE_TYPE_FPGA)
+        return OFFZE_OK;
+
+    offze_device *created = malloc(sizeof *created);
+    if (!created)
+        return ofz_out_of_memory();
+    *created = (offze_device){
+        .context = context,
+        .ze = context->ze,
+        .handle = handle,
+        .plain_signals = {.lock = PTHREAD_MUTEX_INITIALIZER, .device = created},
+        .timed_signals = {.lock = PTHREAD_MUTEX_INITIALIZER, .device = created, .timed = true},
+    };
+    set_identity(created, &properties);
+    offze_status status = read_properties(created);
+    if (status == OFFZE_OK)
+        *device = created;
+    else
+        ofz_device_destroy(created);
+    return status;
+}
+
+void ofz_device_destroy(offze_device *device)
+{
+    for (size_t i = 0; i < device->info.sub_device_count; i++)
+        ofz_device_destroy(device->sub_devices[i]);
+    free(device->sub_devices);
+    free(device);
+}
+
+bool ofz_device_reaches(const offze_device *device, const offze_device *owner)
+{
+    if (device->context->handle != owner->context->handle || device->ze != owner->ze)
+        return false;
+    if (device->handle == owner->handle || device->info.parent == owner)
+        return true;
+    ze_bool_t peer = false;
+    return device->ze->zeDeviceCanAccessPeer(device->handle, owner->handle, &peer) ==
+               ZE_RESULT_SUCCESS &&
+           peer;
+}
+
+const offze_device_info *offze_device_get_info(const offze_device *device)
+{
+    return device ? &device->info : NULL;
+}
+
+offze_status offze_device_get_sub_device(offze_device *device, size_t index,
+                                         offze_device **sub_device)
+{
+    OFZ_ENTER(device);
+    OFZ_REQUIRE(sub_device);
+    if (index >= device->info.sub_device_count)
+        return ofz_fail(OFFZE_ERROR_NO_DEVICE, "there is no sub-device %zu: %s has %zu", index,
+                        device->name, device->info.sub_device_count);
+    *sub_device = device->sub_devices[index];
+    return OFFZE_OK;
+}

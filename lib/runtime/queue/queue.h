@@ -1,0 +1,52 @@
+/* A queue: a stream, and what the user's work on it needs besides. */
+#ifndef OFZ_RUNTIME_QUEUE_QUEUE_H
+#define OFZ_RUNTIME_QUEUE_QUEUE_H
+
+#include <offze/queue.h>
+
+#include "runtime/memory/pool.h"
+#include "runtime/queue/submit.h"
+
+enum { OFZ_KNOWN_POINTERS = 64 };
+
+struct offze_queue {
+    ofz_stream *stream;
+
+    /* Changed under the stream's lock. */
+    _Atomic(offze_graph *) recording;
+    struct ofz_span host_written; /* covers what unfinished copies write of ordinary host memory */
+    uint64_t host_written_by;
+
+    /* Pointers that passed as kernel arguments, each with the context's count of frees back then.
+     * Under the stream's lock. */
+    struct ofz_known_pointer {
+        const void *pointer;
+        uint64_t frees;
+        const ofz_block *block; /* if it is a pool's, whose frees that count misses */
+    } known_pointers[OFZ_KNOWN_POINTERS];
+
+    _Atomic(ofz_stream *) copy_stream;
+    _Atomic(void *) spare_result; /* pinned memory for a reduction's result, or NULL */
+    atomic_size_t holders;        /* the user, and graphs */
+    atomic_bool destroyed;
+    ofz_pool pool;
+};
+
+offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue);
+void ofz_queue_release(offze_queue *queue);
+
+static inline bool ofz_queue_is_recording(const offze_queue *queue)
+{
+    return atomic_load_explicit(&queue->recording, memory_order_relaxed) != NULL;
+}
+
+/* Fails with RECORDING, DEADLOCK or the queue's failure, for what cannot be recorded. */
+offze_status ofz_queue_check_live(offze_queue *queue, const char *what);
+
+/* The stream for transfers beside the queue's kernels. The queue owns it. */
+offze_status ofz_queue_get_copy_stream(offze_queue *queue, ofz_stream **stream);
+
+/* With the stream's lock held: the latest command may write this host memory. */
+void ofz_queue_note_host_write(offze_queue *queue, struct ofz_span span);
+
+#endif

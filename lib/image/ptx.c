@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/vector.h"
-#include "compile/ptx/lower.h"
 
 static bool is_reserved(const char *name)
 {
@@ -60,23 +59,28 @@ void ofz_ptx_specialize(char *ptx, uint32_t id, const void *value)
     }
 }
 
-static void write_line_for_early_start(FILE *out, ofz_span line, bool *awaits_body)
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static void write_line_for_early_start(FILE *out, const char *line, size_t length,
+                                       bool *awaits_body)
 {
     static const char cached[] = "ld.global.nc";
     /* That cache is only for data that nothing writes while the kernel is there. */
-    const char *load = ofz_span_find(line, cached);
-    if (load) {
-        fprintf(out, "%.*sld.global", (int)(load - line.start), line.start);
-        line.start = load + strlen(cached);
-    }
-    if (ofz_span_starts_with(line, ".version "))
+    const char *load = memmem(line, length, cached, strlen(cached));
+    const char *rest = load ? load + strlen(cached) : line;
+    if (load)
+        fprintf(out, "%.*sld.global", (int)(load - line), line);
+    if (starts_with(line, ".version "))
         fputs(".version 7.8\n", out);
-    else if (ofz_span_starts_with(line, ".target "))
+    else if (starts_with(line, ".target "))
         fputs(".target sm_90\n", out);
     else
-        fprintf(out, "%.*s\n", OFZ_SPAN(line));
-    *awaits_body |= ofz_span_starts_with(line, ".visible .entry ");
-    if (*awaits_body && ofz_span_is(line, "{")) {
+        fprintf(out, "%.*s\n", (int)(line + length - rest), rest);
+    *awaits_body |= starts_with(line, ".visible .entry ");
+    if (*awaits_body && starts_with(line, "{\n")) {
         fputs("griddepcontrol.launch_dependents;\ngriddepcontrol.wait;\n", out);
         *awaits_body = false;
     }
@@ -90,8 +94,10 @@ char *ofz_ptx_for_early_start(const char *ptx)
     if (!out)
         return NULL;
     bool awaits_body = false;
-    for (ofz_span line, rest = {ptx, ptx + strlen(ptx)}; ofz_span_next_line(&rest, &line);)
-        write_line_for_early_start(out, line, &awaits_body);
+    for (const char *line = ptx, *end; *line; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        write_line_for_early_start(out, line, (size_t)(end - line), &awaits_body);
+    }
     bool failed = ferror(out);
     if (fclose(out) == 0 && !failed)
         return text;

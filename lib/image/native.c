@@ -1,16 +1,19 @@
 /* An image is little-endian 32-bit words. A blob is its size, its bytes, and 1 to 4 zero bytes.
  *
- *   image      magic, version, checksum of all that follows, format, features, payload blob,
- *              kernel count, kernels
+ *   image      magic, version, checksum of all that follows, format, features, [options],
+ *              payload blob, kernel count, kernels
  *   kernel     name blob, required local size (3 words), static local bytes, private bytes,
- *              follows pointers, uses atomics, parameter count, parameters
- *   parameter  kind, size, alignment, access, may hold addresses */
+ *              follows pointers, uses atomics, [prints, required sub-group size],
+ *              parameter count, parameters
+ *   parameter  kind, size, alignment, access, may hold addresses
+ *
+ * Version 1 lacks the words in brackets. */
 #include "image/native.h"
 
 #include <endian.h>
 #include <string.h>
 
-enum { MAGIC = 0x4e5a464f /* "OFZN" */, VERSION = 1, WORD = 4, CHECKED_FROM = 3 * WORD };
+enum { MAGIC = 0x4e5a464f /* "OFZN" */, VERSION = 2, WORD = 4, CHECKED_FROM = 3 * WORD };
 enum { POINTER_SIZE = 8 };
 
 /* FNV-1a. */
@@ -67,6 +70,8 @@ static void put_kernel(writer *out, const ofz_spirv_kernel *kernel)
     put_word(out, OFZ_MIN(kernel->private_bytes, UINT32_MAX));
     put_word(out, kernel->follows_pointers);
     put_word(out, kernel->uses_atomics);
+    put_word(out, kernel->prints);
+    put_word(out, kernel->required_sub_group_size);
     put_word(out, kernel->parameters.count);
     OFZ_EACH (parameter, &kernel->parameters) {
         bool is_value = parameter->info.kind == OFFZE_PARAMETER_VALUE;
@@ -86,6 +91,7 @@ static void put_image(writer *out, const ofz_spirv *module, ofz_native_format fo
     put_word(out, 0);
     put_word(out, format);
     put_word(out, module->features);
+    put_word(out, module->options);
     put_blob(out, payload, payload_size);
     put_word(out, module->kernels.count);
     OFZ_EACH (kernel, &module->kernels)
@@ -114,6 +120,7 @@ offze_status ofz_native_write(const ofz_spirv *module, ofz_native_format format,
 typedef struct reader {
     const unsigned char *next;
     size_t left;
+    uint32_t version;
     bool damaged;
 } reader;
 
@@ -171,6 +178,10 @@ static offze_status take_kernel(reader *in, ofz_native_kernel *kernel)
     kernel->private_bytes = take_word(in);
     kernel->follows_pointers = take_word(in);
     kernel->uses_atomics = take_word(in);
+    if (in->version > 1) {
+        kernel->prints = take_word(in);
+        kernel->required_sub_group_size = take_word(in);
+    }
     for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--)
         OFZ_TRY(ofz_vector_push(&kernel->parameters, take_parameter(in, &kernel->argument_bytes)));
     return OFFZE_OK;
@@ -180,6 +191,7 @@ static offze_status take_contents(reader *in, ofz_native *image)
 {
     image->format = (ofz_native_format)take_word(in);
     image->features = take_word(in);
+    image->options = in->version > 1 ? take_word(in) : 0;
     image->payload = take_blob(in, &image->payload_size);
     for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--) {
         OFZ_TRY(ofz_vector_push(&image->kernels, (ofz_native_kernel){0}));
@@ -196,12 +208,12 @@ offze_status ofz_native_read(const void *bytes, size_t size, ofz_native *image)
     reader in = {.next = bytes, .left = size};
     if (take_word(&in) != MAGIC)
         return ofz_fail(OFFZE_ERROR_DAMAGED, "not a native image of offze's drivers");
-    uint32_t version = take_word(&in);
+    uint32_t version = in.version = take_word(&in);
     if (version > VERSION)
         return ofz_fail(OFFZE_ERROR_TOO_NEW,
                         "the native image has version %u, and this release reads up to %d", version,
                         VERSION);
-    if (take_word(&in) != checksum(bytes, size) || version != VERSION)
+    if (take_word(&in) != checksum(bytes, size) || version == 0)
         return ofz_fail(OFFZE_ERROR_DAMAGED, "the native image is truncated or damaged");
     offze_status status = take_contents(&in, image);
     if (status != OFFZE_OK)

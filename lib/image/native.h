@@ -9,7 +9,8 @@
 typedef enum ofz_native_format {
     OFZ_NATIVE_CPU_BITCODE = 1, /* SPIR, for OpenCL platforms that take no SPIR-V */
     OFZ_NATIVE_CPU_SPIRV = 2,
-    OFZ_NATIVE_CUDA_PTX = 3
+    OFZ_NATIVE_CUDA_PTX = 3,
+    OFZ_NATIVE_CPU_SOURCE = 4 /* OpenCL C, as image/cpu.h describes it */
 } ofz_native_format;
 
 /* A launch's arguments are one block, laid out as a C struct of the parameters would be. Every
@@ -28,12 +29,14 @@ typedef struct ofz_native_kernel {
     uint32_t argument_bytes;
     uint32_t required_local[3]; /* zeros unless the kernel fixes it */
     uint32_t static_local_bytes, private_bytes;
-    bool follows_pointers, uses_atomics; /* as in ofz_spirv_kernel */
+    uint32_t required_sub_group_size;            /* or 0 */
+    bool follows_pointers, uses_atomics, prints; /* as in ofz_spirv_kernel */
 } ofz_native_kernel;
 
 typedef struct ofz_native {
     ofz_native_format format;
     offze_features features;
+    ofz_options options;
     OFZ_VECTOR(ofz_native_kernel) kernels;
     const void *payload; /* a zero byte follows it, so that text is a string */
     size_t payload_size;

@@ -1,7 +1,7 @@
 /* Entry points, and the strings in which llvm-spirv lists their parameters' types. */
 #include <string.h>
 
-#include "spirv/index.h"
+#include "spirv/definition.h"
 
 static offze_status add_entry_point(ofz_spirv_index *index, const uint32_t *code)
 {
@@ -63,6 +63,8 @@ static void attach_list(const ofz_spirv_index *index, ofz_definition *string)
         entry->base_types = list + 1;
     else if (ofz_starts_with(topic, "type_qual."))
         entry->qualifiers = list + 1;
+    else if (ofz_starts_with(topic, "layout."))
+        entry->layouts = list + 1;
 }
 
 offze_status ofz_spirv_find_entry_points(ofz_spirv_index *index)

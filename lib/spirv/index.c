@@ -1,68 +1,5 @@
 #include "spirv/index.h"
 
-#include <string.h>
-
-extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
-
-const char *ofz_spirv_text(const uint32_t *code, uint32_t position)
-{
-    uint32_t length = ofz_spirv_length(code);
-    if (position >= length || !memchr(code + position, 0, (length - position) * sizeof *code))
-        return "";
-    return (const char *)(code + position);
-}
-
-uint32_t ofz_spirv_result_position(const uint32_t *code)
-{
-    bool has_result, has_type;
-    SpvHasResultAndType(ofz_spirv_op(code), &has_result, &has_type);
-    return has_result ? 1u + has_type : 0;
-}
-
-uint32_t ofz_spirv_decoration_position(const uint32_t *code)
-{
-    switch (ofz_spirv_op(code)) {
-    case SpvOpDecorate:
-    case SpvOpDecorateId:
-    case SpvOpDecorateString:
-        return 2;
-    case SpvOpMemberDecorate:
-    case SpvOpMemberDecorateString:
-        return 3;
-    default:
-        return 0;
-    }
-}
-
-uint64_t ofz_spirv_integer(const ofz_definition *constant)
-{
-    if (!ofz_spirv_is(constant, SpvOpConstant) && !ofz_spirv_is(constant, SpvOpSpecConstant))
-        return 0;
-    return (uint64_t)ofz_spirv_word(constant->code, 4) << 32 | ofz_spirv_word(constant->code, 3);
-}
-
-const char *ofz_spirv_struct_name(const ofz_definition *type)
-{
-    const char *name = type->name;
-    bool has_tag = name && (ofz_starts_with(name, "struct.") || ofz_starts_with(name, "class.") ||
-                            ofz_starts_with(name, "union."));
-    return has_tag ? strchr(name, '.') + 1 : name;
-}
-
-size_t ofz_sort_unique(void *items, size_t count, size_t size,
-                       int compare(const void *, const void *))
-{
-    if (count == 0)
-        return 0;
-    qsort(items, count, size, compare);
-    char *bytes = items;
-    size_t kept = 1;
-    for (size_t i = 1; i < count; i++)
-        if (compare(bytes + i * size, bytes + (kept - 1) * size) != 0)
-            memmove(bytes + kept++ * size, bytes + i * size, size);
-    return kept;
-}
-
 static size_t byte_offset(const ofz_spirv_index *index, const uint32_t *code)
 {
     return (size_t)(code - index->module->words) * sizeof *code;
@@ -144,6 +81,32 @@ static uint16_t parameter_trait(uint32_t attribute)
         return OFZ_TRAIT_SIGN_EXTENDED;
     case SpvFunctionParameterAttributeByVal:
         return OFZ_TRAIT_BY_VALUE;
+    case SpvFunctionParameterAttributeNoAlias:
+        return OFZ_TRAIT_NO_ALIAS;
+    default:
+        return 0;
+    }
+}
+
+static uint16_t decoration_trait(const uint32_t *code, uint32_t position)
+{
+    switch (ofz_spirv_word(code, position)) {
+    case SpvDecorationCPacked:
+        return OFZ_TRAIT_PACKED;
+    case SpvDecorationFuncParamAttr:
+        return parameter_trait(ofz_spirv_word(code, position + 1));
+    case SpvDecorationNoSignedWrap:
+        return OFZ_TRAIT_NO_SIGNED_WRAP;
+    case SpvDecorationSaturatedConversion:
+        return OFZ_TRAIT_SATURATED;
+    case SpvDecorationFPRoundingMode:
+        return OFZ_TRAIT_ROUNDED;
+    case SpvDecorationBuiltIn:
+        return OFZ_TRAIT_BUILT_IN;
+    case SpvDecorationConstant:
+        return OFZ_TRAIT_CONSTANT;
+    case SpvDecorationLinkageAttributes:
+        return code[ofz_spirv_length(code) - 1] == SpvLinkageTypeImport ? OFZ_TRAIT_IMPORTED : 0;
     default:
         return 0;
     }
@@ -153,16 +116,17 @@ static void decorate(ofz_definition *target, const uint32_t *code, uint32_t posi
 {
     uint32_t decoration = ofz_spirv_word(code, position);
     uint32_t value = ofz_spirv_word(code, position + 1);
+    target->traits |= decoration_trait(code, position);
     if (ofz_spirv_is_memory_hint(decoration))
         target->owner->needs |= OFFZE_FEATURE_FPGA_MEMORY;
-    else if (decoration == SpvDecorationCPacked)
-        target->traits |= OFZ_TRAIT_PACKED;
-    else if (decoration == SpvDecorationFuncParamAttr)
-        target->traits |= parameter_trait(value);
+    else if (decoration == SpvDecorationFPRoundingMode || decoration == SpvDecorationBuiltIn)
+        target->literal = value;
     else if (decoration == SpvDecorationAlignment && (value & (value - 1)) == 0)
         target->alignment = value;
     else if (decoration == SpvDecorationSpecId && position == 2)
         target->detail = code;
+    else if (decoration == SpvDecorationLinkageAttributes && !target->name)
+        target->name = ofz_spirv_text(code, position + 1);
 }
 
 static void decorate_group(const ofz_spirv_index *index, const uint32_t *code, uint32_t stride)
@@ -174,6 +138,7 @@ static void decorate_group(const ofz_spirv_index *index, const uint32_t *code, u
             continue;
         target->owner->needs |= group->needs;
         target->traits |= group->traits;
+        target->literal |= group->literal;
         target->alignment = OFZ_MAX(target->alignment, group->alignment);
     }
 }
@@ -202,6 +167,8 @@ static void annotate(const ofz_spirv_index *index, const uint32_t *code)
         if (ofz_spirv_word(code, 2) == SpvExecutionModeLocalSize ||
             ofz_spirv_word(code, 2) == SpvExecutionModeLocalSizeId)
             target->detail = code;
+        else if (ofz_spirv_word(code, 2) == SpvExecutionModeSubgroupSize)
+            target->literal = ofz_spirv_word(code, 3);
         break;
     case SpvOpGroupDecorate:
         decorate_group(index, code, 1);

@@ -1,5 +1,5 @@
 /* Sizes and alignments of types, as OpenCL lays them out. */
-#include "spirv/index.h"
+#include "spirv/definition.h"
 
 enum { POINTER_SIZE = 8, MAX_VECTOR_SIZE = 128 };
 enum { INHERITED_TRAITS = OFZ_TRAIT_HOLDS_POINTER | OFZ_TRAIT_HOLDS_HALF };
@@ -34,6 +34,11 @@ static void lay_out_sequence(const ofz_spirv_index *index, ofz_definition *type)
         align_naturally(type, size);
 }
 
+size_t ofz_spirv_place_member(const ofz_definition *type, const ofz_definition *member, size_t end)
+{
+    return type->traits & OFZ_TRAIT_PACKED ? end : round_up(end, member->alignment);
+}
+
 static void lay_out_struct(const ofz_spirv_index *index, ofz_definition *type)
 {
     size_t size = 0;
@@ -41,7 +46,7 @@ static void lay_out_struct(const ofz_spirv_index *index, ofz_definition *type)
     for (uint32_t i = 2; i < ofz_spirv_length(type->code); i++) {
         const ofz_definition *member = ofz_spirv_operand(index, type->code, i);
         uint32_t alignment = type->traits & OFZ_TRAIT_PACKED ? 1 : member->alignment;
-        size = round_up(size, alignment) + member->size;
+        size = ofz_spirv_place_member(type, member, size) + member->size;
         widest = OFZ_MAX(widest, alignment);
         type->traits |= member->traits & INHERITED_TRAITS;
     }

@@ -2,7 +2,7 @@
  * whatever uses them: through types, constants and variables, and up the call graph. */
 #include <spirv/unified1/OpenCL.std.h>
 
-#include "spirv/index.h"
+#include "spirv/definition.h"
 
 /* Each local variable takes a walk of its own, so a contrived module could take quadratic time. */
 enum { FREE_STEPS = 1 << 24, STEPS_PER_WORD = 16 };
@@ -23,92 +23,6 @@ typedef struct use_graph {
     uint32_t walk;
     size_t steps;
 } use_graph;
-
-/* The words before `end` are ids, but for the one at `literal`. */
-typedef struct id_words {
-    uint32_t end, literal;
-} id_words;
-
-static bool has_group_operation(SpvOp op)
-{
-    return (op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax) ||
-           (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor) ||
-           (op >= SpvOpGroupIMulKHR && op <= SpvOpGroupLogicalXorKHR) ||
-           op == SpvOpGroupNonUniformBallotBitCount;
-}
-
-static bool ends_in_literal(uint32_t function)
-{
-    return function == OpenCLstd_Vloadn || function == OpenCLstd_Vload_halfn ||
-           function == OpenCLstd_Vloada_halfn || function == OpenCLstd_Vstore_half_r ||
-           function == OpenCLstd_Vstore_halfn_r || function == OpenCLstd_Vstorea_halfn_r;
-}
-
-/* Where the ids end, in the instructions of kernels that close with literals. */
-static uint32_t end_of_ids(SpvOp op)
-{
-    switch (op) {
-    case SpvOpLine:
-    case SpvOpLoopMerge:
-    case SpvOpSelectionMerge:
-    case SpvOpLoopControlINTEL:
-    case SpvOpString:
-    case SpvOpExtInstImport:
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-    case SpvOpTypeOpaque:
-    case SpvOpTypePipe:
-        return 1;
-    case SpvOpConstant:
-    case SpvOpSpecConstant:
-    case SpvOpConstantSampler:
-    case SpvOpConstantPipeStorage:
-    case SpvOpBranchConditional:
-    case SpvOpSwitch:
-    case SpvOpLifetimeStart:
-    case SpvOpLifetimeStop:
-        return 2;
-    case SpvOpTypeVector:
-    case SpvOpTypeImage:
-    case SpvOpStore:
-    case SpvOpCopyMemory:
-        return 3;
-    case SpvOpLoad:
-    case SpvOpCopyMemorySized:
-    case SpvOpCompositeExtract:
-    case SpvOpGenericCastToPtrExplicit:
-        return 4;
-    case SpvOpCompositeInsert:
-    case SpvOpVectorShuffle:
-        return 5;
-    default:
-        return UINT16_MAX;
-    }
-}
-
-static id_words find_id_words(const uint32_t *code)
-{
-    SpvOp op = ofz_spirv_op(code);
-    uint32_t length = ofz_spirv_length(code);
-    switch (op) {
-    case SpvOpTypePointer:
-        return (id_words){length, 2};
-    case SpvOpVariable:
-    case SpvOpFunction:
-        return (id_words){length, 3};
-    case SpvOpSpecConstantOp:
-        return (id_words){OFZ_MIN(length, end_of_ids((SpvOp)ofz_spirv_word(code, 3)) + 1), 3};
-    case SpvOpExtInst:
-        return (id_words){length - ends_in_literal(ofz_spirv_word(code, 4)), 4};
-    case SpvOpImageWrite:
-        return (id_words){length, 4};
-    case SpvOpImageRead:
-    case SpvOpImageSampleExplicitLod:
-        return (id_words){length, 5};
-    default:
-        return (id_words){OFZ_MIN(length, end_of_ids(op)), has_group_operation(op) ? 4 : 0};
-    }
-}
 
 /* Loading a pointer counts, unless unoptimised code is reloading it from a variable of its own. */
 static bool makes_pointer(const ofz_spirv_index *index, const uint32_t *code)
@@ -145,10 +59,50 @@ static uint16_t atomic_needs(const ofz_spirv_index *index, const uint32_t *code)
     return OFZ_NEEDS_ATOMICS | (is_wide ? OFFZE_FEATURE_INT64_ATOMICS : 0);
 }
 
+static uint16_t built_in_needs(uint32_t built_in)
+{
+    switch (built_in) {
+    case SpvBuiltInGlobalInvocationId:
+    case SpvBuiltInGlobalOffset:
+        return 0;
+    case SpvBuiltInGlobalSize:
+    case SpvBuiltInGlobalLinearId:
+    case SpvBuiltInWorkDim:
+        return OFZ_NEEDS_RANGE;
+    default:
+        return OFZ_NEEDS_GROUP;
+    }
+}
+
+static bool involves_group(const uint32_t *code)
+{
+    SpvOp op = ofz_spirv_op(code);
+    return op == SpvOpControlBarrier || op == SpvOpControlBarrierArriveINTEL ||
+           (op == SpvOpTypePointer && ofz_spirv_word(code, 2) == SpvStorageClassWorkgroup) ||
+           (op >= SpvOpGroupAsyncCopy && op <= SpvOpGroupSMax) ||
+           (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap) ||
+           (op >= SpvOpSubgroupBallotKHR && op <= SpvOpSubgroupReadInvocationKHR) ||
+           (op >= SpvOpSubgroupShuffleINTEL && op <= SpvOpSubgroupImageMediaBlockWriteINTEL) ||
+           (op >= SpvOpGroupIMulKHR && op <= SpvOpGroupLogicalXorKHR);
+}
+
+/* What the instruction can tell of the launch. A function that the driver provides can tell all. */
+static uint16_t launch_needs(const ofz_spirv_index *index, const uint32_t *code)
+{
+    const ofz_definition *result = ofz_spirv_operand(index, code, 2);
+    if (result->code == code && result->traits & OFZ_TRAIT_BUILT_IN)
+        return built_in_needs(result->literal);
+    if (result->code == code && result->traits & OFZ_TRAIT_IMPORTED)
+        return OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE;
+    if (ofz_spirv_word(code, 4) == OpenCLstd_Printf && ofz_spirv_calls_library(index, code))
+        return OFZ_NEEDS_PRINTF;
+    return involves_group(code) ? OFZ_NEEDS_GROUP : 0;
+}
+
 /* A pointer to half needs nothing; only a half value does. */
 static uint16_t own_needs(const ofz_spirv_index *index, const uint32_t *code)
 {
-    uint16_t needs = atomic_needs(index, code);
+    uint16_t needs = atomic_needs(index, code) | launch_needs(index, code);
     if (ofz_spirv_op(code) == SpvOpTypeFloat && ofz_spirv_word(code, 2) == 64)
         needs |= OFFZE_FEATURE_FP64;
     if (ofz_spirv_result_position(code) == 2 &&
@@ -176,12 +130,12 @@ static offze_status add_uses(use_graph *graph, const uint32_t *code, ofz_definit
     const ofz_spirv_index *index = graph->index;
     SpvOp op = ofz_spirv_op(code);
     const ofz_definition *third = ofz_spirv_operand(index, code, 3);
-    if (op == SpvOpExtInst && third->needs & OFZ_NEEDS_DEBUG_INFO)
+    if (ofz_spirv_is_debug_info(index, code))
         return OFFZE_OK;
     if (op == SpvOpFunctionCall && !ofz_spirv_is(third, SpvOpFunction))
         return ofz_spirv_truncated("function %u is called but missing", ofz_spirv_word(code, 3));
     user->needs |= own_needs(index, code);
-    id_words ids = find_id_words(code);
+    ofz_id_words ids = ofz_spirv_id_words(code);
     for (uint32_t i = 1; i < ids.end; i++)
         if (i != ids.literal)
             OFZ_TRY(add_use(graph, ofz_spirv_operand(index, code, i)->owner, user));
@@ -237,7 +191,8 @@ static void spread(use_graph *graph, uint32_t start, uint16_t needs, size_t loca
 static void spread_needs(use_graph *graph)
 {
     const ofz_spirv_index *index = graph->index;
-    unsigned left = OFZ_ALL_FEATURES | OFZ_NEEDS_POINTER_FOLLOWING | OFZ_NEEDS_ATOMICS;
+    unsigned left = OFZ_ALL_FEATURES | OFZ_NEEDS_POINTER_FOLLOWING | OFZ_NEEDS_ATOMICS |
+                    OFZ_NEEDS_PRINTF | OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE;
     for (; left; left &= left - 1) {
         uint16_t need = (uint16_t)(left & -left);
         graph->walk++;

@@ -1,12 +1,14 @@
 /* Cutting a module down for a device. Needs have spread to every user, so dropping each definition
  * that needs a missing feature leaves nothing dangling. */
 #include "spirv/index.h"
+#include "spirv/spirv.h"
+#include "spirv/writer.h"
 
 typedef struct rewriter {
     ofz_spirv_index index;
     offze_features missing;
     unsigned fatal_needs;
-    uint32_t *end; /* of the output */
+    ofz_spirv_writer out;
 } rewriter;
 
 static bool survives(const rewriter *writer, const uint32_t *code, uint32_t position)
@@ -52,21 +54,14 @@ static bool keeps(const rewriter *writer, const uint32_t *code)
     }
 }
 
-static void put(rewriter *writer, const uint32_t *words, size_t count)
-{
-    memcpy(writer->end, words, count * sizeof *words);
-    writer->end += count;
-}
-
 /* For an instruction that ends in a list, whose items take `stride` words and start with an id. */
 static void put_survivors(rewriter *writer, const uint32_t *code, uint32_t first, uint32_t stride)
 {
-    uint32_t *start = writer->end, length = ofz_spirv_length(code);
-    put(writer, code, OFZ_MIN(first, length));
+    uint32_t length = ofz_spirv_length(code);
+    ofz_spirv_emit(&writer->out, ofz_spirv_op(code), code + 1, OFZ_MIN(first, length) - 1);
     for (uint32_t i = first; i + stride <= length; i += stride)
         if (survives(writer, code, i))
-            put(writer, code + i, stride);
-    *start = (uint32_t)(writer->end - start) << SpvWordCountShift | ofz_spirv_op(code);
+            ofz_spirv_append(&writer->out, code + i, stride);
 }
 
 static void put_instruction(rewriter *writer, const uint32_t *code)
@@ -82,37 +77,25 @@ static void put_instruction(rewriter *writer, const uint32_t *code)
         put_survivors(writer, code, 2, 2);
         break;
     default:
-        put(writer, code, ofz_spirv_length(code));
+        ofz_spirv_copy(&writer->out, code);
     }
-}
-
-enum { CAPABILITY_WORDS = 2, MOST_ADDED_WORDS = 2 * CAPABILITY_WORDS };
-
-static void put_capability(rewriter *writer, SpvCapability capability)
-{
-    const uint32_t code[] = {CAPABILITY_WORDS << SpvWordCountShift | SpvOpCapability, capability};
-    put(writer, code, CAPABILITY_WORDS);
 }
 
 /* Pointers to half outlive Float16, and only a library may have no entry point. */
 static void put_added_capabilities(rewriter *writer)
 {
     if (writer->missing & OFFZE_FEATURE_FP16)
-        put_capability(writer, SpvCapabilityFloat16Buffer);
+        OFZ_SPIRV_EMIT(&writer->out, SpvOpCapability, SpvCapabilityFloat16Buffer);
     OFZ_EACH (entry, &writer->index.entry_points)
         if (!(entry->function->needs & writer->fatal_needs))
             return;
     if (writer->fatal_needs)
-        put_capability(writer, SpvCapabilityLinkage);
+        OFZ_SPIRV_EMIT(&writer->out, SpvOpCapability, SpvCapabilityLinkage);
 }
 
 static offze_status rewrite(rewriter *writer, const ofz_spirv *module, void **bytes, size_t *size)
 {
-    OFZ_TRY(ofz_spirv_index_build(module, &writer->index));
-    uint32_t *words = writer->end = malloc((module->word_count + MOST_ADDED_WORDS) * sizeof *words);
-    if (!words)
-        return ofz_out_of_memory();
-    put(writer, module->words, OFZ_SPIRV_HEADER_WORDS);
+    ofz_spirv_writer_init(&writer->out, module);
     put_added_capabilities(writer);
     bool in_dropped_function = false;
     OFZ_EACH_INSTRUCTION (code, module) {
@@ -123,9 +106,7 @@ static offze_status rewrite(rewriter *writer, const ofz_spirv *module, void **by
         if (ofz_spirv_op(code) == SpvOpFunctionEnd)
             in_dropped_function = false;
     }
-    *bytes = words;
-    *size = (size_t)(writer->end - words) * sizeof *words;
-    return OFFZE_OK;
+    return ofz_spirv_writer_finish(&writer->out, bytes, size);
 }
 
 offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features available, void **bytes,
@@ -135,7 +116,55 @@ offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features availabl
     writer.fatal_needs = writer.missing & ~OFFZE_FEATURE_FPGA_MEMORY;
     if (writer.fatal_needs) /* Debug information may refer to anything. */
         writer.fatal_needs |= OFZ_NEEDS_DEBUG_INFO;
-    offze_status status = rewrite(&writer, module, bytes, size);
+    offze_status status = ofz_spirv_index_build(module, &writer.index);
+    if (status == OFFZE_OK)
+        status = rewrite(&writer, module, bytes, size);
+    ofz_spirv_index_free(&writer.index);
+    return status;
+}
+
+/* Only instructions that are not traced, such as decorations, may use these. */
+static bool stays_unreached(const ofz_spirv_index *index, const ofz_definition *definition)
+{
+    SpvOp op = ofz_spirv_op(definition->code);
+    if (op == SpvOpConstant || op == SpvOpSpecConstant)
+        return ofz_spirv_is(ofz_spirv_operand(index, definition->code, 1), SpvOpTypeInt);
+    return op == SpvOpTypeInt || op == SpvOpString || op == SpvOpExtInstImport ||
+           op == SpvOpDecorationGroup;
+}
+
+static offze_status mark_unwanted(rewriter *writer, const bool *is_wanted)
+{
+    const ofz_spirv_index *index = &writer->index;
+    ofz_definitions reached = {0};
+    bool *is_reached = calloc(index->definition_count, sizeof *is_reached);
+    offze_status status = is_reached ? OFFZE_OK : ofz_out_of_memory();
+    for (size_t i = 0; i < index->entry_points.count && status == OFFZE_OK; i++)
+        if (is_wanted[i])
+            status =
+                ofz_spirv_reach(index, index->entry_points.items[i].function, is_reached, &reached);
+    for (size_t i = 1; i < index->definition_count && status == OFFZE_OK; i++) {
+        ofz_definition *definition = &index->definitions[i];
+        if (is_reached[i])
+            writer->missing &= ~(offze_features)definition->needs;
+        else if (definition->owner == definition && !stays_unreached(index, definition))
+            definition->needs |= OFZ_NEEDS_DROPPING;
+    }
+    ofz_vector_free(&reached);
+    free(is_reached);
+    return status;
+}
+
+offze_status ofz_spirv_select(const ofz_spirv *module, const bool *is_wanted, void **bytes,
+                              size_t *size)
+{
+    rewriter writer = {.missing = module->features,
+                       .fatal_needs = OFZ_NEEDS_DROPPING | OFZ_NEEDS_DEBUG_INFO};
+    offze_status status = ofz_spirv_index_build(module, &writer.index);
+    if (status == OFFZE_OK)
+        status = mark_unwanted(&writer, is_wanted);
+    if (status == OFFZE_OK)
+        status = rewrite(&writer, module, bytes, size);
     ofz_spirv_index_free(&writer.index);
     return status;
 }

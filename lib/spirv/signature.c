@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "spirv/index.h"
+#include "spirv/definition.h"
 
 /* Part of a string. */
 typedef struct span {
@@ -14,6 +14,7 @@ typedef struct span {
 /* What the lists say of one parameter. */
 typedef struct declaration {
     span type, base_type, qualifiers;
+    span layout; /* "SIZE:ALIGNMENT" of a struct that it is or points to */
 } declaration;
 
 static const struct scalar {
@@ -200,6 +201,22 @@ static void find_access(const ofz_definition *value, span qualifiers, offze_para
     info->access = only_reads ? OFFZE_READ : OFFZE_READ | OFFZE_WRITE;
 }
 
+/* A module with opaque pointers need not have the struct's type, and no type shows an alignment
+ * that an attribute gave. */
+static void describe_by_layout(span layout, ofz_spirv_parameter *parameter)
+{
+    char *end;
+    size_t size = strtoul(layout.start, &end, 10);
+    size_t alignment = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
+    if (size > UINT32_MAX || __builtin_popcountl(alignment) != 1 || size % alignment != 0 ||
+        (parameter->info.kind == OFFZE_PARAMETER_VALUE && size != parameter->info.type.size))
+        return;
+    parameter->info.type.kind = OFFZE_TYPE_OTHER;
+    parameter->info.type.size = parameter->info.component_size = size;
+    parameter->alignment = size ? alignment : 1;
+    parameter->sign_is_unknown = false;
+}
+
 static offze_status describe(const ofz_spirv_index *index, const ofz_definition *value,
                              const declaration *declared, ofz_spirv *module,
                              ofz_spirv_kernel *kernel, ofz_spirv_parameter *parameter)
@@ -224,6 +241,8 @@ static offze_status describe(const ofz_spirv_index *index, const ofz_definition 
                                  kernel->name, type->size, info->type.size);
     if (!is_built_in)
         describe_by_type(index, value, is_unknown ? index->definitions : type, declared, parameter);
+    if (!is_built_in && declared->layout.length > 0)
+        describe_by_layout(declared->layout, parameter);
     if (declared->type.length == 0)
         return name_type(module, type, info);
     return keep_name(module, &info->type.name, "%.*s", (int)declared->type.length,
@@ -268,7 +287,8 @@ offze_status ofz_spirv_read_signature(const ofz_spirv_index *index, const ofz_en
         const ofz_definition *value = &entry->function[i + 1];
         declaration declared = {.type = without_star(take_item(&lists.types)),
                                 .base_type = without_star(take_item(&lists.base_types)),
-                                .qualifiers = take_item(&lists.qualifiers)};
+                                .qualifiers = take_item(&lists.qualifiers),
+                                .layout = take_item(&lists.layouts)};
         ofz_spirv_parameter parameter = {.info.name =
                                              value->name ? value->name : wrapped[i + 1].name};
         if (!parameter.info.name)

@@ -1,3 +1,5 @@
+#include "spirv/spirv.h"
+
 #include "spirv/index.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "strings are read in place");
@@ -74,8 +76,12 @@ static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module
                                .static_local_bytes = function->size,
                                .private_bytes = function->private_bytes,
                                .uses_atomics = function->needs & OFZ_NEEDS_ATOMICS,
+                               .prints = function->needs & OFZ_NEEDS_PRINTF,
+                               .reads_range = function->needs & OFZ_NEEDS_RANGE,
+                               .required_sub_group_size = function->literal,
                                .follows_pointers = function->needs & OFZ_NEEDS_POINTER_FOLLOWING};
         read_group_size(index, function->detail, kernel->required_local);
+        kernel->uses_group = function->needs & OFZ_NEEDS_GROUP || kernel->required_local[0];
         OFZ_TRY(ofz_spirv_read_signature(index, entry, module, kernel));
     }
     return OFFZE_OK;
@@ -106,26 +112,6 @@ static offze_status read_constants(const ofz_spirv_index *index, ofz_spirv *modu
     return OFFZE_OK;
 }
 
-offze_features ofz_spirv_capability_feature(uint32_t capability)
-{
-    switch (capability) {
-    case SpvCapabilityFloat64:
-    case SpvCapabilityAtomicFloat64AddEXT:
-    case SpvCapabilityAtomicFloat64MinMaxEXT:
-        return OFFZE_FEATURE_FP64;
-    case SpvCapabilityFloat16:
-    case SpvCapabilityAtomicFloat16AddEXT:
-    case SpvCapabilityAtomicFloat16MinMaxEXT:
-        return OFFZE_FEATURE_FP16;
-    case SpvCapabilityInt64Atomics:
-        return OFFZE_FEATURE_INT64_ATOMICS;
-    case SpvCapabilityFPGAMemoryAttributesINTEL:
-        return OFFZE_FEATURE_FPGA_MEMORY;
-    default:
-        return 0;
-    }
-}
-
 static offze_features find_features(const ofz_spirv_index *index)
 {
     offze_features features = 0;
@@ -137,6 +123,15 @@ static offze_features find_features(const ofz_spirv_index *index)
     return features;
 }
 
+static ofz_options find_options(const ofz_spirv *module)
+{
+    OFZ_EACH_INSTRUCTION (code, module)
+        if (ofz_spirv_op(code) == SpvOpString &&
+            ofz_starts_with(ofz_spirv_text(code, 2), OFZ_OPTIONS_STRING))
+            return ofz_options_parse(ofz_spirv_text(code, 2) + strlen(OFZ_OPTIONS_STRING));
+    return 0;
+}
+
 static offze_status read_module(const void *bytes, size_t size, ofz_spirv *module,
                                 ofz_spirv_index *index)
 {
@@ -144,6 +139,7 @@ static offze_status read_module(const void *bytes, size_t size, ofz_spirv *modul
     OFZ_TRY(read_header(module));
     OFZ_TRY(ofz_spirv_index_build(module, index));
     module->features = find_features(index);
+    module->options = find_options(module);
     OFZ_TRY(read_kernels(index, module));
     return read_constants(index, module);
 }

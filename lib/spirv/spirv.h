@@ -1,57 +1,8 @@
-/* Reading a SPIR-V module: its kernels, their signatures, and what they need of a device. */
+/* Reading a SPIR-V module, and cutting it down. */
 #ifndef OFZ_SPIRV_SPIRV_H
 #define OFZ_SPIRV_SPIRV_H
 
-#include <offze/program.h>
-
-#include "base/vector.h"
-
-enum {
-    OFZ_SPIRV_MAX_BYTES = 256 << 20,
-    OFZ_SPIRV_MAX_MINOR_VERSION = 6,
-    OFZ_SPIRV_MAX_BOUND = 4194303, /* the specification's limit on ids */
-    OFZ_SPIRV_MAX_KERNELS = 65536,
-    OFZ_SPIRV_MAX_PARAMETERS = 4096
-};
-
-#define OFZ_ALL_FEATURES                                                                           \
-    (OFFZE_FEATURE_FP64 | OFFZE_FEATURE_FP16 | OFFZE_FEATURE_INT64_ATOMICS |                       \
-     OFFZE_FEATURE_FPGA_MEMORY)
-
-typedef struct ofz_spirv_parameter {
-    offze_parameter info; /* an integer of unknown sign is SIGNED; `is_const` is as declared */
-    size_t alignment;     /* of info.type */
-    bool sign_is_unknown; /* SPIR-V's integers have none, and the type's name did not tell */
-} ofz_spirv_parameter;
-
-enum { OFZ_SPIRV_REGISTER_BYTES = 32 };
-
-typedef struct ofz_spirv_kernel {
-    const char *name;
-    OFZ_VECTOR(ofz_spirv_parameter) parameters;
-    offze_features features;    /* of all the code that it can reach */
-    uint32_t required_local[3]; /* zeros unless the kernel fixes it */
-    size_t static_local_bytes;
-    size_t private_bytes;  /* of a work-item's variables that are over OFZ_SPIRV_REGISTER_BYTES */
-    bool follows_pointers; /* it may use global memory that no argument points to directly */
-    bool uses_atomics;
-} ofz_spirv_kernel;
-
-typedef struct ofz_spirv_constant {
-    uint32_t id;
-    size_t size;
-    offze_features features; /* a module restricted to fewer lacks the constant */
-} ofz_spirv_constant;
-
-typedef struct ofz_spirv {
-    uint32_t *words; /* a copy of the module, in the host's byte order */
-    size_t word_count;
-    unsigned version_major, version_minor;
-    offze_features features; /* all that it declares or uses */
-    OFZ_VECTOR(ofz_spirv_kernel) kernels;
-    OFZ_VECTOR(ofz_spirv_constant) constants; /* specialization constants, by rising id */
-    OFZ_VECTOR(char *) strings;               /* the names that `words` does not hold */
-} ofz_spirv;
+#include "spirv/module.h"
 
 /* Whether the bytes start as SPIR-V of either byte order does. */
 bool ofz_spirv_has_magic(const void *bytes, size_t size);
@@ -67,6 +18,11 @@ const ofz_spirv_kernel *ofz_spirv_find_kernel(const ofz_spirv *module, const cha
  * kernels and constants that need more, and without FPGA hints unless they are available. */
 offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features available, void **bytes,
                                 size_t *size);
+
+/* A module, the caller's to free(), of the kernels whose place in `is_wanted` is true and of the
+ * code and data that they reach. It has no debug information. */
+offze_status ofz_spirv_select(const ofz_spirv *module, const bool *is_wanted, void **bytes,
+                              size_t *size);
 
 /* The name of one feature bit, such as "fp64". */
 const char *ofz_feature_name(offze_features feature);

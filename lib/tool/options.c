@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "spirv/index.h"
+#include "spirv/code.h"
 
 const char ofz_compile_usage[] =
     "usage: offze compile FILE [-o BUNDLE] [OPTION]...\n"

@@ -1,5 +1,6 @@
 /* Modules that are wrong, or extreme in size or depth, built word by word. */
-#include "spirv/index.h"
+#include "spirv/code.h"
+#include "spirv/spirv.h"
 #include "support/host.h"
 
 static OFZ_VECTOR(uint32_t) words;

@@ -3,6 +3,7 @@
 #define OFZ_COMPILE_FRONTEND_EDIT_H
 
 #include "spirv/index.h"
+#include "spirv/spirv.h"
 
 typedef OFZ_VECTOR(uint32_t) ofz_words;
 

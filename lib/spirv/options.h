@@ -1,0 +1,35 @@
+/* Options for the device's compiler. SPIR-V has no way to say them, so a module carries them as a
+ * string, and whoever builds the module passes them on as flags. */
+#ifndef OFZ_SPIRV_OPTIONS_H
+#define OFZ_SPIRV_OPTIONS_H
+
+/* The numbers are stored in native images. */
+enum {
+    OFZ_OPTION_FAST_MATH = 1 << 0, /* it implies the next two */
+    OFZ_OPTION_FINITE_MATH = 1 << 1,
+    OFZ_OPTION_UNSAFE_MATH = 1 << 2, /* it implies the next two */
+    OFZ_OPTION_NO_SIGNED_ZEROS = 1 << 3,
+    OFZ_OPTION_MAD = 1 << 4,
+    OFZ_OPTION_FLUSH_DENORMALS = 1 << 5,
+    OFZ_OPTION_EXACT_DIVIDE = 1 << 6, /* float division and sqrt are correctly rounded */
+    OFZ_OPTION_LARGE_REGISTERS = 1 << 7,
+    OFZ_OPTION_NO_OPTIMIZATION = 1 << 8
+};
+
+typedef unsigned ofz_options;
+
+/* The start of the OpString whose rest is the flags. */
+#define OFZ_OPTIONS_STRING "offze_build_flags:"
+
+/* The options of the flags in a text, with those that they imply. Other words are passed over. */
+ofz_options ofz_options_parse(const char *flags);
+
+typedef struct ofz_build_flags {
+    char text[256];
+} ofz_build_flags;
+
+/* The flags as zeModuleCreate and ocloc take them, each after a space. All but that of
+ * LARGE_REGISTERS are OpenCL's too. */
+ofz_build_flags ofz_options_to_flags(ofz_options options);
+
+#endif

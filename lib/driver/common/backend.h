@@ -86,22 +86,22 @@ typedef struct ofz_fill_command {
     const unsigned char *pattern;
 } ofz_fill_command;
 
-typedef enum ofz_command_kind {
-    OFZ_COMMAND_LAUNCH,
-    OFZ_COMMAND_COPY,
-    OFZ_COMMAND_FILL,
-    OFZ_COMMAND_PREFETCH /* of copy.source's `width` bytes of shared memory, to the device */
-} ofz_command_kind;
+typedef enum ofz_backend_command_kind {
+    OFZ_BACKEND_LAUNCH,
+    OFZ_BACKEND_COPY,
+    OFZ_BACKEND_FILL,
+    OFZ_BACKEND_PREFETCH /* of copy.source's `width` bytes of shared memory, to the device */
+} ofz_backend_command_kind;
 
 /* A command, with its arguments or pattern, lives only for the call that it is given to. */
-typedef struct ofz_command {
-    ofz_command_kind kind;
+typedef struct ofz_backend_command {
+    ofz_backend_command_kind kind;
     union {
         ofz_launch_command launch;
         ofz_copy_command copy;
         ofz_fill_command fill;
     };
-} ofz_command;
+} ofz_backend_command;
 
 typedef struct ofz_backend {
     ze_driver_uuid_t uuid;
@@ -143,7 +143,7 @@ typedef struct ofz_backend {
     void (*stream_destroy)(ofz_backend_stream *stream);
     /* The command starts, with no further call, once the stream's earlier ones have ended. Blocks
      * as need be: to keep the queued work bounded, or to stage a pageable copy piece by piece. */
-    ze_result_t (*submit)(ofz_backend_stream *stream, const ofz_command *command);
+    ze_result_t (*submit)(ofz_backend_stream *stream, const ofz_backend_command *command);
     /* Later work waits for a marker of any stream and device, which may be destroyed at once. */
     ze_result_t (*stream_wait)(ofz_backend_stream *stream, ofz_backend_marker *marker);
 
@@ -163,7 +163,7 @@ typedef struct ofz_backend {
      * had before the list was reset, to be updated if the shape allows and otherwise replaced. The
      * back end may leave NULL there, even on success; the run is then submitted command by command.
      * Whatever it leaves is destroyed later. Kernels of the earlier run may be gone by now. */
-    ze_result_t (*graph_update)(ofz_backend_device *device, const ofz_command *commands,
+    ze_result_t (*graph_update)(ofz_backend_device *device, const ofz_backend_command *commands,
                                 size_t count, ofz_backend_graph **graph);
     ze_result_t (*graph_launch)(ofz_backend_stream *stream, ofz_backend_graph *graph);
     void (*graph_destroy)(ofz_backend_graph *graph);

@@ -6,9 +6,10 @@
 
 typedef struct _ze_context_handle_t {
     const ofz_driver *driver;
-} ofz_context;
+} ofz_core_context;
 
-static ze_result_t create(ofz_driver *driver, const ze_context_desc_t *desc, ofz_context **context)
+static ze_result_t create(ofz_driver *driver, const ze_context_desc_t *desc,
+                          ofz_core_context **context)
 {
     OFZ_ZE_REQUIRE(driver, desc && context);
     *context = malloc(sizeof **context);
@@ -18,20 +19,21 @@ static ze_result_t create(ofz_driver *driver, const ze_context_desc_t *desc, ofz
 }
 
 static ze_result_t create_for_devices(ofz_driver *driver, const ze_context_desc_t *desc,
-                                      uint32_t count, ofz_device **devices, ofz_context **context)
+                                      uint32_t count, ofz_core_device **devices,
+                                      ofz_core_context **context)
 {
     OFZ_ZE_CHECK(devices || count == 0, INVALID_SIZE);
     return create(driver, desc, context);
 }
 
-static ze_result_t destroy(ofz_context *context)
+static ze_result_t destroy(ofz_core_context *context)
 {
     OFZ_ZE_CHECK(context, INVALID_NULL_HANDLE);
     free(context);
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_status(ofz_context *context)
+static ze_result_t get_status(ofz_core_context *context)
 {
     OFZ_ZE_CHECK(context, INVALID_NULL_HANDLE);
     for (uint32_t i = 0; i < context->driver->device_count; i++)
@@ -40,12 +42,12 @@ static ze_result_t get_status(ofz_context *context)
 }
 
 /* Every allocation is always resident. */
-static ze_result_t change_residency(ofz_context *context, ofz_device *device, void *pointer,
-                                    size_t size)
+static ze_result_t change_residency(ofz_core_context *context, ofz_core_device *device,
+                                    void *pointer, size_t size)
 {
     ofz_place place;
     OFZ_ZE_REQUIRE(context && device, pointer);
-    OFZ_ZE_TRY(ofz_memory_locate(pointer, size, &place));
+    OFZ_ZE_TRY(ofz_core_memory_locate(pointer, size, &place));
     OFZ_ZE_CHECK(place.type != ZE_MEMORY_TYPE_UNKNOWN, INVALID_ARGUMENT);
     return ZE_RESULT_SUCCESS;
 }

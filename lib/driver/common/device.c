@@ -16,14 +16,15 @@ static ze_result_t get(ofz_driver *driver, uint32_t *count, ze_device_handle_t *
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_sub_devices(ofz_device *device, uint32_t *count, ze_device_handle_t *parts)
+static ze_result_t get_sub_devices(ofz_core_device *device, uint32_t *count,
+                                   ze_device_handle_t *parts)
 {
     OFZ_ZE_REQUIRE(device, count);
     ofz_items_to_write(count, parts, 0);
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_properties(ofz_device *device, ze_device_properties_t *properties)
+static ze_result_t get_properties(ofz_core_device *device, ze_device_properties_t *properties)
 {
     OFZ_ZE_REQUIRE(device, properties);
     const ofz_device_description *is = &device->is;
@@ -41,7 +42,7 @@ static ze_result_t get_properties(ofz_device *device, ze_device_properties_t *pr
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_compute_properties(ofz_device *device,
+static ze_result_t get_compute_properties(ofz_core_device *device,
                                           ze_device_compute_properties_t *properties)
 {
     OFZ_ZE_REQUIRE(device, properties);
@@ -55,7 +56,7 @@ static ze_result_t get_compute_properties(ofz_device *device,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_module_properties(ofz_device *device,
+static ze_result_t get_module_properties(ofz_core_device *device,
                                          ze_device_module_properties_t *properties)
 {
     const ze_device_fp_flags_t ieee = ZE_DEVICE_FP_FLAG_DENORM | ZE_DEVICE_FP_FLAG_INF_NAN |
@@ -79,11 +80,12 @@ static ze_result_t get_module_properties(ofz_device *device,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_queue_groups(ofz_device *device, uint32_t *count,
+static ze_result_t get_queue_groups(ofz_core_device *device, uint32_t *count,
                                     ze_command_queue_group_properties_t *groups)
 {
     OFZ_ZE_REQUIRE(device, count);
-    for (uint32_t i = ofz_items_to_write(count, groups, ofz_queue_group_count(device)); i-- > 0;) {
+    for (uint32_t i = ofz_items_to_write(count, groups, ofz_core_queue_group_count(device));
+         i-- > 0;) {
         OFZ_ZE_ANSWER(&groups[i], .flags = ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY,
                       .maxMemoryFillPatternSize = device->is.fill_pattern_bytes,
                       .numQueues = QUEUES_PER_GROUP);
@@ -93,7 +95,7 @@ static ze_result_t get_queue_groups(ofz_device *device, uint32_t *count,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_memories(ofz_device *device, uint32_t *count,
+static ze_result_t get_memories(ofz_core_device *device, uint32_t *count,
                                 ze_device_memory_properties_t *memories)
 {
     OFZ_ZE_REQUIRE(device, count);
@@ -102,7 +104,7 @@ static ze_result_t get_memories(ofz_device *device, uint32_t *count,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_memory_access(ofz_device *device,
+static ze_result_t get_memory_access(ofz_core_device *device,
                                      ze_device_memory_access_properties_t *properties)
 {
     const ze_memory_access_cap_flags_t atomic =
@@ -114,7 +116,7 @@ static ze_result_t get_memory_access(ofz_device *device,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_caches(ofz_device *device, uint32_t *count,
+static ze_result_t get_caches(ofz_core_device *device, uint32_t *count,
                               ze_device_cache_properties_t *caches)
 {
     OFZ_ZE_REQUIRE(device, count);
@@ -123,7 +125,7 @@ static ze_result_t get_caches(ofz_device *device, uint32_t *count,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_image_properties(ofz_device *device,
+static ze_result_t get_image_properties(ofz_core_device *device,
                                         ze_device_image_properties_t *properties)
 {
     OFZ_ZE_REQUIRE(device, properties);
@@ -131,7 +133,7 @@ static ze_result_t get_image_properties(ofz_device *device,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_external_memory(ofz_device *device,
+static ze_result_t get_external_memory(ofz_core_device *device,
                                        ze_device_external_memory_properties_t *properties)
 {
     OFZ_ZE_REQUIRE(device, properties);
@@ -139,7 +141,7 @@ static ze_result_t get_external_memory(ofz_device *device,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t can_access_peer(ofz_device *device, ofz_device *peer, ze_bool_t *can)
+static ze_result_t can_access_peer(ofz_core_device *device, ofz_core_device *peer, ze_bool_t *can)
 {
     OFZ_ZE_REQUIRE(device && peer, can);
     *can =
@@ -148,7 +150,7 @@ static ze_result_t can_access_peer(ofz_device *device, ofz_device *peer, ze_bool
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_peer_properties(ofz_device *device, ofz_device *peer,
+static ze_result_t get_peer_properties(ofz_core_device *device, ofz_core_device *peer,
                                        ze_device_p2p_properties_t *properties)
 {
     ze_bool_t can;
@@ -158,14 +160,14 @@ static ze_result_t get_peer_properties(ofz_device *device, ofz_device *peer,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_status(ofz_device *device)
+static ze_result_t get_status(ofz_core_device *device)
 {
     OFZ_ZE_CHECK(device, INVALID_NULL_HANDLE);
     OFZ_ZE_CHECK(!device->is_lost, DEVICE_LOST);
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_global_timestamps(ofz_device *device, uint64_t *host_time,
+static ze_result_t get_global_timestamps(ofz_core_device *device, uint64_t *host_time,
                                          uint64_t *device_time)
 {
     OFZ_ZE_REQUIRE(device, host_time && device_time);

@@ -2,8 +2,8 @@
 
 #include "driver/common/device.h"
 #include "driver/common/entry_points.h"
-#include "driver/common/monitor.h"
 #include "driver/common/result.h"
+#include "driver/common/work/monitor.h"
 
 ofz_driver ofz_the_driver;
 static ofz_error why_no_device;
@@ -12,7 +12,7 @@ static void discover(void)
 {
     static ofz_device_description found[OFZ_MAX_DEVICES];
     uint32_t count = 0;
-    ofz_monitor_init();
+    ofz_core_monitor_init();
     if (ofz_driver_backend.discover(found, &count) != OFFZE_OK) {
         ofz_error_save(&why_no_device);
         return;

@@ -1,4 +1,4 @@
-#include "driver/common/kernel.h"
+#include "driver/common/group_size.h"
 
 /* A power of two, so that problems of many sizes share a few group sizes: PoCL compiles a kernel
  * anew for each. */
@@ -28,8 +28,8 @@ static uint32_t row_length(uint32_t extent, uint32_t simd_width, uint32_t most)
     return ragged ? ragged : whole;
 }
 
-void ofz_choose_group_size(const ofz_device_description *device, uint32_t limit,
-                           const uint32_t global[3], uint32_t size[3])
+void ofz_core_choose_group_size(const ofz_device_description *device, uint32_t limit,
+                                const uint32_t global[3], uint32_t size[3])
 {
     uint32_t budget = item_budget(device, global);
     budget = OFZ_MIN(budget, limit);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/common/entry_points.h"
+#include "driver/common/group_size.h"
 #include "driver/common/module.h"
 #include "driver/common/result.h"
 
@@ -10,7 +11,7 @@
 enum { MIN_LOCAL_ALIGNMENT = 16 };
 
 typedef struct _ze_kernel_handle_t {
-    ofz_module *module;
+    ofz_core_module *module;
     ofz_kernel_limits limits;
     ze_kernel_indirect_access_flags_t indirect_access;
     ofz_launch_command launch; /* but for its group count */
@@ -18,9 +19,9 @@ typedef struct _ze_kernel_handle_t {
     size_t unset_count;
     bool *is_set; /* for each parameter; after the arguments */
     _Alignas(max_align_t) unsigned char arguments[];
-} ofz_kernel;
+} ofz_core_kernel;
 
-static const ofz_native_kernel *find_signature(const ofz_module *module, const char *name)
+static const ofz_native_kernel *find_signature(const ofz_core_module *module, const char *name)
 {
     OFZ_EACH (signature, &module->image.kernels)
         if (strcmp(signature->name, name) == 0)
@@ -28,7 +29,8 @@ static const ofz_native_kernel *find_signature(const ofz_module *module, const c
     return NULL;
 }
 
-static ze_result_t check_signature(const ofz_native_kernel *signature, const ofz_device *device)
+static ze_result_t check_signature(const ofz_native_kernel *signature,
+                                   const ofz_core_device *device)
 {
     OFZ_ZE_CHECK(signature, INVALID_KERNEL_NAME);
     OFZ_ZE_CHECK(signature->argument_bytes <= device->is.argument_bytes,
@@ -38,12 +40,13 @@ static ze_result_t check_signature(const ofz_native_kernel *signature, const ofz
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t create(ofz_module *module, const ze_kernel_desc_t *desc, ofz_kernel **kernel)
+static ze_result_t create(ofz_core_module *module, const ze_kernel_desc_t *desc,
+                          ofz_core_kernel **kernel)
 {
     OFZ_ZE_REQUIRE(module, desc && desc->pKernelName && kernel);
     const ofz_native_kernel *signature = find_signature(module, desc->pKernelName);
     OFZ_ZE_TRY(check_signature(signature, module->device));
-    ofz_kernel *made =
+    ofz_core_kernel *made =
         calloc(1, sizeof *made + signature->argument_bytes + signature->parameters.count);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
     made->module = module;
@@ -67,17 +70,18 @@ static ze_result_t create(ofz_module *module, const ze_kernel_desc_t *desc, ofz_
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t destroy(ofz_kernel *kernel)
+static ze_result_t destroy(ofz_core_kernel *kernel)
 {
     OFZ_ZE_CHECK(kernel, INVALID_NULL_HANDLE);
     ofz_driver_backend.kernel_destroy(kernel->launch.kernel);
-    ofz_module_release(kernel->module);
+    ofz_core_module_release(kernel->module);
     free(kernel);
     return ZE_RESULT_SUCCESS;
 }
 
 /* Gives one local argument its size, and all of them their offsets. */
-static void lay_out_local(ofz_kernel *kernel, const ofz_native_parameter *changed, uint32_t size)
+static void lay_out_local(ofz_core_kernel *kernel, const ofz_native_parameter *changed,
+                          uint32_t size)
 {
     uint64_t end = 0;
     OFZ_EACH (parameter, &kernel->launch.signature->parameters) {
@@ -93,7 +97,7 @@ static void lay_out_local(ofz_kernel *kernel, const ofz_native_parameter *change
     kernel->launch.dynamic_local_bytes = (uint32_t)end;
 }
 
-static ze_result_t store_argument(ofz_kernel *kernel, const ofz_native_parameter *parameter,
+static ze_result_t store_argument(ofz_core_kernel *kernel, const ofz_native_parameter *parameter,
                                   size_t size, const void *value)
 {
     unsigned char *slot = kernel->arguments + parameter->offset;
@@ -109,7 +113,8 @@ static ze_result_t store_argument(ofz_kernel *kernel, const ofz_native_parameter
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t set_argument(ofz_kernel *kernel, uint32_t index, size_t size, const void *value)
+static ze_result_t set_argument(ofz_core_kernel *kernel, uint32_t index, size_t size,
+                                const void *value)
 {
     OFZ_ZE_CHECK(kernel, INVALID_NULL_HANDLE);
     const ofz_native_kernel *signature = kernel->launch.signature;
@@ -120,7 +125,7 @@ static ze_result_t set_argument(ofz_kernel *kernel, uint32_t index, size_t size,
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t check_group_size(const ofz_kernel *kernel, const uint32_t size[3])
+static ze_result_t check_group_size(const ofz_core_kernel *kernel, const uint32_t size[3])
 {
     const uint32_t *required = kernel->launch.signature->required_local;
     for (int axis = 0; axis < 3; axis++)
@@ -133,7 +138,7 @@ static ze_result_t check_group_size(const ofz_kernel *kernel, const uint32_t siz
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t set_group_size(ofz_kernel *kernel, uint32_t x, uint32_t y, uint32_t z)
+static ze_result_t set_group_size(ofz_core_kernel *kernel, uint32_t x, uint32_t y, uint32_t z)
 {
     const uint32_t size[3] = {x, y, z};
     OFZ_ZE_CHECK(kernel, INVALID_NULL_HANDLE);
@@ -142,7 +147,7 @@ static ze_result_t set_group_size(ofz_kernel *kernel, uint32_t x, uint32_t y, ui
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t suggest_group_size(ofz_kernel *kernel, uint32_t global_x, uint32_t global_y,
+static ze_result_t suggest_group_size(ofz_core_kernel *kernel, uint32_t global_x, uint32_t global_y,
                                       uint32_t global_z, uint32_t *x, uint32_t *y, uint32_t *z)
 {
     uint32_t size[3];
@@ -150,15 +155,15 @@ static ze_result_t suggest_group_size(ofz_kernel *kernel, uint32_t global_x, uin
     OFZ_ZE_CHECK(global_x && global_y && global_z, INVALID_GLOBAL_WIDTH_DIMENSION);
     memcpy(size, kernel->launch.signature->required_local, sizeof size);
     if (size[0] == 0)
-        ofz_choose_group_size(&kernel->module->device->is, kernel->limits.max_group_size,
-                              (const uint32_t[]){global_x, global_y, global_z}, size);
+        ofz_core_choose_group_size(&kernel->module->device->is, kernel->limits.max_group_size,
+                                   (const uint32_t[]){global_x, global_y, global_z}, size);
     *x = size[0];
     *y = size[1];
     *z = size[2];
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t set_global_offset(ofz_kernel *kernel, uint32_t x, uint32_t y, uint32_t z)
+static ze_result_t set_global_offset(ofz_core_kernel *kernel, uint32_t x, uint32_t y, uint32_t z)
 {
     OFZ_ZE_CHECK(kernel, INVALID_NULL_HANDLE);
     memcpy(kernel->launch.global_offset, (const uint32_t[]){x, y, z},
@@ -166,8 +171,9 @@ static ze_result_t set_global_offset(ofz_kernel *kernel, uint32_t x, uint32_t y,
     return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t ofz_kernel_describe_launch(ofz_kernel *kernel, const ofz_device *device,
-                                       const ze_group_count_t *groups, ofz_launch_command *launch)
+ze_result_t ofz_core_kernel_describe_launch(ofz_core_kernel *kernel, const ofz_core_device *device,
+                                            const ze_group_count_t *groups,
+                                            ofz_launch_command *launch)
 {
     OFZ_ZE_CHECK(kernel->module->device == device && kernel->unset_count == 0, INVALID_ARGUMENT);
     OFZ_ZE_CHECK(kernel->limits.static_local_bytes + kernel->dynamic_local_bytes <=
@@ -185,7 +191,7 @@ ze_result_t ofz_kernel_describe_launch(ofz_kernel *kernel, const ofz_device *dev
 }
 
 /* Level Zero states a kernel's group limit only as a number of sub-groups and their size. */
-static ze_result_t get_properties(ofz_kernel *kernel, ze_kernel_properties_t *properties)
+static ze_result_t get_properties(ofz_core_kernel *kernel, ze_kernel_properties_t *properties)
 {
     OFZ_ZE_REQUIRE(kernel, properties);
     const ofz_native_kernel *signature = kernel->launch.signature;
@@ -205,7 +211,7 @@ static ze_result_t get_properties(ofz_kernel *kernel, ze_kernel_properties_t *pr
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_name(ofz_kernel *kernel, size_t *size, char *name)
+static ze_result_t get_name(ofz_core_kernel *kernel, size_t *size, char *name)
 {
     OFZ_ZE_REQUIRE(kernel, size);
     ofz_give_text(kernel->launch.signature->name, size, name);
@@ -213,14 +219,16 @@ static ze_result_t get_name(ofz_kernel *kernel, size_t *size, char *name)
 }
 
 /* Kernels can always reach every allocation, so the flags are only remembered. */
-static ze_result_t set_indirect_access(ofz_kernel *kernel, ze_kernel_indirect_access_flags_t flags)
+static ze_result_t set_indirect_access(ofz_core_kernel *kernel,
+                                       ze_kernel_indirect_access_flags_t flags)
 {
     OFZ_ZE_CHECK(kernel, INVALID_NULL_HANDLE);
     kernel->indirect_access = flags;
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_indirect_access(ofz_kernel *kernel, ze_kernel_indirect_access_flags_t *flags)
+static ze_result_t get_indirect_access(ofz_core_kernel *kernel,
+                                       ze_kernel_indirect_access_flags_t *flags)
 {
     OFZ_ZE_REQUIRE(kernel, flags);
     *flags = kernel->indirect_access;

@@ -6,13 +6,13 @@
 
 #include "driver/common/entry_points.h"
 #include "driver/common/result.h"
-#include "driver/common/stream.h"
+#include "driver/common/work/stream.h"
 
 typedef struct allocation {
     void *base;
     size_t size;
     ze_memory_type_t type;
-    ofz_device *device; /* NULL for host memory, and optional for shared memory */
+    ofz_core_device *device; /* NULL for host memory, and optional for shared memory */
     uint64_t id;
 } allocation;
 
@@ -78,7 +78,7 @@ static ofz_place place_of(const allocation *memory)
     return (ofz_place){memory->type, provider(memory)->device};
 }
 
-ze_result_t ofz_memory_locate(const void *pointer, size_t size, ofz_place *place)
+ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *place)
 {
     allocation memory = find(pointer);
     if (!memory.base) {
@@ -151,7 +151,7 @@ static ze_result_t allocate(allocation wanted, size_t alignment, const void *ext
 
 static ze_result_t allocate_device(ze_context_handle_t context,
                                    const ze_device_mem_alloc_desc_t *desc, size_t size,
-                                   size_t alignment, ofz_device *device, void **pointer)
+                                   size_t alignment, ofz_core_device *device, void **pointer)
 {
     OFZ_ZE_REQUIRE(context && device, desc && pointer);
     return allocate((allocation){.size = size, .type = ZE_MEMORY_TYPE_DEVICE, .device = device},
@@ -161,7 +161,7 @@ static ze_result_t allocate_device(ze_context_handle_t context,
 static ze_result_t allocate_shared(ze_context_handle_t context,
                                    const ze_device_mem_alloc_desc_t *desc,
                                    const ze_host_mem_alloc_desc_t *host_desc, size_t size,
-                                   size_t alignment, ofz_device *device, void **pointer)
+                                   size_t alignment, ofz_core_device *device, void **pointer)
 {
     OFZ_ZE_REQUIRE(context, desc && host_desc && pointer);
     return allocate((allocation){.size = size, .type = ZE_MEMORY_TYPE_SHARED, .device = device},
@@ -183,14 +183,14 @@ static ze_result_t free_memory(ze_context_handle_t context, void *pointer)
     OFZ_ZE_REQUIRE(context, pointer);
     allocation *memory = extract(pointer);
     OFZ_ZE_CHECK(memory, INVALID_ARGUMENT);
-    ofz_streams_settle();
+    ofz_core_streams_settle();
     discard(memory);
     return ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t get_properties(ze_context_handle_t context, const void *pointer,
                                   ze_memory_allocation_properties_t *properties,
-                                  ofz_device **device)
+                                  ofz_core_device **device)
 {
     OFZ_ZE_REQUIRE(context, pointer && properties);
     allocation memory = find(pointer);

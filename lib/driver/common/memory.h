@@ -4,6 +4,6 @@
 #include "driver/common/backend.h"
 
 /* Where some bytes are. Fails if they start in an allocation and run past its end. */
-ze_result_t ofz_memory_locate(const void *pointer, size_t size, ofz_place *place);
+ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *place);
 
 #endif

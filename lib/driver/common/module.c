@@ -6,6 +6,7 @@
 
 #include "driver/common/entry_points.h"
 #include "driver/common/result.h"
+#include "driver/common/specialize.h"
 
 /* A build log is its text. */
 static char *text_of(ze_module_build_log_handle_t log)
@@ -13,7 +14,7 @@ static char *text_of(ze_module_build_log_handle_t log)
     return (char *)log;
 }
 
-static offze_status check_features(const ofz_device *device, offze_features needed)
+static offze_status check_features(const ofz_core_device *device, offze_features needed)
 {
     offze_features missing = needed & ~device->is.features & ~OFFZE_FEATURE_FPGA_MEMORY;
     if (!missing)
@@ -22,7 +23,7 @@ static offze_status check_features(const ofz_device *device, offze_features need
                     ofz_feature_name(missing & -missing), device->is.name);
 }
 
-static offze_status lower(ofz_module *module, const ze_module_desc_t *desc)
+static offze_status lower(ofz_core_module *module, const ze_module_desc_t *desc)
 {
     ofz_spirv spirv;
     OFZ_TRY(ofz_spirv_read(desc->pInputModule, desc->inputSize, &spirv));
@@ -36,7 +37,7 @@ static offze_status lower(ofz_module *module, const ze_module_desc_t *desc)
     return status;
 }
 
-static offze_status copy_binary(ofz_module *module, const ze_module_desc_t *desc)
+static offze_status copy_binary(ofz_core_module *module, const ze_module_desc_t *desc)
 {
     module->binary = malloc(desc->inputSize);
     if (!module->binary)
@@ -47,7 +48,7 @@ static offze_status copy_binary(ofz_module *module, const ze_module_desc_t *desc
 }
 
 /* Build flags are hints to Intel's compiler, and change nothing here. */
-static offze_status build(ofz_module *module, const ze_module_desc_t *desc)
+static offze_status build(ofz_core_module *module, const ze_module_desc_t *desc)
 {
     bool is_native = desc->format == ZE_MODULE_FORMAT_NATIVE;
     bool patches = is_native && ofz_driver_backend.specializes_native_images;
@@ -78,7 +79,7 @@ static ze_result_t result_of_build(offze_status status, ze_module_format_t forma
     }
 }
 
-static void discard(ofz_module *module)
+static void discard(ofz_core_module *module)
 {
     if (module->backend)
         ofz_driver_backend.module_destroy(module->backend);
@@ -87,14 +88,14 @@ static void discard(ofz_module *module)
     free(module);
 }
 
-void ofz_module_release(ofz_module *module)
+void ofz_core_module_release(ofz_core_module *module)
 {
     if (--module->references == 0)
         discard(module);
 }
 
-static ze_result_t create(ze_context_handle_t context, ofz_device *device,
-                          const ze_module_desc_t *desc, ofz_module **module,
+static ze_result_t create(ze_context_handle_t context, ofz_core_device *device,
+                          const ze_module_desc_t *desc, ofz_core_module **module,
                           ze_module_build_log_handle_t *log)
 {
     if (log)
@@ -104,9 +105,9 @@ static ze_result_t create(ze_context_handle_t context, ofz_device *device,
     OFZ_ZE_CHECK(desc->inputSize > 0, INVALID_SIZE);
     OFZ_ZE_CHECK(!ofz_find_extension(desc->pNext, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC),
                  UNSUPPORTED_FEATURE);
-    ofz_module *made = malloc(sizeof *made);
+    ofz_core_module *made = malloc(sizeof *made);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
-    *made = (ofz_module){.references = 1, .device = device};
+    *made = (ofz_core_module){.references = 1, .device = device};
     offze_status status = build(made, desc);
     if (log) {
         *log = (void *)strdup(status == OFFZE_OK ? "" : offze_last_error()->message);
@@ -120,14 +121,14 @@ static ze_result_t create(ze_context_handle_t context, ofz_device *device,
     return result_of_build(status, desc->format);
 }
 
-static ze_result_t destroy(ofz_module *module)
+static ze_result_t destroy(ofz_core_module *module)
 {
     OFZ_ZE_CHECK(module, INVALID_NULL_HANDLE);
-    ofz_module_release(module);
+    ofz_core_module_release(module);
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_native_binary(ofz_module *module, size_t *size, uint8_t *binary)
+static ze_result_t get_native_binary(ofz_core_module *module, size_t *size, uint8_t *binary)
 {
     OFZ_ZE_REQUIRE(module, size);
     if (binary && *size > 0) {
@@ -138,7 +139,7 @@ static ze_result_t get_native_binary(ofz_module *module, size_t *size, uint8_t *
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_kernel_names(ofz_module *module, uint32_t *count, const char **names)
+static ze_result_t get_kernel_names(ofz_core_module *module, uint32_t *count, const char **names)
 {
     OFZ_ZE_REQUIRE(module, count);
     for (uint32_t i = ofz_items_to_write(count, names, module->image.kernels.count); i-- > 0;)
@@ -146,7 +147,7 @@ static ze_result_t get_kernel_names(ofz_module *module, uint32_t *count, const c
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_properties(ofz_module *module, ze_module_properties_t *properties)
+static ze_result_t get_properties(ofz_core_module *module, ze_module_properties_t *properties)
 {
     OFZ_ZE_REQUIRE(module, properties);
     properties->flags = 0;

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "driver/common/module.h"
+#include "driver/common/specialize.h"
 #include "spirv/code.h"
 
 static void set_default(ofz_spirv *spirv, uint32_t result_id, const void *value, size_t size)

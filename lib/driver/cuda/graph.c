@@ -13,7 +13,7 @@ struct ofz_backend_graph {
     size_t modules_unloaded; /* the device's count when the graph was made */
 };
 
-static CUresult add_nodes(ofz_cuda_sink *sink, const ofz_command *commands, size_t count)
+static CUresult add_nodes(ofz_cuda_sink *sink, const ofz_backend_command *commands, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         OFZ_CUDA_TRY(ofz_cuda_issue(sink, &commands[i]));
@@ -37,7 +37,7 @@ static CUresult update_or_instantiate(ofz_backend_graph *graph, CUgraph nodes)
     return CUDA_SUCCESS;
 }
 
-static CUresult build(ofz_backend_graph *graph, const ofz_command *commands, size_t count)
+static CUresult build(ofz_backend_graph *graph, const ofz_backend_command *commands, size_t count)
 {
     ofz_cuda_sink sink = {.device = graph->device};
     OFZ_CUDA_TRY(ofz_cuda.cuGraphCreate(&sink.graph, 0));
@@ -48,7 +48,7 @@ static CUresult build(ofz_backend_graph *graph, const ofz_command *commands, siz
     return result;
 }
 
-ze_result_t ofz_cuda_graph_update(ofz_backend_device *device, const ofz_command *commands,
+ze_result_t ofz_cuda_graph_update(ofz_backend_device *device, const ofz_backend_command *commands,
                                   size_t count, ofz_backend_graph **graph)
 {
     if (!*graph)

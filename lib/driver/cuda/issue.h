@@ -21,7 +21,7 @@ typedef struct ofz_cuda_sink {
         (sink)->last != NULL
 
 /* A graph cannot hold a copy to or from pageable memory: that fails with NOT_SUPPORTED. */
-CUresult ofz_cuda_issue(ofz_cuda_sink *sink, const ofz_command *command);
+CUresult ofz_cuda_issue(ofz_cuda_sink *sink, const ofz_backend_command *command);
 CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *launch);
 CUresult ofz_cuda_issue_copy(ofz_cuda_sink *sink, const ofz_copy_command *copy);
 CUresult ofz_cuda_issue_fill(ofz_cuda_sink *sink, const ofz_fill_command *fill);

@@ -46,7 +46,7 @@ struct ofz_backend_stream {
 
 ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_stream **stream);
 void ofz_cuda_stream_destroy(ofz_backend_stream *stream);
-ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_command *command);
+ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_backend_command *command);
 
 /* marker.c */
 
@@ -61,7 +61,7 @@ ze_result_t ofz_cuda_read_clock(ofz_backend_device *device, uint64_t *time);
 
 /* graph.c */
 
-ze_result_t ofz_cuda_graph_update(ofz_backend_device *device, const ofz_command *commands,
+ze_result_t ofz_cuda_graph_update(ofz_backend_device *device, const ofz_backend_command *commands,
                                   size_t count, ofz_backend_graph **graph);
 ze_result_t ofz_cuda_graph_launch(ofz_backend_stream *stream, ofz_backend_graph *graph);
 void ofz_cuda_graph_destroy(ofz_backend_graph *graph);

@@ -31,23 +31,23 @@ static void issue_prefetch(const ofz_cuda_sink *sink, const ofz_copy_command *ra
                           sink->device->handle, sink->stream);
 }
 
-CUresult ofz_cuda_issue(ofz_cuda_sink *sink, const ofz_command *command)
+CUresult ofz_cuda_issue(ofz_cuda_sink *sink, const ofz_backend_command *command)
 {
     switch (command->kind) {
-    case OFZ_COMMAND_LAUNCH:
+    case OFZ_BACKEND_LAUNCH:
         return ofz_cuda_issue_launch(sink, &command->launch);
-    case OFZ_COMMAND_COPY:
+    case OFZ_BACKEND_COPY:
         return ofz_cuda_issue_copy(sink, &command->copy);
-    case OFZ_COMMAND_FILL:
+    case OFZ_BACKEND_FILL:
         return ofz_cuda_issue_fill(sink, &command->fill);
-    case OFZ_COMMAND_PREFETCH:
+    case OFZ_BACKEND_PREFETCH:
         issue_prefetch(sink, &command->copy);
         break;
     }
     return CUDA_SUCCESS;
 }
 
-ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_command *command)
+ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_backend_command *command)
 {
     ofz_cuda_sink sink = {.device = stream->device, .stream = stream->handle};
     CUresult result = OFZ_CUDA_ON(stream->device, ofz_cuda_issue(&sink, command));

@@ -56,7 +56,7 @@ void ofz_cl_kernel_destroy(ofz_backend_kernel *kernel);
 
 ze_result_t ofz_cl_stream_create(ofz_backend_device *device, ofz_backend_stream **stream);
 void ofz_cl_stream_destroy(ofz_backend_stream *stream);
-ze_result_t ofz_cl_submit(ofz_backend_stream *stream, const ofz_command *command);
+ze_result_t ofz_cl_submit(ofz_backend_stream *stream, const ofz_backend_command *command);
 ze_result_t ofz_cl_stream_wait(ofz_backend_stream *stream, ofz_backend_marker *marker);
 ze_result_t ofz_cl_marker_create(ofz_backend_stream *stream, bool timed,
                                  ofz_backend_marker **marker);

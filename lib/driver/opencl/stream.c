@@ -51,18 +51,18 @@ static ze_result_t enqueued(ofz_backend_stream *stream, cl_int error, const cl_e
     return ZE_RESULT_SUCCESS;
 }
 
-static cl_int enqueue(cl_command_queue queue, const ofz_command *command, cl_event *event)
+static cl_int enqueue(cl_command_queue queue, const ofz_backend_command *command, cl_event *event)
 {
-    if (command->kind == OFZ_COMMAND_LAUNCH)
+    if (command->kind == OFZ_BACKEND_LAUNCH)
         return ofz_cl_enqueue_launch(queue, &command->launch, event);
-    if (command->kind == OFZ_COMMAND_COPY)
+    if (command->kind == OFZ_BACKEND_COPY)
         return ofz_cl_enqueue_copy(queue, &command->copy, event);
     return ofz_cl_enqueue_fill(queue, &command->fill, event);
 }
 
-ze_result_t ofz_cl_submit(ofz_backend_stream *stream, const ofz_command *command)
+ze_result_t ofz_cl_submit(ofz_backend_stream *stream, const ofz_backend_command *command)
 {
-    if (command->kind == OFZ_COMMAND_PREFETCH)
+    if (command->kind == OFZ_BACKEND_PREFETCH)
         return ZE_RESULT_SUCCESS; /* there is one memory */
     cl_event event = NULL;
     bool wants_event = ++stream->run_length == stream->previous_run_length ||

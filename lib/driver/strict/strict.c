@@ -3,10 +3,11 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "driver/strict/device.h"
-#include "driver/strict/engine.h"
-#include "driver/strict/profile.h"
-#include "driver/strict/threads.h"
+#include "driver/strict/api/entries.h"
+#include "driver/strict/run/engine.h"
+#include "driver/strict/state/profile.h"
+#include "driver/strict/state/threads.h"
+#include "driver/strict/state/topology.h"
 
 static ze_result_t (*real_error_description)(ze_driver_handle_t driver, const char **text);
 static ze_result_t start_result;
@@ -51,7 +52,7 @@ static ze_result_t get_api_version(ze_driver_handle_t driver, ze_api_version_t *
 {
     STRICT_CALL(zeDriverGetApiVersion);
     OFZ_ZE_TRY(ofz_real.ze.Driver.pfnGetApiVersion(driver, version));
-    *version = ofz_profile.api_version;
+    *version = ofz_strict_profile.api_version;
     return ZE_RESULT_SUCCESS;
 }
 

@@ -1,8 +1,9 @@
 /* Strict mode: the least forgiving device that Level Zero allows, as a layer over a real driver.
  *
- * An append only records a command (append.c, kernel.c). It runs when a wait needs it (wait.c,
- * schedule.c), on the one in-order list that the layer keeps on the real device (engine.c), and is
- * then checked against the recent commands that nothing orders it with (history.c, conflict.c). */
+ * An append only records a command (api/). It runs when a wait needs it (run/wait.c,
+ * run/schedule.c), on the one in-order list that the layer keeps on the real device (run/engine.c),
+ * and is then checked against the recent commands that nothing orders it with (run/history.c,
+ * run/conflict.c). Both folders rest on the objects and the profile of state/. */
 #ifndef OFZ_STRICT_STRICT_H
 #define OFZ_STRICT_STRICT_H
 

@@ -1,0 +1,18 @@
+/* Each file of this folder replaces its own entry points. */
+#ifndef OFZ_STRICT_ENTRIES_H
+#define OFZ_STRICT_ENTRIES_H
+
+#include "driver/common/entry_points.h"
+
+void ofz_strict_wrap_devices(ze_dditable_t *table);
+void ofz_strict_wrap_contexts(ze_dditable_t *table);
+void ofz_strict_wrap_memory(ze_dditable_t *table);
+void ofz_strict_wrap_modules(ze_dditable_t *table);
+void ofz_strict_wrap_kernels(ze_dditable_t *table);
+void ofz_strict_wrap_events(ze_dditable_t *table);
+void ofz_strict_wrap_queues(ze_dditable_t *table);
+void ofz_strict_wrap_appends(ze_dditable_t *table);
+void ofz_strict_wrap_transfers(ze_dditable_t *table);
+void ofz_strict_wrap_lists(ofz_entry_points *table);
+
+#endif

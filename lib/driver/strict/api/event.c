@@ -1,0 +1,186 @@
+#include "driver/strict/api/event.h"
+
+#include <unistd.h>
+
+#include "driver/strict/api/entries.h"
+#include "driver/strict/run/engine.h"
+#include "driver/strict/run/history.h"
+#include "driver/strict/run/wait.h"
+#include "driver/strict/state/clock.h"
+#include "driver/strict/state/profile.h"
+
+static void dispose_pool(void *object)
+{
+    const strict_pool *pool = object;
+    if (pool->real)
+        ofz_real.ze.EventPool.pfnDestroy(pool->real);
+}
+
+static ze_result_t create_pool(ze_context_handle_t context_handle, const ze_event_pool_desc_t *desc,
+                               uint32_t device_count, ze_device_handle_t *devices,
+                               ze_event_pool_handle_t *handle)
+{
+    STRICT_CALL(zeEventPoolCreate);
+    STRICT_FIND(strict_object, context, context_handle, STRICT_CONTEXT);
+    STRICT_STRUCT(desc, EVENT_POOL_DESC);
+    STRICT_REQUIRE(handle);
+    STRICT_RULE(desc->count > 0, INVALID_SIZE, "the pool has no events");
+    uint32_t cards = device_count ? 0 : UINT32_MAX;
+    for (uint32_t i = 0; i < device_count; i++) {
+        STRICT_FIND_DEVICE(device, devices ? devices[i] : NULL);
+        cards |= 1U << device->card;
+    }
+    strict_pool *pool;
+    STRICT_CREATE(pool, STRICT_POOL, sizeof *pool + desc->count * sizeof(bool), context,
+                  dispose_pool);
+    pool->flags = desc->flags;
+    pool->cards = cards;
+    pool->count = desc->count;
+    if ((desc->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP) && !ofz_strict_profile.has_fixed_clock)
+        OFZ_ZE_TRY(ofz_strict_keep_if(
+            ofz_real.ze.EventPool.pfnCreate(ofz_real.context, desc, 0, NULL, &pool->real),
+            &pool->object));
+    *handle = (ze_event_pool_handle_t)pool;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t destroy_pool(ze_event_pool_handle_t handle)
+{
+    STRICT_CALL(zeEventPoolDestroy);
+    return ofz_strict_destroy(handle, STRICT_POOL);
+}
+
+void ofz_strict_dispose_event(void *object)
+{
+    strict_event *event = object;
+    ofz_vector_free(&event->signallers);
+    if (event->pool)
+        event->pool->is_taken[event->index] = false;
+    if (event->real) {
+        ofz_strict_finish_through(event->real_ticket);
+        ofz_real.ze.Event.pfnDestroy(event->real);
+    }
+}
+
+static ze_result_t create(ze_event_pool_handle_t pool_handle, const ze_event_desc_t *desc,
+                          ze_event_handle_t *handle)
+{
+    STRICT_CALL(zeEventCreate);
+    STRICT_FIND(strict_pool, pool, pool_handle, STRICT_POOL);
+    STRICT_STRUCT(desc, EVENT_DESC);
+    STRICT_REQUIRE(handle);
+    STRICT_RULE(desc->index < pool->count, INVALID_ARGUMENT, "index %u is past the %u of %s",
+                desc->index, pool->count, pool->object.name);
+    STRICT_RULE(!pool->is_taken[desc->index], INVALID_ARGUMENT,
+                "index %u of %s already has a live event", desc->index, pool->object.name);
+    strict_event *event;
+    STRICT_CREATE(event, STRICT_EVENT, sizeof *event, &pool->object, ofz_strict_dispose_event);
+    event->pool = pool;
+    event->index = desc->index;
+    event->signal_scope = desc->signal;
+    event->wait_scope = desc->wait;
+    pool->is_taken[desc->index] = true;
+    if (pool->real)
+        OFZ_ZE_TRY(ofz_strict_keep_if(ofz_real.ze.Event.pfnCreate(pool->real, desc, &event->real),
+                                      &event->object));
+    *handle = (ze_event_handle_t)event;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t destroy(ze_event_handle_t handle)
+{
+    STRICT_CALL(zeEventDestroy);
+    return ofz_strict_destroy(handle, STRICT_EVENT);
+}
+
+static ze_result_t check_host_visible(const strict_event *event)
+{
+    STRICT_RULE(event->pool->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
+                INVALID_SYNCHRONIZATION_OBJECT, "%s is of a pool that is not HOST_VISIBLE",
+                event->object.name);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t host_signal(ze_event_handle_t handle)
+{
+    STRICT_CALL(zeEventHostSignal);
+    STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
+    OFZ_ZE_TRY(check_host_visible(event));
+    bool was_held = event->held_thread && event->held_thread == gettid();
+    event->held_thread = 0;
+    event->is_signalled = true;
+    event->order = *ofz_strict_host_order();
+    event->device = NULL;
+    event->ticket = 0;
+    ofz_strict_note_progress();
+    STRICT_RULE(!was_held, INVALID_SYNCHRONIZATION_OBJECT,
+                "this thread appended to an immediate list behind a wait for %s, and that append "
+                "may block until the event is signalled",
+                event->object.name);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t wait_on_host(ze_event_handle_t handle, uint64_t timeout)
+{
+    STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
+    OFZ_ZE_TRY(check_host_visible(event));
+    return ofz_strict_wait_for_event(event, timeout);
+}
+
+static ze_result_t host_synchronize(ze_event_handle_t handle, uint64_t timeout)
+{
+    STRICT_CALL(zeEventHostSynchronize);
+    return wait_on_host(handle, timeout);
+}
+
+static ze_result_t query_status(ze_event_handle_t handle)
+{
+    STRICT_CALL(zeEventQueryStatus);
+    return wait_on_host(handle, 0);
+}
+
+ze_result_t ofz_strict_reset_event(strict_event *event)
+{
+    /* Waiters for a signal that is still to come lose nothing. */
+    if (event->is_signalled || event->signallers.count > 0)
+        OFZ_ZE_TRY(ofz_strict_check_idle(&event->object));
+    event->is_signalled = false;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t host_reset(ze_event_handle_t handle)
+{
+    STRICT_CALL(zeEventHostReset);
+    STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
+    return ofz_strict_reset_event(event);
+}
+
+static ze_result_t query_timestamp(ze_event_handle_t handle, ze_kernel_timestamp_result_t *result)
+{
+    STRICT_CALL(zeEventQueryKernelTimestamp);
+    STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
+    STRICT_REQUIRE(result);
+    STRICT_RULE(event->pool->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP,
+                INVALID_SYNCHRONIZATION_OBJECT, "%s is of a pool without KERNEL_TIMESTAMP",
+                event->object.name);
+    OFZ_ZE_TRY(ofz_strict_wait_for_event(event, 0));
+    if (event->real_ticket) {
+        OFZ_ZE_TRY(ofz_real.ze.Event.pfnQueryKernelTimestamp(event->real, result));
+        event->span = ofz_strict_convert_span(result->global);
+    }
+    result->global = result->context = event->span;
+    return ZE_RESULT_SUCCESS;
+}
+
+void ofz_strict_wrap_events(ze_dditable_t *table)
+{
+    table->EventPool.pfnCreate = create_pool;
+    table->EventPool.pfnDestroy = destroy_pool;
+    table->Event.pfnCreate = create;
+    table->Event.pfnDestroy = destroy;
+    table->Event.pfnHostSignal = host_signal;
+    table->Event.pfnHostSynchronize = host_synchronize;
+    table->Event.pfnQueryStatus = query_status;
+    table->Event.pfnHostReset = host_reset;
+    table->Event.pfnQueryKernelTimestamp = query_timestamp;
+}

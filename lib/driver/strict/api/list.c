@@ -1,0 +1,195 @@
+#include "driver/strict/api/list.h"
+
+#include <unistd.h>
+
+#include "driver/strict/api/entries.h"
+#include "driver/strict/run/schedule.h"
+#include "driver/strict/run/wait.h"
+#include "driver/strict/state/profile.h"
+#include "ze/api.h"
+
+static ze_result_t check_ordinal(uint32_t ordinal)
+{
+    STRICT_RULE(ordinal < 2, INVALID_ARGUMENT, "the device has 2 queue groups, so no ordinal %u",
+                ordinal);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t ofz_strict_open_stream(strict_stream *stream, strict_object *owner,
+                                   const strict_device *device, const ze_command_queue_desc_t *desc)
+{
+    OFZ_ZE_TRY(check_ordinal(desc->ordinal));
+    STRICT_RULE(desc->index == 0, INVALID_ARGUMENT, "the group has 1 queue, so no index %u",
+                desc->index);
+    *stream = (strict_stream){.owner = owner, .device = device, .mode = desc->mode};
+    return ZE_RESULT_SUCCESS;
+}
+
+void ofz_strict_close_stream(strict_stream *stream)
+{
+    ofz_strict_drain(stream); /* only bare barriers can be left */
+    ofz_vector_free(&stream->started);
+}
+
+static void clear(strict_list *list)
+{
+    OFZ_EACH (command, &list->commands)
+        ofz_strict_release_command(*command);
+    ofz_vector_free(&list->commands);
+    list->append_count = 0;
+    list->is_closed = false;
+}
+
+static void dispose(void *object)
+{
+    strict_list *list = object;
+    ofz_strict_close_stream(&list->stream);
+    clear(list);
+}
+
+static ze_result_t new_list(ze_context_handle_t context_handle, ze_device_handle_t device_handle,
+                            uint32_t ordinal, bool asks_for_order, strict_list **list)
+{
+    STRICT_FIND(strict_object, context, context_handle, STRICT_CONTEXT);
+    STRICT_FIND_DEVICE(device, device_handle);
+    OFZ_ZE_TRY(check_ordinal(ordinal));
+    STRICT_CREATE(*list, STRICT_LIST, sizeof **list, context, dispose);
+    (*list)->device = device;
+    (*list)->ordinal = ordinal;
+    (*list)->is_in_order = asks_for_order && strict_has_api(7);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device,
+                          const ze_command_list_desc_t *desc, ze_command_list_handle_t *handle)
+{
+    STRICT_CALL(zeCommandListCreate);
+    STRICT_STRUCT(desc, COMMAND_LIST_DESC);
+    STRICT_REQUIRE(handle);
+    strict_list *list;
+    OFZ_ZE_TRY(new_list(context, device, desc->commandQueueGroupOrdinal,
+                        desc->flags & OFZ_ZE_LIST_FLAG_IN_ORDER, &list));
+    *handle = (ze_command_list_handle_t)list;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t create_immediate(ze_context_handle_t context, ze_device_handle_t device,
+                                    const ze_command_queue_desc_t *desc,
+                                    ze_command_list_handle_t *handle)
+{
+    STRICT_CALL(zeCommandListCreateImmediate);
+    STRICT_STRUCT(desc, COMMAND_QUEUE_DESC);
+    STRICT_REQUIRE(handle);
+    strict_list *list;
+    OFZ_ZE_TRY(
+        new_list(context, device, desc->ordinal, desc->flags & OFZ_ZE_QUEUE_FLAG_IN_ORDER, &list));
+    list->is_immediate = true;
+    OFZ_ZE_TRY(ofz_strict_keep_if(
+        ofz_strict_open_stream(&list->stream, &list->object, list->device, desc), &list->object));
+    *handle = (ze_command_list_handle_t)list;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t destroy(ze_command_list_handle_t handle)
+{
+    STRICT_CALL_ALONE(zeCommandListDestroy, handle);
+    return ofz_strict_destroy(handle, STRICT_LIST);
+}
+
+static ze_result_t close_list(ze_command_list_handle_t handle)
+{
+    STRICT_CALL_ALONE(zeCommandListClose, handle);
+    STRICT_FIND(strict_list, list, handle, STRICT_LIST);
+    list->is_closed = !list->is_immediate;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t reset(ze_command_list_handle_t handle)
+{
+    STRICT_CALL_ALONE(zeCommandListReset, handle);
+    STRICT_FIND(strict_list, list, handle, STRICT_LIST);
+    OFZ_ZE_TRY(ofz_strict_check_idle(&list->object));
+    clear(list);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t host_synchronize(ze_command_list_handle_t handle, uint64_t timeout)
+{
+    STRICT_CALL(zeCommandListHostSynchronize);
+    STRICT_RULE(strict_has_api(6), UNSUPPORTED_FEATURE, "the driver is older than API 1.6");
+    STRICT_FIND(strict_list, list, handle, STRICT_LIST);
+    STRICT_RULE(list->is_immediate, INVALID_ARGUMENT, "%s is not immediate", list->object.name);
+    return ofz_strict_wait_for_stream(&list->stream, timeout);
+}
+
+ze_result_t ofz_strict_add_event(const strict_list *list, strict_command *command,
+                                 ze_event_handle_t handle, strict_event **event)
+{
+    STRICT_FIND(strict_event, found, handle, STRICT_EVENT);
+    OFZ_ZE_TRY(ofz_strict_check_context(&found->object, &list->object));
+    STRICT_RULE(found->pool->cards >> list->device->card & 1, INVALID_SYNCHRONIZATION_OBJECT,
+                "%s is of a pool that was not made for %s", found->object.name, list->device->name);
+    *event = found;
+    return ofz_strict_add_object(command, &found->object);
+}
+
+/* Even on an asynchronous list, a driver may copy pageable memory before it returns. */
+static bool may_block(const strict_stream *stream, const strict_command *command)
+{
+    OFZ_EACH (access, &command->accesses)
+        if (!access->allocation)
+            return true;
+    return stream->mode == ZE_COMMAND_QUEUE_MODE_DEFAULT && command->accesses.count > 0;
+}
+
+static ze_result_t submit_at_once(strict_stream *stream, strict_command *command)
+{
+    OFZ_ZE_TRY(ofz_strict_submit(stream, command));
+    strict_event *event = command->event;
+    if (command->kind == STRICT_WAIT && !event->is_signalled && event->signallers.count == 0)
+        stream->open_wait = event;
+    else if (stream->open_wait && !stream->open_wait->is_signalled && may_block(stream, command))
+        stream->open_wait->held_thread = gettid();
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t add_command(strict_list *list, strict_command *command)
+{
+    command->position = list->append_count + 1;
+    command->follows_all |= list->is_in_order && (list->is_immediate || list->append_count > 0);
+    if (list->is_immediate)
+        return submit_at_once(&list->stream, command);
+    STRICT_TRY_GROW(ofz_vector_push(&list->commands, command));
+    command->references++;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t add_wait(strict_list *list, ze_event_handle_t event)
+{
+    STRICT_COMMAND(STRICT_WAIT, &list->object, NULL, 0);
+    OFZ_ZE_TRY(ofz_strict_add_event(list, command, event, &command->event));
+    return add_command(list, command);
+}
+
+ze_result_t ofz_strict_append(strict_list *list, strict_command *command, strict_events events)
+{
+    STRICT_RULE(events.waits || events.wait_count == 0, INVALID_SIZE,
+                "the list of %u wait events is NULL", events.wait_count);
+    if (events.signal)
+        OFZ_ZE_TRY(ofz_strict_add_event(list, command, events.signal, &command->signal));
+    for (uint32_t i = 0; i < events.wait_count; i++)
+        OFZ_ZE_TRY(add_wait(list, events.waits[i]));
+    OFZ_ZE_TRY(add_command(list, command));
+    list->append_count++;
+    return list->is_immediate ? ofz_strict_after_submission(&list->stream) : ZE_RESULT_SUCCESS;
+}
+
+void ofz_strict_wrap_lists(ofz_entry_points *table)
+{
+    table->ze.CommandList.pfnCreate = create;
+    table->ze.CommandList.pfnCreateImmediate = create_immediate;
+    table->ze.CommandList.pfnDestroy = destroy;
+    table->ze.CommandList.pfnClose = close_list;
+    table->ze.CommandList.pfnReset = reset;
+    table->list_host_synchronize = host_synchronize;
+}

@@ -1,0 +1,178 @@
+/* Appending copies, fills and the other commands on memory. */
+#include "driver/strict/api/entries.h"
+#include "driver/strict/api/list.h"
+#include "driver/strict/state/profile.h"
+
+/* One end of a transfer. */
+typedef struct place {
+    const strict_object *context;
+    strict_box box;
+} place;
+
+static ze_result_t add_place(const strict_list *list, strict_command *command, place end,
+                             bool writes)
+{
+    strict_allocation *allocation = ofz_strict_allocation_at(end.box.start);
+    /* To one context, another's host memory is as any other host memory. */
+    bool is_pageable = !allocation || (allocation->object.context != end.context &&
+                                       allocation->type != ZE_MEMORY_TYPE_DEVICE);
+    STRICT_RULE(!is_pageable || command->kind == STRICT_COPY, INVALID_ARGUMENT,
+                "%p is in no allocation of %s", (void *)end.box.start, end.context->name);
+    if (!is_pageable)
+        OFZ_ZE_TRY(ofz_strict_check_reach(allocation, end.context, list->device));
+    if (allocation) {
+        size_t offset = (size_t)(end.box.start - allocation->start), span = strict_span(&end.box);
+        STRICT_RULE(offset < allocation->size && span <= allocation->size - offset, INVALID_SIZE,
+                    "%zu bytes at offset %zu run past the %zu of %s", span, offset,
+                    allocation->size, allocation->object.name);
+    }
+    return ofz_strict_add_access(
+        command, (strict_access){.allocation = allocation, .box = end.box, .writes = writes});
+}
+
+/* What is left of a transfer of no bytes. */
+static ze_result_t add_events(strict_list *list, strict_events events)
+{
+    STRICT_COMMAND(STRICT_SIGNAL, &list->object, NULL, 0);
+    return ofz_strict_append(list, command, events);
+}
+
+static ze_result_t add_copy(strict_list *list, strict_box to, place from, strict_events events)
+{
+    STRICT_RULE(to.start && from.box.start, INVALID_NULL_POINTER, "an end of the copy is NULL");
+    if (to.width == 0 || to.height == 0)
+        return add_events(list, events);
+    STRICT_COMMAND(STRICT_COPY, &list->object, NULL, 0);
+    OFZ_ZE_TRY(add_place(list, command, (place){list->object.context, to}, true));
+    OFZ_ZE_TRY(add_place(list, command, from, false));
+    STRICT_RULE(!ofz_strict_boxes_meet(&to, &from.box), OVERLAPPING_REGIONS,
+                "the source and the destination overlap");
+    return ofz_strict_append(list, command, events);
+}
+
+static ze_result_t append_copy(ze_command_list_handle_t handle, void *to, const void *from,
+                               size_t size, ze_event_handle_t signal, uint32_t wait_count,
+                               ze_event_handle_t *waits)
+{
+    STRICT_APPEND(zeCommandListAppendMemoryCopy, handle);
+    return add_copy(list, strict_line(to, size),
+                    (place){list->object.context, strict_line(from, size)},
+                    (strict_events){signal, wait_count, waits});
+}
+
+static ze_result_t append_copy_from_context(ze_command_list_handle_t handle, void *to,
+                                            ze_context_handle_t context_handle, const void *from,
+                                            size_t size, ze_event_handle_t signal,
+                                            uint32_t wait_count, ze_event_handle_t *waits)
+{
+    STRICT_APPEND(zeCommandListAppendMemoryCopyFromContext, handle);
+    STRICT_FIND(strict_object, context, context_handle, STRICT_CONTEXT);
+    return add_copy(list, strict_line(to, size), (place){context, strict_line(from, size)},
+                    (strict_events){signal, wait_count, waits});
+}
+
+static ze_result_t box_of(const void *base, const ze_copy_region_t *region, size_t row_pitch,
+                          size_t slice_pitch, strict_box *box)
+{
+    STRICT_REQUIRE(base);
+    STRICT_REQUIRE(region);
+    slice_pitch = region->depth ? slice_pitch : 0; /* a depth of 0 means two dimensions */
+    size_t origin = region->originZ * slice_pitch + region->originY * row_pitch + region->originX;
+    *box = (strict_box){(unsigned char *)base + origin, region->width, region->height,
+                        OFZ_MAX(region->depth, 1),      row_pitch,     slice_pitch};
+    STRICT_RULE(box->height <= 1 || row_pitch >= box->width, INVALID_SIZE,
+                "a pitch of %zu is less than the width of %zu", row_pitch, box->width);
+    STRICT_RULE(box->depth == 1 || slice_pitch + row_pitch >= box->height * row_pitch + box->width,
+                INVALID_SIZE, "a slice pitch of %zu does not hold %zu rows at a pitch of %zu",
+                slice_pitch, box->height, row_pitch);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t append_copy_region(ze_command_list_handle_t handle, void *to,
+                                      const ze_copy_region_t *to_region, uint32_t to_pitch,
+                                      uint32_t to_slice_pitch, const void *from,
+                                      const ze_copy_region_t *from_region, uint32_t from_pitch,
+                                      uint32_t from_slice_pitch, ze_event_handle_t signal,
+                                      uint32_t wait_count, ze_event_handle_t *waits)
+{
+    STRICT_APPEND(zeCommandListAppendMemoryCopyRegion, handle);
+    strict_box target, source;
+    OFZ_ZE_TRY(box_of(to, to_region, to_pitch, to_slice_pitch, &target));
+    OFZ_ZE_TRY(box_of(from, from_region, from_pitch, from_slice_pitch, &source));
+    STRICT_RULE(target.width == source.width && target.height == source.height &&
+                    target.depth == source.depth,
+                INVALID_ARGUMENT, "the two regions differ in shape");
+    return add_copy(list, target, (place){list->object.context, source},
+                    (strict_events){signal, wait_count, waits});
+}
+
+static ze_result_t add_fill(strict_list *list, strict_command *command, strict_box box, size_t unit,
+                            strict_events events)
+{
+    STRICT_RULE((uintptr_t)box.start % unit == 0, UNSUPPORTED_ALIGNMENT,
+                "%p is not aligned to the %zu bytes to be written there", (void *)box.start, unit);
+    OFZ_ZE_TRY(add_place(list, command, (place){list->object.context, box}, true));
+    return ofz_strict_append(list, command, events);
+}
+
+static ze_result_t append_fill(ze_command_list_handle_t handle, void *to, const void *pattern,
+                               size_t pattern_size, size_t size, ze_event_handle_t signal,
+                               uint32_t wait_count, ze_event_handle_t *waits)
+{
+    STRICT_APPEND(zeCommandListAppendMemoryFill, handle);
+    STRICT_REQUIRE(pattern);
+    size_t limit = list->ordinal == ofz_strict_profile.copy_ordinal
+                       ? ofz_strict_profile.copy_pattern_bytes
+                       : STRICT_PATTERN_BYTES;
+    STRICT_RULE(__builtin_popcountl(pattern_size) == 1 && pattern_size <= limit, INVALID_SIZE,
+                "the pattern has %zu bytes, and this engine takes a power of two up to %zu",
+                pattern_size, limit);
+    STRICT_RULE(size % pattern_size == 0, INVALID_SIZE,
+                "%zu bytes are no whole number of patterns of %zu", size, pattern_size);
+    const strict_events events = {signal, wait_count, waits};
+    if (size == 0)
+        return add_events(list, events);
+    STRICT_COMMAND(STRICT_FILL, &list->object, pattern, pattern_size);
+    return add_fill(list, command, strict_line(to, size), pattern_size, events);
+}
+
+static ze_result_t append_timestamp(ze_command_list_handle_t handle, uint64_t *to,
+                                    ze_event_handle_t signal, uint32_t wait_count,
+                                    ze_event_handle_t *waits)
+{
+    STRICT_APPEND(zeCommandListAppendWriteGlobalTimestamp, handle);
+    STRICT_COMMAND(STRICT_TIMESTAMP, &list->object, NULL, 0);
+    return add_fill(list, command, strict_line(to, sizeof *to), sizeof *to,
+                    (strict_events){signal, wait_count, waits});
+}
+
+/* Hints may be ignored. */
+static ze_result_t append_prefetch(ze_command_list_handle_t handle, const void *pointer,
+                                   size_t size)
+{
+    (void)size;
+    STRICT_APPEND(zeCommandListAppendMemoryPrefetch, handle);
+    STRICT_REQUIRE(pointer);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t append_advice(ze_command_list_handle_t handle, ze_device_handle_t device,
+                                 const void *pointer, size_t size, ze_memory_advice_t advice)
+{
+    (void)size, (void)advice;
+    STRICT_APPEND(zeCommandListAppendMemAdvise, handle);
+    STRICT_CHECK_DEVICE(device);
+    STRICT_REQUIRE(pointer);
+    return ZE_RESULT_SUCCESS;
+}
+
+void ofz_strict_wrap_transfers(ze_dditable_t *table)
+{
+    table->CommandList.pfnAppendMemoryCopy = append_copy;
+    table->CommandList.pfnAppendMemoryCopyFromContext = append_copy_from_context;
+    table->CommandList.pfnAppendMemoryCopyRegion = append_copy_region;
+    table->CommandList.pfnAppendMemoryFill = append_fill;
+    table->CommandList.pfnAppendWriteGlobalTimestamp = append_timestamp;
+    table->CommandList.pfnAppendMemoryPrefetch = append_prefetch;
+    table->CommandList.pfnAppendMemAdvise = append_advice;
+}

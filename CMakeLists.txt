@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(offze VERSION 1.0.0 LANGUAGES C
+project(offze VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "A thin C11 GPU offload library native to oneAPI Level Zero")
 
 include(GNUInstallDirs)

@@ -20,7 +20,7 @@ function(offze_add_part name)
   offze_set_source_options(${name}_objects)
   add_library(${name} STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:${name}_objects>)
   set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
-  target_link_libraries(${name} PUBLIC ${ARGN} Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${name} PUBLIC ${ARGN} Threads::Threads m ${CMAKE_DL_LIBS})
 endfunction()
 
 # offze_optimize_for_size(target [EXCEPT file...]) applies to the current folder's sources, in

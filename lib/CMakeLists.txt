@@ -24,7 +24,7 @@ foreach(library IN ITEMS offze offze_static)
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   # By plain names once installed, since the machine may be another.
   target_link_libraries(${library} PRIVATE
-    "$<BUILD_INTERFACE:${OFFZE_FFI_LIBRARY}>" $<INSTALL_INTERFACE:ffi> -pthread ${CMAKE_DL_LIBS})
+    "$<BUILD_INTERFACE:${OFFZE_FFI_LIBRARY}>" $<INSTALL_INTERFACE:ffi> -pthread m ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME offze)
 endforeach()
 set_target_properties(offze PROPERTIES

@@ -25,6 +25,17 @@ typedef struct offze_device_info {
     size_t max_group_size; /* work-items in all; a kernel's own limit may be lower */
     size_t max_group_extent[3], max_group_count[3];
     double timer_resolution; /* seconds a tick */
+
+    /* Since release 1.1. */
+    uint32_t driver_version; /* as the driver reports it; each vendor has its own numbering */
+    /* The faster paths that the driver offers, and that the library therefore takes. */
+    bool has_counter_events;    /* a wait needs no event to be reset */
+    bool has_list_append;       /* a graph replays on the queue's own list */
+    bool has_mutable_lists;     /* offze_graph_set_value changes a list in place */
+    bool has_copy_offload;      /* a queue's copies may run on a copy engine */
+    bool has_host_import;       /* the host memory of a large buffer that moves often is pinned */
+    bool has_large_allocations; /* OFFZE_LARGE_ALLOCATIONS has raised max_allocation_bytes */
+    uint32_t sub_group_size_count, sub_group_sizes[8]; /* the sizes that a kernel may require */
 } offze_device_info;
 
 /* Picks a device by "gpu", "cpu", "intel" or "cuda", with an optional ":index" or

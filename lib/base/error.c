@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/intern.h"
+
 static _Thread_local ofz_error last;
 
 static void set_message(const char *format, va_list args)
@@ -46,19 +48,24 @@ void ofz_error_set_site(offze_site site)
 {
     if (!site.file || last.error.site.file)
         return;
-    last.error.site = site;
+    last.error.site = (offze_site){ofz_intern(site.file), site.line};
     ofz_error_prefix("%s:%d", site.file, site.line);
+}
+
+static void copy_error(ofz_error *to, const ofz_error *from)
+{
+    to->error = from->error;
+    to->error.message = memcpy(to->text, from->text, strlen(from->text) + 1);
 }
 
 void ofz_error_save(ofz_error *saved)
 {
-    *saved = last;
-    saved->error.message = saved->text;
+    copy_error(saved, &last);
 }
 
 offze_status ofz_error_raise(const ofz_error *saved)
 {
-    last = *saved;
+    copy_error(&last, saved);
     return last.error.status;
 }
 

@@ -38,6 +38,10 @@ module ofz_structs
         integer(c_size_t) :: local_memory_bytes, max_argument_bytes, max_group_size
         integer(c_size_t) :: max_group_extent(3), max_group_count(3)
         real(c_double) :: timer_resolution
+        integer(c_int32_t) :: driver_version
+        logical(c_bool) :: has_counter_events, has_list_append, has_mutable_lists
+        logical(c_bool) :: has_copy_offload, has_host_import, has_large_allocations
+        integer(c_int32_t) :: sub_group_size_count, sub_group_sizes(8)
     end type
 
     type, bind(C) :: c_queue_desc

@@ -9,5 +9,5 @@ target_include_directories(offze_runtime_objects PRIVATE "${PROJECT_SOURCE_DIR}/
 
 # Only the paths that a time loop repeats are worth their speed in size.
 offze_optimize_for_size(offze_runtime_objects
-  EXCEPT api/launch.c device/pooled_event.c memory/pool.c memory/registry.c
-         program/launch_command.c queue/submit.c stream/issue.c stream/wait.c)
+  EXCEPT api/graph_value.c api/launch.c api/replay.c device/pooled_event.c memory/pool.c memory/registry.c
+         program/launch_command.c queue/queue.c queue/submit.c stream/checkpoint.c stream/issue.c stream/wait.c)

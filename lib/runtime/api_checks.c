@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/vector.h"
 
 enum { MAX_DESC_BYTES = 4096 };
 
@@ -24,21 +25,41 @@ offze_status ofz_watch_for_fork(void)
     return OFFZE_OK;
 }
 
-/* Size 0 stands for the first release's layout, which is the present one. When a descriptor grows,
- * its reader must widen the smaller sizes with zeros. */
-offze_status ofz_check_unusual_size(const void *desc, size_t given, size_t known)
+/* 0 for a size that no release can have. */
+static size_t size_of(const void *desc, size_t first_size)
 {
-    if (given != 0 && (given < known || given > MAX_DESC_BYTES))
+    size_t size = *(const size_t *)desc;
+    return size == 0 ? first_size : size < first_size || size > MAX_DESC_BYTES ? 0 : size;
+}
+
+static bool is_zero(const char *bytes, size_t begin, size_t end)
+{
+    while (begin < end && !bytes[begin])
+        begin++;
+    return begin >= end;
+}
+
+offze_status ofz_widen_desc(const void *given, size_t first_size, void *widened, size_t size)
+{
+    size_t given_size = size_of(given, first_size);
+    if (!given_size)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                         "the descriptor's struct_size is %zu, not %zu: build it with its macro",
-                        given, known);
-    for (size_t i = known; i < given; i++)
-        if (((const char *)desc)[i])
-            return ofz_fail(
-                OFFZE_ERROR_TOO_NEW,
-                "a descriptor of %zu bytes sets a field past the %zu that offze %s knows", given,
-                known, offze_version());
+                        *(const size_t *)given, size);
+    if (!is_zero(given, size, given_size))
+        return ofz_fail(OFFZE_ERROR_TOO_NEW,
+                        "a descriptor of %zu bytes sets a field past the %zu that offze %s knows",
+                        given_size, size, offze_version());
+    size_t shared = OFZ_MIN(given_size, size);
+    memcpy(widened, given, shared);
+    memset((char *)widened + shared, 0, size - shared);
     return OFFZE_OK;
+}
+
+bool ofz_desc_sets_only_first_fields(const void *desc, size_t first_size)
+{
+    size_t size = size_of(desc, first_size);
+    return size && is_zero(desc, first_size, size);
 }
 
 offze_status ofz_check_access_mode(offze_access access)
@@ -52,10 +73,10 @@ offze_status ofz_check_access_mode(offze_access access)
 offze_status ofz_deadline(double seconds, uint64_t *deadline)
 {
     static const double centuries = 1e10;
-    if (!(seconds >= 0))
+    if (!__builtin_isgreaterequal(seconds, 0.0)) /* the host may trap a comparison with NaN */
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "cannot wait for %g seconds", seconds);
     *deadline =
-        seconds < centuries ? ofz_now() + (uint64_t)(seconds * OFZ_NS_PER_SECOND) : UINT64_MAX;
+        seconds < centuries ? ofz_now() + (uint64_t)(seconds * OFZ_NS_PER_SECOND) : OFZ_FOREVER;
     return OFFZE_OK;
 }
 

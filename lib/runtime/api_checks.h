@@ -24,15 +24,31 @@ static inline offze_status ofz_check_process(void)
         OFZ_TRY(ofz_check_process());                                                              \
     } while (0)
 
-offze_status ofz_check_unusual_size(const void *desc, size_t given, size_t known);
+/* Descriptors grow only at their end. These are their sizes in release 1.0, for which a
+ * struct_size of 0 stands. */
+#define OFZ_END_OF(T, member) (offsetof(T, member) + sizeof(((T *)0)->member))
+#define OFZ_FIRST_SIZE_offze_buffer_desc OFZ_END_OF(offze_buffer_desc, name)
+#define OFZ_FIRST_SIZE_offze_nd_range OFZ_END_OF(offze_nd_range, event)
+#define OFZ_FIRST_SIZE_offze_queue_desc OFZ_END_OF(offze_queue_desc, name)
+#define OFZ_FIRST_SIZE_offze_reduction OFZ_END_OF(offze_reduction, device_result)
+#define OFZ_FIRST_SIZE_offze_region OFZ_END_OF(offze_region, from)
+#define OFZ_FIRST_SIZE_offze_sub_buffer_desc OFZ_END_OF(offze_sub_buffer_desc, name)
+#define OFZ_FIRST_SIZE_offze_task OFZ_END_OF(offze_task, result)
 
-/* Returns from the calling function unless all that the descriptor asks for is understood. */
-#define OFZ_REQUIRE_DESC(desc)                                                                     \
-    do {                                                                                           \
-        OFZ_REQUIRE(desc);                                                                         \
-        if (__builtin_expect((desc)->struct_size != sizeof *(desc), 0))                            \
-            OFZ_TRY(ofz_check_unusual_size(desc, (desc)->struct_size, sizeof *(desc)));            \
-    } while (0)
+/* Copies a descriptor of any release into one of `size` bytes, with zeros for the fields that it
+ * lacks. Fails with TOO_NEW if it sets a field past them. */
+offze_status ofz_widen_desc(const void *given, size_t first_size, void *widened, size_t size);
+
+/* Points `desc` at a copy with today's layout, which lasts to the end of the block, or returns from
+ * the calling function. */
+#define OFZ_READ_DESC(T, desc)                                                                     \
+    T widened_##desc;                                                                              \
+    OFZ_REQUIRE(desc);                                                                             \
+    OFZ_TRY(ofz_widen_desc(desc, OFZ_FIRST_SIZE_##T, &widened_##desc, sizeof(T)));                 \
+    (desc) = &widened_##desc
+
+/* Whether a descriptor is well formed, and sets no field that came after its first release. */
+bool ofz_desc_sets_only_first_fields(const void *desc, size_t first_size);
 
 offze_status ofz_check_access_mode(offze_access access);
 

@@ -11,7 +11,7 @@ enum { MAX_PENDING = 4096 };
 typedef struct pending_use {
     uint64_t command;
     bool on_host;
-    ofz_use use;
+    ofz_dot_use use;
 } pending_use;
 
 struct ofz_dot {
@@ -35,17 +35,17 @@ void ofz_dot_destroy(ofz_dot *dot)
     free(dot);
 }
 
-static offze_status add_node(ofz_dot *dot, const offze_trace_record *record, const ofz_use *uses,
-                             size_t count)
+static offze_status add_node(ofz_dot *dot, const offze_trace_record *record,
+                             const ofz_dot_use *uses, size_t count)
 {
-    ofz_node *node = ofz_node_create(record, uses, count);
+    ofz_dot_node *node = ofz_dot_node_create(record, uses, count);
     return node ? ofz_history_add(&dot->history, node) : OFFZE_ERROR_OUT_OF_MEMORY;
 }
 
 /* A map or a transfer, whose record names its one buffer. */
 static offze_status add_buffer_node(ofz_dot *dot, const offze_trace_record *record)
 {
-    ofz_use use = ofz_use_of(record);
+    ofz_dot_use use = ofz_dot_use_of(record);
     return add_node(dot, record, &use, 1);
 }
 
@@ -57,12 +57,12 @@ static offze_status add_access(ofz_dot *dot, const offze_trace_record *record)
                 MAX_PENDING / 2 * sizeof *dot->pending.items);
     }
     return ofz_vector_push(&dot->pending,
-                           (pending_use){record->command, record->on_host, ofz_use_of(record)});
+                           (pending_use){record->command, record->on_host, ofz_dot_use_of(record)});
 }
 
 static offze_status add_command(ofz_dot *dot, const offze_trace_record *record)
 {
-    ofz_use uses[OFZ_NODE_MAX_USES];
+    ofz_dot_use uses[OFZ_NODE_MAX_USES];
     size_t count = 0, others = 0;
     OFZ_EACH (pending, &dot->pending) {
         if (pending->command != record->command) {

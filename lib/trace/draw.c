@@ -46,11 +46,11 @@ static const char *look_of(offze_trace_kind kind)
 }
 
 /* A node of the first queue whose id is at least `lowest`, or NULL. */
-static const ofz_node *find_queue(const ofz_step *steps, size_t length, uint64_t lowest)
+static const ofz_dot_node *find_queue(const ofz_step *steps, size_t length, uint64_t lowest)
 {
-    const ofz_node *found = NULL;
+    const ofz_dot_node *found = NULL;
     for (const ofz_step *step = steps; step < steps + length; step++) {
-        const ofz_node *node =
+        const ofz_dot_node *node =
             step->node ? step->node : find_queue(step->body, step->length, lowest);
         if (node && node->queue >= lowest && (!found || node->queue < found->queue))
             found = node;
@@ -62,7 +62,7 @@ static const ofz_node *find_queue(const ofz_step *steps, size_t length, uint64_t
 static void print_steps(FILE *file, const ofz_step *steps, size_t length, uint64_t queue)
 {
     for (const ofz_step *step = steps; step < steps + length; step++) {
-        const ofz_node *node = find_queue(step, 1, queue);
+        const ofz_dot_node *node = find_queue(step, 1, queue);
         if (!node || node->queue != queue)
             continue;
         if (step->node) {
@@ -80,7 +80,7 @@ static void print_steps(FILE *file, const ofz_step *steps, size_t length, uint64
 
 static void print_queues(FILE *file, const ofz_history *history)
 {
-    const ofz_node *node;
+    const ofz_dot_node *node;
     for (uint64_t next = 0; (node = find_queue(history->steps, history->length, next));
          next = node->queue + 1) {
         fprintf(file, "  subgraph cluster_queue_%" PRIu64 " {\n    label=\"", node->queue);

@@ -4,14 +4,14 @@
 
 /* A use, or the part of it that no write has covered since. */
 typedef struct live_use {
-    const ofz_node *node;
-    const ofz_use *use;
+    const ofz_dot_node *node;
+    const ofz_dot_use *use;
     size_t begin, end;
 } live_use;
 
 typedef struct player {
-    OFZ_VECTOR(live_use) live, spare;    /* oldest first */
-    OFZ_VECTOR(const ofz_node *) latest; /* of each queue */
+    OFZ_VECTOR(live_use) live, spare;        /* oldest first */
+    OFZ_VECTOR(const ofz_dot_node *) latest; /* of each queue */
     ofz_edges *edges;
 } player;
 
@@ -74,10 +74,10 @@ static offze_status keep_use(player *p, const live_use *use)
     return OFFZE_OK;
 }
 
-static offze_status link_in_queue(player *p, const ofz_node *node)
+static offze_status link_in_queue(player *p, const ofz_dot_node *node)
 {
     OFZ_EACH (latest, &p->latest) {
-        const ofz_node *previous = *latest;
+        const ofz_dot_node *previous = *latest;
         if (previous->queue != node->queue)
             continue;
         *latest = node;
@@ -88,12 +88,12 @@ static offze_status link_in_queue(player *p, const ofz_node *node)
     return ofz_vector_push(&p->latest, node);
 }
 
-static offze_status play_node(player *p, const ofz_node *node)
+static offze_status play_node(player *p, const ofz_dot_node *node)
 {
-    const ofz_use *end = node->uses + node->use_count;
-    for (const ofz_use *use = node->uses; use < end; use++)
+    const ofz_dot_use *end = node->uses + node->use_count;
+    for (const ofz_dot_use *use = node->uses; use < end; use++)
         OFZ_TRY(link_use(p, &(live_use){node, use, use->begin, use->end}));
-    for (const ofz_use *use = node->uses; use < end; use++)
+    for (const ofz_dot_use *use = node->uses; use < end; use++)
         OFZ_TRY(keep_use(p, &(live_use){node, use, use->begin, use->end}));
     return link_in_queue(p, node);
 }

@@ -7,8 +7,8 @@
 
 /* An edge to the same node or an earlier one leads to the next repeat of a loop. */
 typedef struct ofz_edge {
-    const ofz_node *from, *to;
-    const ofz_use *use; /* the use by `to` that has to wait; NULL for a queue's own order */
+    const ofz_dot_node *from, *to;
+    const ofz_dot_use *use; /* the use by `to` that has to wait; NULL for a queue's own order */
 } ofz_edge;
 
 typedef OFZ_VECTOR(ofz_edge) ofz_edges;

@@ -14,11 +14,11 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
     return hash;
 }
 
-static uint64_t hash_node(const ofz_node *node)
+static uint64_t hash_node(const ofz_dot_node *node)
 {
     uint64_t hash = hash_bytes(HASH_START, node->label, strlen(node->label));
     hash = hash_bytes(hash, &node->queue, sizeof node->queue);
-    for (const ofz_use *use = node->uses; use < node->uses + node->use_count; use++) {
+    for (const ofz_dot_use *use = node->uses; use < node->uses + node->use_count; use++) {
         const uint64_t fields[] = {use->root, use->begin, use->end, use->access};
         hash = hash_bytes(hash, fields, sizeof fields);
     }
@@ -122,7 +122,7 @@ static void drop_oldest(ofz_history *history)
     memmove(history->steps, history->steps + 1, --history->length * sizeof *history->steps);
 }
 
-offze_status ofz_history_add(ofz_history *history, ofz_node *node)
+offze_status ofz_history_add(ofz_history *history, ofz_dot_node *node)
 {
     node->serial = ++history->commands;
     history->steps[history->length++] =

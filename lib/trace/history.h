@@ -11,8 +11,8 @@ enum {
 
 /* A node, or a loop: a body that ran `repeats` times. */
 typedef struct ofz_step {
-    uint64_t hash;  /* equal for steps that do the same */
-    ofz_node *node; /* NULL for a loop */
+    uint64_t hash;      /* equal for steps that do the same */
+    ofz_dot_node *node; /* NULL for a loop */
     struct ofz_step *body;
     size_t length; /* of the body */
     uint64_t repeats;
@@ -28,7 +28,7 @@ typedef struct ofz_history {
 } ofz_history;
 
 /* Takes the node, even on failure, and sets its serial. */
-offze_status ofz_history_add(ofz_history *history, ofz_node *node);
+offze_status ofz_history_add(ofz_history *history, ofz_dot_node *node);
 void ofz_history_free(ofz_history *history);
 
 #endif

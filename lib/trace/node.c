@@ -70,7 +70,7 @@ static void append_transfer(text *to, const offze_trace_record *record, const ch
         append(to, " for %s", cause);
 }
 
-static void append_command(text *to, const offze_trace_record *record, const ofz_use *uses)
+static void append_command(text *to, const offze_trace_record *record, const ofz_dot_use *uses)
 {
     switch (record->kind) {
     case OFFZE_TRACE_LAUNCH:
@@ -114,11 +114,11 @@ const char *ofz_access_name(offze_access access)
     return access == OFFZE_READ ? "read" : access == OFFZE_WRITE ? "write" : "read_write";
 }
 
-ofz_use ofz_use_of(const offze_trace_record *record)
+ofz_dot_use ofz_dot_use_of(const offze_trace_record *record)
 {
     const offze_buffer_info *buffer = record->buffer;
     bool is_on_host = record->on_host || record->kind == OFFZE_TRACE_DOWNLOAD;
-    ofz_use use = {
+    ofz_dot_use use = {
         .root = record->parent ? record->parent : buffer->id,
         .begin = buffer->offset,
         .end = buffer->offset + buffer->bytes / OFZ_MAX(buffer->type.size, 1),
@@ -136,7 +136,8 @@ ofz_use ofz_use_of(const offze_trace_record *record)
     return use;
 }
 
-ofz_node *ofz_node_create(const offze_trace_record *record, const ofz_use *uses, size_t count)
+ofz_dot_node *ofz_dot_node_create(const offze_trace_record *record, const ofz_dot_use *uses,
+                                  size_t count)
 {
     text label = {0}, queue = {0};
     if (record->label) {
@@ -151,11 +152,12 @@ ofz_node *ofz_node_create(const offze_trace_record *record, const ofz_use *uses,
     }
     append_queue(&queue, record);
 
-    ofz_node *node = malloc(sizeof *node + count * sizeof *uses + label.length + queue.length + 2);
+    ofz_dot_node *node =
+        malloc(sizeof *node + count * sizeof *uses + label.length + queue.length + 2);
     if (!node)
         return NULL;
     char *strings = (char *)(node->uses + count);
-    *node = (ofz_node){
+    *node = (ofz_dot_node){
         .kind = record->kind,
         .queue = record->kind == OFFZE_TRACE_BUFFER_ACCESS ? 0 : record->queue,
         .label = memcpy(strings, label.bytes, label.length + 1),

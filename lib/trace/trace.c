@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/lock.h"
 #include "base/vector.h"
 #include "trace/dot.h"
 #include "trace/path.h"
@@ -19,8 +20,10 @@ typedef struct subscriber {
 
 atomic_bool ofz_trace_has_subscribers;
 
-/* Guards all below. It checks for errors, so that a callback which calls back in cannot hang. */
-static pthread_mutex_t mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+/* Lets a callback that calls back in get an error instead of hanging. */
+static _Thread_local bool is_inside;
+
+static ofz_lock trace_lock = OFZ_LOCK(TRACE); /* guards all below */
 static subscriber subscribers[MAX_SUBSCRIBERS];
 static size_t subscriber_count;
 static ofz_timeline *timeline;
@@ -30,15 +33,18 @@ static bool is_exiting;
 
 static offze_status lock(void)
 {
-    if (pthread_mutex_lock(&mutex) != 0)
+    if (is_inside)
         return ofz_fail(OFFZE_ERROR_DEADLOCK, "a trace callback may call only get_info functions");
+    ofz_lock_take(&trace_lock);
+    is_inside = true;
     return OFFZE_OK;
 }
 
 static offze_status unlock(offze_status status)
 {
     atomic_store(&ofz_trace_has_subscribers, subscriber_count > 0 || timeline || graph);
-    pthread_mutex_unlock(&mutex);
+    is_inside = false;
+    ofz_lock_release(&trace_lock);
     return status;
 }
 
@@ -70,7 +76,7 @@ offze_status offze_trace_unsubscribe(offze_trace_callback callback, void *user)
 
 void ofz_trace_emit(offze_trace_record *record)
 {
-    if (pthread_mutex_lock(&mutex) != 0)
+    if (lock() != OFFZE_OK)
         return;
     if (record->time == 0)
         record->time = ofz_now();
@@ -83,7 +89,7 @@ void ofz_trace_emit(offze_trace_record *record)
         ofz_dot_write(graph, graph_path);
     for (size_t i = 0; i < subscriber_count; i++)
         subscribers[i].callback(record, subscribers[i].user);
-    pthread_mutex_unlock(&mutex);
+    unlock(OFFZE_OK);
 }
 
 static offze_status keep_graph(void)
@@ -94,7 +100,7 @@ static offze_status keep_graph(void)
 /* The files are the parent's, and the lock may belong to a thread that the child does not have. */
 static void forget_files_in_child(void)
 {
-    mutex = (pthread_mutex_t)PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+    trace_lock = (ofz_lock)OFZ_LOCK(TRACE);
     if (timeline)
         ofz_timeline_abandon(timeline);
     *graph_path = '\0';
@@ -103,14 +109,14 @@ static void forget_files_in_child(void)
 /* A destructor runs after the program's exit handlers, which may still use the library. */
 __attribute__((destructor)) static void finish_files(void)
 {
-    if (pthread_mutex_lock(&mutex) != 0)
+    if (lock() != OFFZE_OK)
         return;
     is_exiting = true;
     if (timeline)
         ofz_timeline_finish(timeline);
     if (*graph_path)
         ofz_dot_write(graph, graph_path);
-    pthread_mutex_unlock(&mutex);
+    unlock(OFFZE_OK);
 }
 
 static offze_status start_timeline(const char *pattern)

@@ -18,6 +18,10 @@ static const struct entry {
     {#prefix #member, #table, offsetof(__typeof__(((ze_dditable_t *)0)->table), pfn##member)},
     OFZ_ZE_FUNCTIONS(ENTRY)
 #undef ENTRY
+#define ENTRY(table, prefix, member, index, minor)                                                 \
+    {#prefix #member, #table, (index) * sizeof(ofz_ze_function)},
+        OFZ_ZE_RECENT_FUNCTIONS(ENTRY)
+#undef ENTRY
 };
 
 _Static_assert(sizeof(ofz_ze) == OFZ_COUNT(entries) * sizeof(ofz_ze_function), "one slot an entry");
@@ -27,6 +31,11 @@ _Static_assert(sizeof(ofz_ze) == OFZ_COUNT(entries) * sizeof(ofz_ze_function), "
 static ze_result_t unsupported(void)
 {
     return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+}
+
+bool ofz_ze_is_present(ofz_ze_function function)
+{
+    return function != (ofz_ze_function)unsupported;
 }
 
 static void set_entry(ofz_ze *ze, size_t index, const void *address_of_function)
@@ -46,25 +55,25 @@ void ofz_ze_fill_from_loader(ofz_ze *ze, void *library)
     }
 }
 
-static void get_table(void *library, const char *table_name, ze_dditable_t *room)
+static void get_table(void *library, const char *table_name, ofz_ze_function *room)
 {
     char name[64];
     snprintf(name, sizeof name, "zeGet%.16sProcAddrTable", table_name);
     void *symbol = dlsym(library, name);
-    ze_result_t (*getter)(ze_api_version_t, void *);
+    ofz_ze_table_getter *getter;
     memcpy(&getter, &symbol, sizeof getter);
-    memset(room, 0, sizeof *room);
+    memset(room, 0, OFZ_ZE_TABLE_ROOM * sizeof *room);
     if (getter)
-        getter(ZE_API_VERSION_CURRENT, room);
+        getter(OFZ_ZE_RECENT_VERSION, room);
 }
 
 void ofz_ze_fill_from_driver(ofz_ze *ze, void *library)
 {
-    ze_dditable_t room; /* larger than any one table */
+    ofz_ze_function room[OFZ_ZE_TABLE_ROOM];
     for (size_t i = 0; i < OFZ_COUNT(entries); i++) {
         if (i == 0 || strcmp(entries[i].table, entries[i - 1].table) != 0)
-            get_table(library, entries[i].table, &room);
-        set_entry(ze, i, (char *)&room + entries[i].offset_in_table);
+            get_table(library, entries[i].table, room);
+        set_entry(ze, i, (char *)room + entries[i].offset_in_table);
     }
 }
 

@@ -1,10 +1,11 @@
-/* One driver's Level Zero entry points: the compute subset, as of API 1.4. */
+/* One driver's Level Zero entry points: the compute subset of API 1.4, and a few later ones. */
 #ifndef OFZ_ZE_API_H
 #define OFZ_ZE_API_H
 
 #include <level_zero/ze_api.h>
 
 #include "base/error.h"
+#include "ze/recent.h"
 
 /* X(dispatch table, prefix of the function's name, member), grouped by table. */
 /* clang-format off */
@@ -103,6 +104,9 @@ typedef struct ofz_ze {
 #define OFZ_ZE_MEMBER(table, prefix, member) __typeof__(prefix##member) *prefix##member;
     OFZ_ZE_FUNCTIONS(OFZ_ZE_MEMBER)
 #undef OFZ_ZE_MEMBER
+#define OFZ_ZE_MEMBER(table, prefix, member, index, minor) ofz_##prefix##member *prefix##member;
+    OFZ_ZE_RECENT_FUNCTIONS(OFZ_ZE_MEMBER)
+#undef OFZ_ZE_MEMBER
 } ofz_ze;
 
 /* API 1.7's flags, which older headers lack. */
@@ -114,6 +118,11 @@ typedef void (*ofz_ze_function)(void);
  * missing returns UNSUPPORTED_FEATURE. */
 void ofz_ze_fill_from_loader(ofz_ze *ze, void *library);
 void ofz_ze_fill_from_driver(ofz_ze *ze, void *library);
+
+/* False for an entry that was missing. A loader has the entries of its own age, whatever the age of
+ * the driver behind it, so ask for the driver's version or extension too. */
+#define OFZ_ZE_HAS(ze, function) ofz_ze_is_present((ofz_ze_function)(ze)->function)
+bool ofz_ze_is_present(ofz_ze_function function);
 
 /* NULL for a name that is not in the table. */
 ofz_ze_function ofz_ze_find(const ofz_ze *ze, const char *name);

@@ -8,13 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static offze_status open_library(ofz_ze_library *library, const char *path,
-                                 void (*fill)(ofz_ze *, void *))
+#include "base/guest.h"
+
+static offze_status load(ofz_ze_library *library, const char *path, void (*fill)(ofz_ze *, void *))
 {
     void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!handle)
         return ofz_fail(OFFZE_ERROR_NO_DEVICE, "%s", dlerror());
     struct link_map *map;
+    library->handle = handle;
     library->path = dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : "";
     fill(&library->ze, handle);
 
@@ -26,9 +28,30 @@ static offze_status open_library(ofz_ze_library *library, const char *path,
     return OFFZE_ERROR_NO_DEVICE;
 }
 
+static offze_status open_library(ofz_ze_library *library, const char *path,
+                                 void (*fill)(ofz_ze *, void *))
+{
+    ofz_host_state host;
+    ofz_guest_enter(&host);
+    offze_status status = load(library, path, fill);
+    ofz_guest_leave(&host);
+    return status;
+}
+
 offze_status ofz_ze_open_loader(ofz_ze_library *library)
 {
     return open_library(library, "libze_loader.so.1", ofz_ze_fill_from_loader);
+}
+
+ze_driver_handle_t ofz_ze_unwrap_driver(const ofz_ze_library *library, ze_driver_handle_t driver)
+{
+    enum { DRIVER_HANDLE = 0 };
+    ze_result_t (*translate)(int type, void *wrapped, void **own);
+    void *symbol = dlsym(library->handle, "zelLoaderTranslateHandle"), *own = driver;
+    memcpy(&translate, &symbol, sizeof translate);
+    if (translate) /* only a loader has it */
+        translate(DRIVER_HANDLE, driver, &own);
+    return own;
 }
 
 /* The folder of the file that holds this code: liboffze.so, or a statically linked program. It is

@@ -1,7 +1,7 @@
 /* Copies that the user asks for. */
 #include "runtime/api_checks.h"
 #include "runtime/memory/memory.h"
-#include "runtime/queue/queue.h"
+#include "runtime/queue/submit.h"
 #include "runtime/range.h"
 #include "runtime/stream/staged_copy.h"
 #include "runtime/type.h"
@@ -9,34 +9,43 @@
 /* A copy as its two ends are worked out. */
 typedef struct plan {
     offze_queue *queue;
-    ofz_work work;
+    ofz_staged_copy command; /* each end's device is the one that can reach it */
+    ofz_submission submission;
     ofz_use uses[2];
-    offze_device *far_to, *far_from; /* the owners of memory that the queue cannot reach */
+    size_t bytes;
+    struct place_in_space {
+        const void *space; /* a storage whose address is not yet known, or NULL for all addresses */
+        uintptr_t start;
+    } to, from;
 } plan;
 
 static void begin(plan *p, offze_queue *queue, ofz_copy copy, offze_site site)
 {
-    *p = (plan){queue, .work = {.command = {OFZ_COMMAND_COPY, .name = "copy", .copy = copy},
-                                .uses = p->uses,
-                                .kind = OFFZE_TRACE_COPY,
-                                .site = site,
-                                .amount = copy.width * copy.height * copy.depth}};
+    offze_device *device = queue->stream->device;
+    *p = (plan){
+        .queue = queue,
+        .command = {{.copy = copy}, device, device},
+        .submission = {&p->command.plain.command, p->uses, .site = site},
+        .bytes = ofz_copy_bytes(&copy),
+    };
 }
 
 static struct ofz_copy_end *end_of(plan *p, bool is_target)
 {
-    return is_target ? &p->work.command.copy.to : &p->work.command.copy.from;
+    return is_target ? &p->command.plain.copy.to : &p->command.plain.copy.from;
 }
 
 static offze_status set_buffer(plan *p, bool is_target, offze_buffer *buffer, size_t offset)
 {
     offze_access access = OFFZE_READ;
     if (is_target)
-        access = OFFZE_WRITE | (p->work.amount == buffer->info.bytes ? OFZ_OVERWRITE : 0);
-    char *address;
-    OFZ_TRY(ofz_buffer_use(buffer, p->queue->stream, access, false, &p->uses[p->work.use_count++],
-                           &address));
-    end_of(p, is_target)->start = address + offset;
+        access = OFFZE_WRITE | (p->bytes == buffer->info.bytes ? OFZ_OVERWRITE : 0);
+    OFZ_TRY(ofz_view_check_access(buffer, access));
+    p->uses[p->submission.use_count++] =
+        (ofz_use){buffer, access, &end_of(p, is_target)->start, .offset = offset};
+    const char *given = buffer->storage->given_device_memory;
+    *(is_target ? &p->to : &p->from) = (struct place_in_space){
+        given ? NULL : buffer->storage, (uintptr_t)given + buffer->bytes.begin + offset};
     return OFFZE_OK;
 }
 
@@ -44,7 +53,7 @@ static offze_status set_pointer(plan *p, bool is_target, const void *pointer, si
 {
     offze_device *device = p->queue->stream->device;
     struct ofz_copy_end *end = end_of(p, is_target);
-    size_t span = ofz_copy_span(&p->work.command.copy, end);
+    size_t span = ofz_copy_span(&p->command.plain.copy, end);
     ofz_allocation allocation;
     bool registered;
     if (!pointer)
@@ -54,12 +63,13 @@ static offze_status set_pointer(plan *p, bool is_target, const void *pointer, si
     if (allocation.start)
         OFZ_TRY(ofz_allocation_check_span(&allocation, pointer, offset + span));
     end->start = (char *)pointer + offset;
+    (is_target ? &p->to : &p->from)->start = (uintptr_t)end->start;
     if (ofz_allocation_is_reachable(&allocation, device))
         return OFFZE_OK;
-    if (allocation.start && allocation.kind != OFFZE_MEMORY_PINNED)
-        *(is_target ? &p->far_to : &p->far_from) = allocation.device;
-    else
-        *(is_target ? &p->work.host_written : &p->work.host_read) =
+    bool is_on_device = allocation.start && allocation.kind != OFFZE_MEMORY_PINNED;
+    *(is_target ? &p->command.to : &p->command.from) = is_on_device ? allocation.device : NULL;
+    if (!is_on_device)
+        *(is_target ? &p->submission.host_written : &p->submission.host_read) =
             (struct ofz_span){(uintptr_t)end->start, (uintptr_t)end->start + span};
     return OFFZE_OK;
 }
@@ -67,35 +77,41 @@ static offze_status set_pointer(plan *p, bool is_target, const void *pointer, si
 /* Strided ends may interleave, as a halo and its source do, so only solid ones are checked. */
 static offze_status check_apart(const plan *p)
 {
-    const ofz_copy *copy = &p->work.command.copy;
-    uintptr_t to = (uintptr_t)copy->to.start, from = (uintptr_t)copy->from.start;
-    size_t bytes = p->work.amount, distance = OFZ_MAX(to, from) - OFZ_MIN(to, from);
-    if (distance < bytes && p->far_to == p->far_from && ofz_copy_span(copy, &copy->to) == bytes &&
-        ofz_copy_span(copy, &copy->from) == bytes)
+    const ofz_copy *copy = &p->command.plain.copy;
+    uintptr_t to = p->to.start, from = p->from.start;
+    size_t bytes = p->bytes, distance = OFZ_MAX(to, from) - OFZ_MIN(to, from);
+    if (distance < bytes && p->to.space == p->from.space && p->command.to == p->command.from &&
+        ofz_copy_span(copy, &copy->to) == bytes && ofz_copy_span(copy, &copy->from) == bytes)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                         "the ends of a copy of %zu bytes overlap: they are %zu apart", bytes,
                         distance);
     return OFFZE_OK;
 }
 
+static bool needs_host(const plan *p, const offze_device *owner, const struct ofz_copy_end *end)
+{
+    const offze_device *near = p->queue->stream->device;
+    if (owner)
+        return owner != near;
+    return ofz_copy_span(&p->command.plain.copy, end) != p->bytes &&
+           !ofz_context_copies_strided_host_memory(near->context);
+}
+
+static const ofz_command_type *choose_type(const plan *p)
+{
+    const ofz_staged_copy *command = &p->command;
+    if (needs_host(p, command->to, &command->plain.copy.to) ||
+        needs_host(p, command->from, &command->plain.copy.from))
+        return &ofz_staged_copy_type;
+    return command->from ? &ofz_copy_type
+                         : ofz_copy_type_for_upload(p->queue->stream->device, p->bytes);
+}
+
 static offze_status submit(plan *p)
 {
-    ofz_command *command = &p->work.command;
     OFZ_TRY(check_apart(p));
-    if (!p->far_to && !p->far_from)
-        return ofz_queue_submit(p->queue, &p->work, NULL);
-
-    offze_device *near = p->queue->stream->device;
-    ofz_call *relay;
-    OFZ_TRY(ofz_relay_create(&command->copy, p->far_to ? p->far_to : near,
-                             p->far_from ? p->far_from : near, &relay));
-    command->kind = OFZ_COMMAND_CALL;
-    command->call = relay;
-    for (size_t i = 0; i < p->work.use_count; i++) /* a failed queue drops calls */
-        p->uses[i].access &= ~OFZ_OVERWRITE;
-    offze_status status = ofz_queue_submit(p->queue, &p->work, NULL);
-    ofz_call_release(relay);
-    return status;
+    p->command.plain.command.type = choose_type(p);
+    return ofz_submit(p->queue, &p->submission);
 }
 
 offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from, size_t bytes)
@@ -104,7 +120,7 @@ offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from, si
     if (bytes == 0)
         return OFFZE_OK;
     plan p;
-    begin(&p, queue, ofz_linear_copy(NULL, NULL, bytes), (offze_site){0});
+    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, bytes), (offze_site){0});
     OFZ_TRY(set_pointer(&p, false, from, 0));
     OFZ_TRY(set_pointer(&p, true, to, 0));
     return submit(&p);
@@ -122,7 +138,7 @@ offze_status offze_queue_copy_buffer(offze_queue *queue, offze_buffer *to, offze
     if (to->info.bytes == 0)
         return OFFZE_OK;
     plan p;
-    begin(&p, queue, ofz_linear_copy(NULL, NULL, to->info.bytes), (offze_site){0});
+    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, to->info.bytes), (offze_site){0});
     OFZ_TRY(set_buffer(&p, false, from, 0));
     OFZ_TRY(set_buffer(&p, true, to, 0));
     return submit(&p);
@@ -157,7 +173,7 @@ static offze_status set_place(plan *p, bool is_target, const offze_region *regio
     OFZ_TRY(ofz_range_check_inside(region->range, place->offset, shape));
     if (place->buffer)
         OFZ_TRY(check_buffer_place(region, place, bytes));
-    if (p->work.amount == 0)
+    if (p->bytes == 0)
         return OFFZE_OK;
 
     struct ofz_copy_end *end = end_of(p, is_target);
@@ -192,6 +208,6 @@ static offze_status copy_region(offze_queue *queue, const offze_region *region)
 offze_status offze_queue_copy_region(offze_queue *queue, const offze_region *region)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE_DESC(region);
+    OFZ_READ_DESC(offze_region, region);
     return ofz_at(region->site, copy_region(queue, region));
 }

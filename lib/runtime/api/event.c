@@ -1,22 +1,24 @@
 #include "runtime/api/event.h"
 
 #include "runtime/api_checks.h"
-#include "runtime/stream/backlog.h"
-#include "runtime/stream/trace_hooks.h"
+#include "runtime/stream/order.h"
+#include "runtime/stream/wait.h"
 
-offze_status ofz_queue_submit_timed(offze_queue *queue, ofz_work *work, offze_event **event)
+offze_status ofz_event_submit(offze_queue *queue, ofz_submission submission, offze_event **event)
 {
+    offze_device *device = queue->stream->device;
     OFZ_TRY(ofz_queue_check_live(queue, "new event"));
-    offze_event *created = calloc(1, sizeof *created);
+    offze_event *created = malloc(sizeof *created);
     if (!created)
         return ofz_out_of_memory();
-    created->point.stream = ofz_stream_retain(queue->stream);
-    created->times_launch = work->command.kind == OFZ_COMMAND_LAUNCH;
+    *created =
+        (offze_event){.device = device, .times_command = submission.command->type->traced_as};
     offze_status status =
-        ofz_signal_acquire(&queue->stream->device->timed_signals, &created->signal);
-    work->command.signal = created->signal;
+        ofz_pooled_event_acquire(&device->events[OFZ_EVENT_TIMED], &created->signal);
+    submission.command->signal = created->signal;
+    submission.outcome = &created->outcome;
     if (status == OFFZE_OK)
-        status = ofz_queue_submit(queue, work, &created->point.sequence);
+        status = ofz_submit(queue, &submission);
     if (status == OFFZE_OK)
         *event = created;
     else
@@ -28,7 +30,8 @@ offze_status offze_queue_mark(offze_queue *queue, offze_event **event)
 {
     OFZ_ENTER(queue);
     OFZ_REQUIRE(event);
-    return ofz_queue_submit_timed(queue, &(ofz_work){.command.kind = OFZ_COMMAND_MARK}, event);
+    ofz_command mark = {.type = &ofz_mark_type};
+    return ofz_event_submit(queue, (ofz_submission){.command = &mark}, event);
 }
 
 offze_status offze_queue_depend(offze_queue *queue, offze_event *event)
@@ -37,33 +40,36 @@ offze_status offze_queue_depend(offze_queue *queue, offze_event *event)
     OFZ_REQUIRE(event);
     OFZ_TRY(ofz_queue_check_live(queue, "dependency"));
     ofz_stream *stream = queue->stream;
-    if (!event->point.stream)
-        return ofz_queue_submit(
-            queue, &(ofz_work){.command = {OFZ_COMMAND_WAIT, .wait.signal = event->signal}}, NULL);
-    if (event->point.stream == stream || ofz_point_is_done(event->point))
+    ofz_outcome outcome = event->outcome;
+    if (!outcome.point.stream) {
+        ofz_command wait = {&ofz_event_wait_type, .awaited = event->signal};
+        return ofz_submit(queue, &(ofz_submission){.command = &wait});
+    }
+    if (ofz_outcome_is_done(outcome) ||
+        (outcome.point.stream == stream && !ofz_outcome_has_failed(outcome)))
         return OFFZE_OK;
-    ofz_backlog_throttle(stream);
-    OFZ_TRY(ofz_stream_depend(stream, event->point, false));
-    pthread_mutex_lock(&stream->lock);
+    OFZ_TRY(ofz_stream_wait_for_room(stream));
+    OFZ_TRY(ofz_order_after_outcome(stream, outcome, false));
+    ofz_lock_take(&stream->lock);
     ofz_queue_note_host_write(queue, (struct ofz_span){0, UINTPTR_MAX}); /* the other queue's */
-    pthread_mutex_unlock(&stream->lock);
+    ofz_lock_release(&stream->lock);
     return OFFZE_OK;
 }
 
 static offze_status reach(const offze_event *event, uint64_t deadline)
 {
-    if (event->point.stream)
-        return ofz_point_wait(event->point, deadline);
+    if (event->outcome.point.stream)
+        return ofz_outcome_wait(event->outcome, deadline);
     bool signalled;
-    OFZ_TRY(ofz_signal_wait(event->signal, deadline, &signalled));
+    OFZ_TRY(ofz_pooled_event_wait(event->signal, deadline, &signalled));
     return signalled ? OFFZE_OK : ofz_fail(OFFZE_ERROR_TIMEOUT, "the event is not signalled yet");
 }
 
 static offze_status wait_until(const offze_event *event, uint64_t deadline)
 {
-    uint64_t start = ofz_wait_start();
+    uint64_t start = ofz_trace_time();
     offze_status status = reach(event, deadline);
-    ofz_notify_wait("event wait", event->point.stream, NULL, start);
+    ofz_trace_wait("event wait", event->outcome.point.stream, NULL, start);
     return status;
 }
 
@@ -85,18 +91,18 @@ offze_status offze_event_query(offze_event *event, bool *complete)
 {
     OFZ_ENTER(event);
     OFZ_REQUIRE(complete);
-    if (!event->point.stream)
-        return ofz_signal_wait(event->signal, 0, complete);
-    *complete = ofz_point_reach(event->point, 0);
+    if (!event->outcome.point.stream)
+        return ofz_pooled_event_wait(event->signal, 0, complete);
+    *complete = ofz_point_reach(event->outcome.point, 0);
     return *complete ? reach(event, 0) : OFFZE_OK;
 }
 
 static offze_status read_ticks(const offze_event *event, ze_kernel_timestamp_data_t *ticks)
 {
-    if (!event->point.stream)
+    if (!event->outcome.point.stream)
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "an adopted event has no device time");
     OFZ_TRY(reach(event, OFZ_FOREVER));
-    return ofz_signal_read_ticks(event->signal, ticks);
+    return ofz_pooled_event_read_ticks(event->signal, ticks);
 }
 
 offze_status offze_event_get_duration(offze_event *event, double *seconds)
@@ -105,10 +111,15 @@ offze_status offze_event_get_duration(offze_event *event, double *seconds)
     OFZ_REQUIRE(seconds);
     ze_kernel_timestamp_data_t ticks;
     OFZ_TRY(read_ticks(event, &ticks));
-    *seconds = event->times_launch
-                   ? ofz_seconds_between(event->signal->device, ticks.kernelStart, ticks.kernelEnd)
+    *seconds = event->times_command
+                   ? ofz_device_seconds_between(event->device, ticks.kernelStart, ticks.kernelEnd)
                    : 0;
     return OFFZE_OK;
+}
+
+static offze_status refuse_order(void)
+{
+    return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the first event comes after the last");
 }
 
 offze_status offze_event_get_elapsed(offze_event *first, offze_event *last, double *seconds)
@@ -116,16 +127,22 @@ offze_status offze_event_get_elapsed(offze_event *first, offze_event *last, doub
     OFZ_ENTER(first);
     OFZ_REQUIRE(last);
     OFZ_REQUIRE(seconds);
-    const offze_device *device = first->signal->device;
-    if (last->signal->device != device)
+    const offze_device *device = first->device;
+    if (last->device != device)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the events are of two devices, %s and %s",
-                        device->selector, last->signal->device->selector);
-    if (first->point.stream == last->point.stream && first->point.sequence > last->point.sequence)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the first event comes after the last");
+                        device->selector, last->device->selector);
+    ofz_point start = first->outcome.point, end = last->outcome.point;
+    if (start.stream == end.stream && start.sequence > end.sequence)
+        return refuse_order();
     ze_kernel_timestamp_data_t from, to;
     OFZ_TRY(read_ticks(first, &from));
     OFZ_TRY(read_ticks(last, &to));
-    *seconds = ofz_seconds_between(device, from.kernelEnd, to.kernelEnd);
+    double forward = ofz_device_seconds_between(device, from.kernelEnd, to.kernelEnd);
+    /* Only the counter says how the events of two queues lie: the shorter way round it. */
+    if (start.stream != end.stream &&
+        ofz_device_seconds_between(device, to.kernelEnd, from.kernelEnd) < forward)
+        return refuse_order();
+    *seconds = forward;
     return OFFZE_OK;
 }
 
@@ -134,8 +151,8 @@ offze_status offze_event_destroy(offze_event *event)
     if (!event)
         return OFFZE_OK;
     OFZ_TRY(ofz_check_process());
-    ofz_signal_release(event->signal);
-    ofz_stream_release(event->point.stream);
+    ofz_pooled_event_release(event->signal);
+    ofz_outcome_release(event->outcome);
     free(event);
     return OFFZE_OK;
 }

@@ -2,15 +2,16 @@
 #ifndef OFZ_RUNTIME_API_EVENT_H
 #define OFZ_RUNTIME_API_EVENT_H
 
-#include "runtime/queue/queue.h"
+#include "runtime/queue/submit.h"
 
 struct offze_event {
-    ofz_point point; /* without a stream for an adopted event */
-    ofz_signal *signal;
-    bool times_launch;
+    ofz_outcome outcome; /* zeros for an adopted event */
+    ofz_pooled_event *signal;
+    const offze_device *device;
+    bool times_command; /* a mark takes no time of its own */
 };
 
-/* Submits the work with a new event to signal. */
-offze_status ofz_queue_submit_timed(offze_queue *queue, ofz_work *work, offze_event **event);
+/* Submits a command with a new event to signal. */
+offze_status ofz_event_submit(offze_queue *queue, ofz_submission submission, offze_event **event);
 
 #endif

@@ -1,19 +1,59 @@
 /* Fills that the user asks for. */
+#include "runtime/device/fill.h"
 #include "runtime/api_checks.h"
 #include "runtime/memory/memory.h"
-#include "runtime/queue/queue.h"
+#include "runtime/queue/submit.h"
 #include "runtime/range.h"
 
-static offze_status submit(offze_queue *queue, ofz_fill fill, ofz_use *use)
+typedef struct fill_command {
+    ofz_command command;
+    ofz_fill fill;
+} fill_command;
+
+static const ofz_fill *fill_of(const ofz_command *command)
 {
-    ofz_work work = {
-        .command = {OFZ_COMMAND_FILL, .name = "fill", .fill = fill},
-        .uses = use,
-        .use_count = use != NULL,
-        .kind = OFFZE_TRACE_FILL,
-        .amount = fill.bytes,
-    };
-    return ofz_queue_submit(queue, &work, NULL);
+    return &((const fill_command *)command)->fill;
+}
+
+static offze_status append(const ofz_command *command, ofz_list *list, ze_event_handle_t signal)
+{
+    return ofz_fill_append(fill_of(command), list, signal);
+}
+
+static size_t element_bytes(const ofz_command *command)
+{
+    return fill_of(command)->element_size;
+}
+
+static void attach_element(ofz_command *clone, void *room)
+{
+    ofz_fill *fill = &((fill_command *)clone)->fill;
+    fill->element = memcpy(room, fill->element, fill->element_size);
+}
+
+static void describe(const ofz_command *command, offze_trace_record *record)
+{
+    record->bytes = fill_of(command)->bytes;
+}
+
+static const ofz_command_type fill_type = {
+    .name = "fill",
+    .size = sizeof(fill_command),
+    .flags = OFZ_COMMAND_RECORDS,
+    .traced_as = OFFZE_TRACE_FILL,
+    .append = append,
+    .attached_bytes = element_bytes,
+    .attach = attach_element,
+    .describe = describe,
+};
+
+/* `buffer` may be NULL. */
+static offze_status submit(offze_queue *queue, ofz_fill fill, offze_buffer *buffer)
+{
+    fill_command command = {{.type = &fill_type}, fill};
+    ofz_use use = {buffer, OFFZE_WRITE | OFZ_OVERWRITE, .target = &command.fill.to};
+    return ofz_submit(queue,
+                      &(ofz_submission){&command.command, &use, .use_count = buffer != NULL});
 }
 
 offze_status offze_queue_fill(offze_queue *queue, void *to, const void *element,
@@ -40,7 +80,6 @@ offze_status offze_queue_fill_buffer(offze_queue *queue, offze_buffer *to, const
     OFZ_REQUIRE(to);
     OFZ_REQUIRE(element);
     ofz_fill fill = {NULL, element, to->info.type.size, to->info.bytes};
-    ofz_use use;
-    OFZ_TRY(ofz_buffer_use(to, queue->stream, OFFZE_WRITE | OFZ_OVERWRITE, false, &use, &fill.to));
-    return fill.bytes ? submit(queue, fill, &use) : OFFZE_OK;
+    OFZ_TRY(ofz_view_check_access(to, OFFZE_WRITE));
+    return fill.bytes ? submit(queue, fill, to) : OFFZE_OK;
 }

@@ -1,47 +1,65 @@
-/* Recorded graphs. The recorded work is cut into stages: each is a run of device commands that
- * becomes a regular list, or one piece of work that involves the host and is submitted as it is. */
+/* Recorded graphs. The recording is cut into stages: each is a run of device commands that becomes
+ * a regular list, or one node that involves the host and is submitted as it is. */
 #ifndef OFZ_RUNTIME_API_GRAPH_H
 #define OFZ_RUNTIME_API_GRAPH_H
 
 #include <offze/graph.h>
 
-#include "runtime/queue/queue.h"
+#include "runtime/program/launch_command.h"
+#include "runtime/queue/submit.h"
 
-/* A list cannot be submitted again while it runs, so a stage has several. */
+/* A list cannot be submitted again while it runs, so a stage has several instances. */
 enum { OFZ_REPLAYS_IN_FLIGHT = 4 };
 
-typedef struct ofz_node {
-    ofz_work work;      /* its label and uses are the node's own */
-    ofz_command *clone; /* holds what work.command refers to */
-} ofz_node;
+typedef struct ofz_instance {
+    ofz_batch batch;
+    uint64_t version;          /* of the values that it holds; 0 if it is not built */
+    size_t variable_count;     /* of its stage, when it was built */
+    _Atomic uint64_t sequence; /* of its latest replay */
+    size_t sleepers;           /* threads that wait for its fence, which must not be reset */
+} ofz_instance;
+
+/* An argument of a recorded launch that offze_graph_set_value has been asked to change. */
+typedef struct ofz_variable {
+    ofz_launch *launch;
+    uint32_t index;
+    uint64_t version;                            /* of its latest change */
+    uint64_t command_ids[OFZ_REPLAYS_IN_FLIGHT]; /* of the launch, in each mutable instance */
+    ofz_ze_mutable_argument_desc update;
+} ofz_variable;
+
+typedef OFZ_VECTOR(ofz_use) ofz_uses;
 
 typedef struct ofz_stage {
-    size_t first, count; /* of the nodes */
+    const ofz_submission *nodes;
+    size_t count;
     bool is_list;
-    OFZ_VECTOR(ofz_use) uses; /* each buffer once */
-    uint64_t version;         /* of the nodes' values */
-    struct ofz_instance {
-        ofz_batch batch;
-        uint64_t version;  /* that it was built from; 0 if none */
-        uint64_t sequence; /* of its latest replay */
-    } instances[OFZ_REPLAYS_IN_FLIGHT];
+    ofz_uses uses; /* each buffer once */
+    uint64_t version;
+    OFZ_VECTOR(ofz_variable) variables;
+    ofz_instance instances[OFZ_REPLAYS_IN_FLIGHT];
+    ofz_instance *chosen; /* for the replay in hand */
 } ofz_stage;
 
+/* The variables that one pair of names in offze_graph_set_value stands for. */
+typedef struct ofz_setting {
+    const char *launch, *parameter;
+    OFZ_VECTOR(struct ofz_target {
+        ofz_stage *stage;
+        size_t variable;
+    })
+    targets;
+} ofz_setting;
+
 struct offze_graph {
-    pthread_mutex_t lock; /* once it is recorded; until then the stream's lock guards it */
     offze_queue *queue;
-    OFZ_VECTOR(ofz_node) nodes;
+    ofz_recording recording;
+    ofz_uses uses; /* of all stages, sorted */
+
+    ofz_lock lock; /* guards all below, and the recorded commands' values */
     OFZ_VECTOR(ofz_stage) stages;
-    ofz_block *blocks; /* pool memory that was freed while recording */
+    OFZ_VECTOR(ofz_setting) settings;
+    _Atomic uint64_t last_use;
 };
-
-/* With the stream's lock held. */
-offze_status ofz_graph_record(offze_graph *graph, const ofz_work *work);
-
-/* False if the queue is not recording. */
-bool ofz_graph_keep_block(offze_queue *queue, ofz_block *block);
-
-/* Once its replays are done. */
-void ofz_graph_free(offze_graph *graph);
 
 #endif

@@ -2,6 +2,8 @@
 #include <offze/interop.h>
 
 #include "runtime/api_checks.h"
+#include "runtime/program/kernel.h"
+#include "runtime/program/module.h"
 #include "runtime/program/program.h"
 
 offze_status offze_program_get_ze(offze_program *program, offze_device *device,
@@ -10,7 +12,10 @@ offze_status offze_program_get_ze(offze_program *program, offze_device *device,
     OFZ_ENTER(program);
     OFZ_REQUIRE(device);
     OFZ_REQUIRE(module);
-    return ofz_program_get_module(program, device, module);
+    ofz_lock_take(&program->lock);
+    offze_status status = ofz_module_get(program, device, module);
+    ofz_lock_release(&program->lock);
+    return status;
 }
 
 offze_status offze_kernel_create_ze(offze_kernel *kernel, offze_device *device,
@@ -19,14 +24,17 @@ offze_status offze_kernel_create_ze(offze_kernel *kernel, offze_device *device,
     OFZ_ENTER(kernel);
     OFZ_REQUIRE(device);
     OFZ_REQUIRE(handle);
-    return ofz_kernel_blame(kernel, ofz_kernel_create_handle(kernel, device, handle));
+    ofz_lock_take(&kernel->program->lock);
+    offze_status status = ofz_module_create_kernel(kernel, device, NULL, handle);
+    ofz_lock_release(&kernel->program->lock);
+    return ofz_kernel_blame(kernel, status);
 }
 
 static offze_status count_parameters(offze_kernel *kernel, offze_device *device)
 {
     ze_kernel_handle_t handle;
     ze_kernel_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
-    OFZ_TRY(ofz_kernel_create_handle(kernel, device, &handle));
+    OFZ_TRY(offze_kernel_create_ze(kernel, device, &handle));
     offze_status status = OFZ_ZE(device->ze, zeKernelGetProperties, handle, &properties);
     device->ze->zeKernelDestroy(handle);
     kernel->info.parameter_count = properties.numKernelArgs;
@@ -113,14 +121,14 @@ offze_status offze_kernel_adopt(offze_program *program, ze_kernel_handle_t handl
                         program->info.name);
     offze_kernel *found;
     OFZ_TRY(find_by_handle(program, handle, &found));
-    pthread_mutex_lock(&program->bindings_lock);
+    ofz_lock_take(&program->lock);
     bool is_free = !found->adopted_handle && !found->bindings;
     if (is_free) {
         found->adopted_handle = handle;
         found->borrows_handle = ownership != OFFZE_TAKE;
         *kernel = found;
     }
-    pthread_mutex_unlock(&program->bindings_lock);
+    ofz_lock_release(&program->lock);
     return is_free ? OFFZE_OK
                    : ofz_fail(OFFZE_ERROR_IN_USE, "kernel %s has a handle already",
                               found->info.display_name);

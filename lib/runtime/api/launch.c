@@ -1,10 +1,12 @@
 /* Launches. A steady one, which repeats what was checked before with at most new values, buffers or
  * pointers, goes straight to the driver under its queue's lock. Any other takes the general way. */
+#include "runtime/api/argument.h"
 #include "runtime/api/event.h"
 #include "runtime/api_checks.h"
-#include "runtime/program/argument.h"
+#include "runtime/buffer/lease.h"
+#include "runtime/program/geometry.h"
+#include "runtime/program/launch_command.h"
 #include "runtime/stream/issue.h"
-#include "runtime/stream/trace_hooks.h"
 
 _Static_assert(offsetof(offze_nd_range, offset) - offsetof(offze_nd_range, global) ==
                    offsetof(struct ofz_shape, offset),
@@ -34,12 +36,12 @@ static offze_status get_geometry(ofz_binding *binding, const offze_nd_range *ran
                                  ofz_geometry *geometry)
 {
     ofz_stream *stream = binding->stream;
-    pthread_mutex_lock(&stream->lock);
+    ofz_lock_take(&stream->lock);
     offze_status status = range->global.dims && has_shape(binding, range)
                               ? OFFZE_OK
-                              : ofz_binding_set_shape(binding, range);
+                              : ofz_geometry_set_shape(binding, range);
     *geometry = binding->geometry;
-    pthread_mutex_unlock(&stream->lock);
+    ofz_lock_release(&stream->lock);
     return status;
 }
 
@@ -61,8 +63,13 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
                                      size_t count)
 {
     ofz_arguments resolved;
-    ofz_launch launch = {ofz_kernel_find_binding(kernel, queue->stream), resolved.values,
-                         .count = count};
+    ofz_launch launch = {
+        .command = {&ofz_launch_type, .prints = kernel->prints, .name = kernel->info.display_name},
+        .binding = ofz_binding_find(kernel, queue->stream),
+        .values = resolved.values,
+        .count = count,
+        .global = range->global,
+    };
     OFZ_TRY(check_count(kernel, args, count));
     if (!launch.binding)
         OFZ_TRY(ofz_binding_get(kernel, queue->stream, &launch.binding));
@@ -72,17 +79,16 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
     if (launch.geometry.groups.groupCountX == 0)
         return range->event ? offze_queue_mark(queue, range->event) : OFFZE_OK;
 
-    ofz_work work = {
-        .command = {OFZ_COMMAND_LAUNCH, .name = kernel->info.display_name, .launch = launch},
+    ofz_submission submission = {
+        .command = &launch.command,
         .uses = resolved.uses,
         .use_count = resolved.use_count,
-        .kind = OFFZE_TRACE_LAUNCH,
         .site = range->site,
         .label = range->label,
-        .global = range->global,
+        .last_use = &launch.binding->last_use,
     };
-    return range->event ? ofz_queue_submit_timed(queue, &work, range->event)
-                        : ofz_queue_submit(queue, &work, NULL);
+    return range->event ? ofz_event_submit(queue, submission, range->event)
+                        : ofz_submit(queue, &submission);
 }
 
 __attribute__((noinline)) static offze_status launch_in_general(offze_queue *queue,
@@ -92,7 +98,7 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
 {
     OFZ_ENTER(queue);
     OFZ_REQUIRE(kernel);
-    OFZ_REQUIRE_DESC(range);
+    OFZ_READ_DESC(offze_nd_range, range);
     return ofz_at(range->site,
                   ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
@@ -122,12 +128,11 @@ static inline bool set_buffer(ofz_binding *binding, ofz_slot *slot, const offze_
 {
     if (!buffer || buffer->type_key != slot->filter.buffer_key)
         return false;
-    ofz_use use = {ofz_buffer_find_lease(buffer, stream), slot->filter.access};
-    if (!use.lease || !ofz_use_is_granted(&use))
+    ofz_lease *lease = ofz_lease_find(buffer, stream);
+    if (!ofz_lease_grants(lease, slot->filter.access))
         return false;
-    ofz_use_note(&use, sequence);
-    return set_pointer(binding, slot,
-                       atomic_load_explicit(&use.lease->memory, memory_order_relaxed));
+    ofz_lease_note(lease, slot->filter.access, sequence);
+    return set_pointer(binding, slot, lease->memory);
 }
 
 static inline bool set_value(ofz_binding *binding, ofz_slot *slot, const offze_arg *arg)
@@ -170,6 +175,7 @@ static inline bool set_arguments(offze_queue *queue, ofz_stream *stream, ofz_bin
 {
     uint64_t sequence = ofz_stream_count_issued(stream);
     ofz_slot *slot = binding->slots;
+    atomic_store_explicit(&binding->last_use, sequence, memory_order_relaxed);
     for (const offze_arg *arg = args; arg != args + count; arg++, slot++) {
         bool is_set = arg->kind == OFFZE_ARG_BUFFER
                           ? set_buffer(binding, slot, arg->data, stream, sequence)
@@ -181,37 +187,45 @@ static inline bool set_arguments(offze_queue *queue, ofz_stream *stream, ofz_bin
     return true;
 }
 
-static inline bool is_steady(const offze_queue *queue, const ofz_stream *stream,
-                             const ofz_binding *binding, const offze_nd_range *range, size_t count)
+static inline bool is_steady(const ofz_stream *stream, const ofz_binding *binding,
+                             const offze_nd_range *range, size_t count)
 {
     return count <= OFZ_MAX_ARGS && binding->steady_count == count &&
-           binding->frees_seen == binding->context->frees && !ofz_queue_is_recording(queue) &&
-           !ofz_stream_has_backlog(stream) && !ofz_stream_has_failed(stream) &&
-           !stream->replaying && has_shape(binding, range);
+           binding->frees_seen == binding->context->frees && !stream->detours &&
+           has_shape(binding, range);
+}
+
+/* The steady path knows the fields of release 1.0. A program that was built for any other release
+ * stays on it as long as it sets no others. */
+static inline bool is_plain(const offze_nd_range *range)
+{
+    return (__builtin_expect(range->struct_size == OFZ_FIRST_SIZE_offze_nd_range, 1) ||
+            ofz_desc_sets_only_first_fields(range, OFZ_FIRST_SIZE_offze_nd_range)) &&
+           !range->event;
 }
 
 static offze_status launch(offze_queue *queue, offze_kernel *kernel, const offze_nd_range *range,
                            const offze_arg *args, size_t count)
 {
     if (!queue || !kernel || !range || (!args && count) || ofz_forked || ofz_tracing() ||
-        range->struct_size != sizeof *range || range->event)
+        !is_plain(range))
         return launch_in_general(queue, kernel, range, args, count);
     ofz_stream *stream = queue->stream;
-    ofz_binding *binding = ofz_kernel_find_binding(kernel, stream);
+    ofz_binding *binding = ofz_binding_find(kernel, stream);
     if (!binding)
         return launch_in_general(queue, kernel, range, args, count);
 
-    pthread_mutex_lock(&stream->lock);
-    if (!is_steady(queue, stream, binding, range, count) ||
+    ofz_lock_take(&stream->lock);
+    if (!is_steady(stream, binding, range, count) ||
         !set_arguments(queue, stream, binding, args, count)) {
-        pthread_mutex_unlock(&stream->lock);
+        ofz_lock_release(&stream->lock);
         return launch_in_general(queue, kernel, range, args, count);
     }
     offze_status status =
         ofz_binding_append(binding, &binding->geometry.groups, &stream->list, NULL);
     if (status != OFFZE_OK)
-        ofz_progress_abandon(stream);
-    pthread_mutex_unlock(&stream->lock);
+        ofz_issue_check(stream, status);
+    ofz_lock_release(&stream->lock);
     return ofz_at(range->site, ofz_kernel_blame(kernel, status));
 }
 

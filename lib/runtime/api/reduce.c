@@ -108,7 +108,7 @@ static offze_status check_request(const plan *chosen)
                         "a reduction needs either result or device_result");
     if (!asked->result)
         return check_array(chosen, asked->device_result, "device_result", 1);
-    if (ofz_queue_is_recording(chosen->queue))
+    if (chosen->queue->is_recording)
         return ofz_fail(OFFZE_ERROR_RECORDING,
                         "a reduction to the host cannot be recorded: use device_result");
     return OFFZE_OK;
@@ -248,6 +248,6 @@ static offze_status reduce(offze_queue *queue, const offze_reduction *asked)
 offze_status offze_queue_reduce(offze_queue *queue, const offze_reduction *reduction)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE_DESC(reduction);
+    OFZ_READ_DESC(offze_reduction, reduction);
     return ofz_at(reduction->site, reduce(queue, reduction));
 }

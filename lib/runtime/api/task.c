@@ -3,14 +3,16 @@
 
 #include <offze/task.h>
 
+#include "base/intern.h"
 #include "runtime/api_checks.h"
-#include "runtime/queue/queue.h"
+#include "runtime/queue/submit.h"
 #include "runtime/type.h"
 
 enum { MAX_TASK_ARGS = 64, MAX_REFERENCE_BYTES = 1 << 20, REFERENCE_ALIGNMENT = 64 };
 
+/* It never changes once it is submitted, so commands share it. */
 typedef struct task_call {
-    ofz_call call;
+    atomic_size_t holders;
     offze_task desc;
     ffi_cif cif;
     size_t count;
@@ -19,6 +21,11 @@ typedef struct task_call {
     char *copies;                   /* of what is passed by reference */
     size_t copied_bytes;
 } task_call;
+
+typedef struct task_command {
+    ofz_command command;
+    task_call *call;
+} task_command;
 
 static offze_status find_number_type(unsigned kind, size_t size, ffi_type **type)
 {
@@ -44,9 +51,9 @@ static offze_status find_number_type(unsigned kind, size_t size, ffi_type **type
     return OFFZE_OK;
 }
 
-static offze_status run(const ofz_call *call)
+static offze_status run(const ofz_command *command)
 {
-    task_call *self = (task_call *)call;
+    task_call *self = ((const task_command *)command)->call;
     void *addresses[MAX_TASK_ARGS];
     for (size_t i = 0; i < self->count; i++)
         addresses[i] = &self->values[i];
@@ -63,13 +70,35 @@ static offze_status run(const ofz_call *call)
                                             self->desc.name, (int)result.integer));
 }
 
-static void destroy(ofz_call *call)
+static void release(task_call *self)
 {
-    task_call *self = (task_call *)call;
+    if (--self->holders != 0)
+        return;
     free((char *)self->desc.name);
     free(self->copies);
     free(self);
 }
+
+static void attach(ofz_command *clone, void *room)
+{
+    (void)room;
+    ((task_command *)clone)->call->holders++;
+}
+
+static void detach(ofz_command *clone)
+{
+    release(((task_command *)clone)->call);
+}
+
+static const ofz_command_type task_type = {
+    .name = "task",
+    .size = sizeof(task_command),
+    .flags = OFZ_COMMAND_RUNS_USER_CODE | OFZ_COMMAND_RECORDS | OFZ_COMMAND_WORKS_ON_HOST,
+    .traced_as = OFFZE_TRACE_TASK,
+    .run = run,
+    .attach = attach,
+    .detach = detach,
+};
 
 static size_t room_for(size_t bytes)
 {
@@ -93,17 +122,18 @@ static offze_status allocate_copies(task_call *self, const offze_arg *args)
     return OFFZE_OK;
 }
 
-static offze_status use_buffer(ofz_stream *stream, const offze_arg *arg, ofz_work *work,
-                               char **address)
+static offze_status use_buffer(const offze_arg *arg, ofz_submission *submission, void *target)
 {
     offze_buffer *buffer = (offze_buffer *)arg->data;
     offze_access access = arg->access ? arg->access : OFFZE_READ | OFFZE_WRITE;
     OFZ_TRY(ofz_check_access_mode(access));
-    return ofz_buffer_use(buffer, stream, access, true, &work->uses[work->use_count++], address);
+    OFZ_TRY(ofz_view_check_access(buffer, access));
+    submission->uses[submission->use_count++] = (ofz_use){buffer, access, .target = target};
+    return OFFZE_OK;
 }
 
 static offze_status set_argument(task_call *self, size_t index, const offze_arg *arg,
-                                 ofz_stream *stream, ofz_work *work)
+                                 ofz_submission *submission)
 {
     char *address = (char *)arg->data;
     if (arg->kind == OFFZE_ARG_NONE || arg->kind == OFFZE_ARG_LOCAL ||
@@ -118,7 +148,7 @@ static offze_status set_argument(task_call *self, size_t index, const offze_arg 
         return OFFZE_OK;
     }
     if (arg->kind == OFFZE_ARG_BUFFER)
-        OFZ_TRY(use_buffer(stream, arg, work, &address));
+        OFZ_TRY(use_buffer(arg, submission, &self->values[index]));
     if (arg->kind == OFFZE_ARG_REFERENCE) {
         address = memcpy(self->copies + self->copied_bytes, arg->data, arg->size);
         self->copied_bytes += room_for(arg->size);
@@ -145,15 +175,11 @@ static offze_status find_result_type(const offze_task *task, ffi_type **type)
 static offze_status prepare_and_submit(offze_queue *queue, task_call *self, const offze_arg *args)
 {
     ofz_use uses[MAX_TASK_ARGS];
-    ofz_work work = {
-        .command = {OFZ_COMMAND_CALL, .name = self->desc.name, .call = &self->call},
-        .uses = uses,
-        .kind = OFFZE_TRACE_TASK,
-        .site = self->desc.site,
-    };
+    task_command command = {{&task_type, .name = self->desc.name}, self};
+    ofz_submission submission = {&command.command, uses, .site = self->desc.site};
     OFZ_TRY(allocate_copies(self, args));
     for (size_t i = 0; i < self->count; i++) {
-        offze_status status = set_argument(self, i, &args[i], queue->stream, &work);
+        offze_status status = set_argument(self, i, &args[i], &submission);
         if (status != OFFZE_OK) {
             ofz_error_prefix("argument %zu", i);
             return status;
@@ -164,7 +190,7 @@ static offze_status prepare_and_submit(offze_queue *queue, task_call *self, cons
     if (ffi_prep_cif(&self->cif, FFI_DEFAULT_ABI, (unsigned)self->count, result_type,
                      self->types) != FFI_OK)
         return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "libffi cannot make this call");
-    return ofz_queue_submit(queue, &work, NULL);
+    return ofz_submit(queue, &submission);
 }
 
 static offze_status call(offze_queue *queue, const offze_task *task, const char *name,
@@ -176,11 +202,12 @@ static offze_status call(offze_queue *queue, const offze_task *task, const char 
     task_call *self = malloc(sizeof *self);
     if (!self)
         return ofz_out_of_memory();
-    *self = (task_call){.call = {1, run, destroy}, .desc = *task, .count = count};
+    *self = (task_call){.holders = 1, .desc = *task, .count = count};
+    self->desc.site.file = ofz_intern(task->site.file);
     offze_status status = ofz_copy_name(name, &self->desc.name);
     if (status == OFFZE_OK)
         status = prepare_and_submit(queue, self, args);
-    ofz_call_release(&self->call);
+    release(self);
     return status;
 }
 
@@ -188,7 +215,7 @@ offze_status offze_queue_call(offze_queue *queue, const offze_task *task, const 
                               size_t count)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE_DESC(task);
+    OFZ_READ_DESC(offze_task, task);
     OFZ_REQUIRE(task->function);
     if (count)
         OFZ_REQUIRE(args);

@@ -1,42 +1,23 @@
-/* Making and describing buffers. */
-#include "runtime/buffer/buffer.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
+/* Making and destroying buffers. */
+#include "base/intern.h"
 #include "runtime/api_checks.h"
+#include "runtime/buffer/coherence.h"
 #include "runtime/memory/memory.h"
 #include "runtime/range.h"
-#include "runtime/stream/trace_hooks.h"
+#include "runtime/stream/open_streams.h"
 #include "runtime/type.h"
 
-ofz_buffer_text ofz_buffer_format(const offze_buffer *buffer)
+static offze_status add_sub_buffer(const offze_buffer *buffer)
 {
-    const offze_buffer_info *info = &buffer->info;
-    ofz_buffer_text out;
-    int length = info->name ? snprintf(out.text, sizeof out.text, "buffer \"%.100s\"", info->name)
-                            : snprintf(out.text, sizeof out.text, "buffer %" PRIu64, info->id);
-    if (info->site.file)
-        snprintf(out.text + length, sizeof out.text - (size_t)length, " (%s:%d)", info->site.file,
-                 info->site.line);
-    return out;
-}
-
-void ofz_buffer_release(offze_buffer *buffer)
-{
-    if (--buffer->holders != 0)
-        return;
-    for (ofz_lease *lease = buffer->leases, *next; lease; lease = next) {
-        next = lease->next;
-        ofz_stream_release(lease->stream);
-        free(lease);
-    }
-    ofz_storage_release(buffer->storage);
-    if (buffer->info.parent)
-        ofz_buffer_release(buffer->info.parent);
-    free((char *)buffer->info.name);
-    free((char *)buffer->info.type.name);
-    free(buffer);
+    ofz_storage *storage = buffer->storage;
+    OFZ_TRY(ofz_view_check_alive(buffer->info.parent));
+    OFZ_TRY(ofz_segments_keep_border(&storage->segments, buffer->bytes.begin));
+    offze_status status = ofz_segments_keep_border(&storage->segments, buffer->bytes.end);
+    if (status == OFFZE_OK)
+        storage->sub_buffers++;
+    else
+        ofz_segments_drop_border(&storage->segments, buffer->bytes.begin);
+    return status;
 }
 
 static offze_status set_up(offze_buffer *buffer, const offze_buffer_info *info)
@@ -47,38 +28,49 @@ static offze_status set_up(offze_buffer *buffer, const offze_buffer_info *info)
     for (size_t d = info->range.dims; d < OFZ_COUNT(info->range.extent); d++)
         buffer->info.range.extent[d] = 0;
     buffer->info.id = ++last_id;
-    pthread_mutex_lock(&buffer->storage->lock);
-    offze_status status = ofz_storage_add_view(buffer->storage, buffer);
-    pthread_mutex_unlock(&buffer->storage->lock);
+    buffer->info.site.file = ofz_intern(info->site.file);
+    if (!info->parent)
+        return OFFZE_OK;
+    buffer->traced.parent_id = info->parent->info.id;
+    ofz_lock_take(&buffer->storage->lock);
+    offze_status status = add_sub_buffer(buffer);
+    ofz_lock_release(&buffer->storage->lock);
     return status;
 }
 
+/* A root view owns the storage, even if this fails. */
 static offze_status create_view(ofz_storage *storage, const offze_buffer_info *info,
                                 offze_buffer **buffer)
 {
     offze_buffer *created = malloc(sizeof *created);
-    if (!created)
+    if (!created) {
+        if (!info->parent)
+            ofz_storage_destroy(storage);
         return ofz_out_of_memory();
+    }
     size_t begin = info->offset * info->type.size;
     *created = (offze_buffer){
         .type_key = ofz_type_key(info->type.kind, info->type.size),
         .info = *info,
         .storage = storage,
-        .begin = begin,
-        .end = begin + info->bytes,
+        .bytes = {.begin = begin, .end = begin + info->bytes},
         .holders = 1,
     };
     created->info.name = created->info.type.name = NULL;
-    storage->holders++;
-    if (info->parent)
+    if (info->parent) {
         info->parent->holders++;
+    } else {
+        storage->root = created;
+        storage->traced_root = &created->traced;
+    }
     offze_status status = set_up(created, info);
     if (status != OFFZE_OK) {
-        ofz_buffer_release(created);
+        ofz_view_release(created);
         return status;
     }
     if (ofz_tracing()) {
-        offze_trace_record record = ofz_record(OFFZE_TRACE_BUFFER_CONSTRUCT, NULL, created);
+        offze_trace_record record =
+            ofz_trace_record(OFFZE_TRACE_BUFFER_CONSTRUCT, NULL, &created->traced);
         record.site = info->site;
         ofz_trace_emit(&record);
     }
@@ -93,7 +85,9 @@ static offze_status describe_memory(const offze_buffer_desc *desc, size_t bytes,
     const void *memory = desc->host ? desc->host : desc->device_memory;
     *given = (ofz_replica){.memory = (char *)memory, .borrowed = memory != NULL};
     ofz_allocation allocation;
-    bool known = memory && ofz_memory_find(memory, &allocation);
+    bool known = memory && ofz_registry_find(memory, &allocation);
+    if (known && allocation.retired)
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", memory);
     if (known)
         OFZ_TRY(ofz_allocation_check_span(&allocation, memory, bytes));
     if (desc->host && known && allocation.kind == OFFZE_MEMORY_DEVICE)
@@ -120,15 +114,13 @@ static offze_status create(const offze_buffer_desc *desc, offze_buffer **buffer)
     OFZ_TRY(ofz_range_bytes("buffer's range", desc->range, desc->type.size, &info.bytes));
     OFZ_TRY(describe_memory(desc, info.bytes, &given));
     OFZ_TRY(ofz_storage_create(info.bytes, given, &storage));
-    offze_status status = create_view(storage, &info, buffer);
-    ofz_storage_release(storage);
-    return status;
+    return create_view(storage, &info, buffer);
 }
 
 offze_status offze_buffer_create(const offze_buffer_desc *desc, offze_buffer **buffer)
 {
     OFZ_ENTER(buffer);
-    OFZ_REQUIRE_DESC(desc);
+    OFZ_READ_DESC(offze_buffer_desc, desc);
     return ofz_at(desc->site, create(desc, buffer));
 }
 
@@ -182,7 +174,7 @@ offze_status offze_buffer_create_sub(offze_buffer *parent, const offze_sub_buffe
                                      offze_buffer **buffer)
 {
     OFZ_ENTER(parent);
-    OFZ_REQUIRE_DESC(desc);
+    OFZ_READ_DESC(offze_sub_buffer_desc, desc);
     OFZ_REQUIRE(buffer);
     return ofz_at(desc->site, create_sub(parent, desc, buffer));
 }
@@ -190,4 +182,106 @@ offze_status offze_buffer_create_sub(offze_buffer *parent, const offze_sub_buffe
 const offze_buffer_info *offze_buffer_get_info(const offze_buffer *buffer)
 {
     return buffer ? &buffer->info : NULL;
+}
+
+static offze_status write_back_to_device(offze_buffer *buffer, offze_device *device,
+                                         ofz_cause cause)
+{
+    /* Finish the downloads first: the service stream is shared, and must not wait for the host. */
+    ofz_stream *stream;
+    size_t replica = ofz_storage_find_replica(buffer->storage, device);
+    OFZ_TRY(ofz_coherence_download_unless(buffer, ofz_copy_bit(replica), cause));
+    OFZ_TRY(ofz_coherence_wait(buffer, OFFZE_WRITE, false));
+    OFZ_TRY(ofz_streams_get_service(device, &stream));
+    offze_status status = ofz_coherence_upload(buffer, stream, cause);
+    ofz_stream_release(stream);
+    return status;
+}
+
+static offze_status start_write_back(offze_buffer *buffer)
+{
+    ofz_cause cause = {"write-back", buffer->info.site};
+    if (buffer->info.parent)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_coherence_wait_issued(buffer));
+    if (buffer->info.host)
+        return ofz_coherence_download(buffer, NULL, cause);
+    OFZ_EACH (replica, &buffer->storage->replicas)
+        if (replica->borrowed)
+            return write_back_to_device(buffer, replica->device, cause);
+    return OFFZE_OK;
+}
+
+static offze_status check_unused(const offze_buffer *buffer)
+{
+    size_t parts = buffer->info.parent ? 0 : buffer->storage->sub_buffers;
+    if (buffer->destroyed)
+        return ofz_fail(OFFZE_ERROR_DESTROYED, "it was destroyed already");
+    if (buffer->maps)
+        return ofz_fail(OFFZE_ERROR_MAPPED, "it is mapped: unmap it first");
+    if (parts)
+        return ofz_fail(OFFZE_ERROR_IN_USE, "it still has %zu sub-buffer%s", parts,
+                        parts == 1 ? "" : "s");
+    return OFFZE_OK;
+}
+
+static void leave_storage(offze_buffer *buffer)
+{
+    ofz_storage *storage = buffer->storage;
+    ofz_lease_forget_all(buffer);
+    if (buffer->info.parent) {
+        ofz_segments_drop_border(&storage->segments, buffer->bytes.begin);
+        ofz_segments_drop_border(&storage->segments, buffer->bytes.end);
+        storage->sub_buffers--;
+        return;
+    }
+    OFZ_EACH (replica, &storage->replicas)
+        ofz_storage_free_replica(storage, replica);
+}
+
+static offze_status finish(offze_buffer *buffer)
+{
+    ofz_lease_revoke(buffer, OFFZE_WRITE, NULL);
+    ofz_error failure;
+    offze_status started = start_write_back(buffer);
+    if (started == OFFZE_ERROR_DEADLOCK)
+        return started;
+    if (started != OFFZE_OK)
+        ofz_error_save(&failure);
+    offze_status status = ofz_coherence_wait(buffer, OFFZE_WRITE, true);
+    if (status == OFFZE_ERROR_DEADLOCK)
+        return status;
+
+    leave_storage(buffer);
+    return started == OFFZE_OK ? status : ofz_error_raise(&failure);
+}
+
+offze_status offze_buffer_destroy(offze_buffer *buffer)
+{
+    if (!buffer)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_check_process());
+    uint64_t start = ofz_trace_time();
+    ofz_lock_take(&buffer->storage->lock);
+    offze_status status = check_unused(buffer);
+    bool destroyed = false;
+    if (status == OFFZE_OK) {
+        buffer->destroyed = true; /* first, so that no use starts while the lock is given up */
+        status = finish(buffer);
+        destroyed = buffer->destroyed = status != OFFZE_ERROR_DEADLOCK;
+    }
+    ofz_lock_release(&buffer->storage->lock);
+    if (status != OFFZE_OK)
+        ofz_error_prefix("%s %s", destroyed && buffer->info.host ? "writing back" : "destroying",
+                         OFZ_BUFFER_TEXT(buffer));
+    if (!destroyed)
+        return status;
+    if (start) {
+        ofz_trace_wait("destroy", NULL, &buffer->traced, start);
+        offze_trace_record record =
+            ofz_trace_record(OFFZE_TRACE_BUFFER_DESTRUCT, NULL, &buffer->traced);
+        ofz_trace_emit(&record);
+    }
+    ofz_view_release(buffer);
+    return status;
 }

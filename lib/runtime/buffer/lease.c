@@ -1,69 +1,89 @@
-/* Giving a stream its record of a buffer. */
-#include "runtime/buffer/buffer.h"
+#include "runtime/buffer/lease.h"
 
-offze_status ofz_buffer_check_access(const offze_buffer *buffer, offze_access access)
+static void deactivate(ofz_lease *lease)
 {
-    if ((access & OFFZE_WRITE) && buffer->info.type.is_const)
-        return ofz_fail(OFFZE_ERROR_READ_ONLY, "%s holds %s, and cannot be written",
-                        OFZ_BUFFER_TEXT(buffer), buffer->info.type.name);
-    return OFFZE_OK;
+    if (lease->is_active)
+        ofz_intervals_remove(&lease->buffer->storage->leases, &lease->bytes);
+    lease->is_active = false;
 }
 
-/* Launches walk the list without a lock, so a lease passes from a closed stream to a new one. That
- * of a failed stream stays, to tell later users of the buffer. */
-static ofz_lease *recycle(offze_buffer *buffer, ofz_stream *stream)
+void ofz_lease_activate(ofz_lease *lease)
 {
-    for (ofz_lease *lease = buffer->leases; lease; lease = lease->next) {
-        ofz_stream *owner = lease->stream;
-        if (!owner->closed || ofz_stream_has_failed(owner))
-            continue;
-        lease->memory = NULL;
-        lease->granted = 0;
-        lease->last_use = lease->last_write = lease->last_host_write = 0;
-        lease->stream = ofz_stream_retain(stream);
-        ofz_stream_release(owner);
-        return lease;
-    }
-    return NULL;
+    OFZ_ASSERT_HELD(&lease->buffer->storage->lock);
+    if (!lease->is_active)
+        ofz_intervals_add(&lease->buffer->storage->leases, &lease->bytes);
+    lease->is_active = true;
 }
 
-offze_status ofz_buffer_add_lease(offze_buffer *buffer, ofz_stream *stream, ofz_lease **lease)
+static offze_status add(offze_buffer *buffer, ofz_stream *stream, ofz_lease **lease)
 {
-    if ((*lease = ofz_buffer_find_lease(buffer, stream)) || (*lease = recycle(buffer, stream)))
-        return OFFZE_OK;
-    *lease = malloc(sizeof **lease);
-    if (!*lease)
+    ofz_lease *added = malloc(sizeof *added);
+    if (!added)
         return ofz_out_of_memory();
-    **lease = (ofz_lease){ofz_stream_retain(stream), buffer->leases, .buffer = buffer};
-    buffer->leases = *lease;
+    *added = (ofz_lease){{.begin = buffer->bytes.begin, .end = buffer->bytes.end},
+                         .stream = stream,
+                         .buffer = buffer,
+                         .displaced = ofz_stream_table_get(&buffer->leases, stream->index)};
+    offze_status status = ofz_stream_table_set(&buffer->leases, stream->index, added);
+    if (status != OFFZE_OK) {
+        free(added);
+        return status;
+    }
+    ofz_stream_retain(stream);
+    *lease = added;
     return OFFZE_OK;
 }
 
-static offze_status place(offze_buffer *buffer, ofz_stream *stream, bool on_host, ofz_lease **lease,
-                          char **address)
+offze_status ofz_lease_get(offze_buffer *buffer, ofz_stream *stream, ofz_lease **lease)
 {
-    size_t replica;
-    OFZ_TRY(ofz_buffer_add_lease(buffer, stream, lease));
-    OFZ_TRY(ofz_storage_get_replica(buffer->storage, on_host ? NULL : stream->device, &replica));
-    char *memory = buffer->storage->replicas.items[replica].memory;
-    /* An empty view may start at the end of the allocation, which is no address of it. */
-    *address = memory && (buffer->info.bytes || on_host) ? memory + buffer->begin : NULL;
-    if (!on_host)
-        (*lease)->memory = *address;
-    return OFFZE_OK;
-}
-
-offze_status ofz_buffer_use(offze_buffer *buffer, ofz_stream *stream, offze_access access,
-                            bool on_host, ofz_use *use, char **address)
-{
-    OFZ_TRY(ofz_buffer_check_access(buffer, access));
-    *use = (ofz_use){ofz_buffer_find_lease(buffer, stream), access};
-    if (use->lease && !on_host && (*address = use->lease->memory))
+    OFZ_ASSERT_HELD(&buffer->storage->lock);
+    ofz_lease *found = *lease = ofz_stream_table_get(&buffer->leases, stream->index);
+    if (found && found->stream == stream)
         return OFFZE_OK;
-    pthread_mutex_lock(&buffer->storage->lock);
-    offze_status status = place(buffer, stream, on_host, &use->lease, address);
-    pthread_mutex_unlock(&buffer->storage->lock);
-    if (status != OFFZE_OK)
-        ofz_error_prefix("%s", OFZ_BUFFER_TEXT(buffer));
-    return status;
+    if (!found || ofz_point_has_failed((ofz_point){found->stream, found->last_use}))
+        return add(buffer, stream, lease);
+    deactivate(found); /* it was a closed stream's */
+    found->granted = 0;
+    found->last_use = found->last_write = found->last_host_write = 0;
+    ofz_stream_release(atomic_exchange(&found->stream, ofz_stream_retain(stream)));
+    return OFFZE_OK;
+}
+
+ofz_lease *ofz_lease_next(const offze_buffer *buffer, const ofz_lease *after)
+{
+    OFZ_ASSERT_HELD(&buffer->storage->lock);
+    return ofz_intervals_find(&buffer->storage->leases, buffer->bytes.begin, buffer->bytes.end,
+                              after);
+}
+
+/* Only a holder of the storage's lock changes a grant, so it can be read without the stream's. */
+static void narrow(ofz_lease *lease, offze_access kept)
+{
+    ofz_stream *stream = lease->stream;
+    if (!(lease->granted & ~kept))
+        return;
+    ofz_lock_take(&stream->lock);
+    lease->granted &= kept;
+    ofz_lock_release(&stream->lock);
+}
+
+void ofz_lease_revoke(const offze_buffer *buffer, offze_access access, const ofz_stream *spared)
+{
+    for (ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));) {
+        ofz_stream *stream = lease->stream;
+        if (stream != spared)
+            narrow(lease, (access & OFFZE_WRITE) || stream->closed ? 0 : OFFZE_READ);
+        if (!lease->granted && ofz_point_is_done((ofz_point){stream, lease->last_use}))
+            deactivate(lease);
+    }
+}
+
+void ofz_lease_forget_all(offze_buffer *buffer)
+{
+    for (size_t i = 0; i < ofz_stream_table_count(&buffer->leases); i++)
+        for (ofz_lease *lease = ofz_stream_table_get(&buffer->leases, i); lease;
+             lease = lease->displaced) {
+            narrow(lease, 0);
+            deactivate(lease);
+        }
 }

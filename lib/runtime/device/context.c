@@ -12,20 +12,58 @@ static offze_status read_extensions(ofz_context *context)
         return ofz_out_of_memory();
     offze_status status =
         OFZ_ZE(context->ze, zeDriverGetExtensionProperties, context->driver, &count, extensions);
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(extensions[i].name, "ZE_OFFZE_native_specialization") == 0)
-            context->specializes_native_images = true;
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = extensions[i].name;
+        context->appends_lists |= !strcmp(name, OFZ_ZE_APPEND_LISTS_EXTENSION);
+        context->mutates_lists |= !strcmp(name, OFZ_ZE_MUTABLE_LIST_EXTENSION);
+        context->relaxes_limits |= !strcmp(name, ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME);
+        context->specializes_native_images |= !strcmp(name, OFZ_ZE_NATIVE_SPECIALIZATION_EXTENSION);
+        context->has_wide_global_size |= !strcmp(name, OFZ_ZE_WIDE_GLOBAL_SIZE_EXTENSION);
+        context->has_narrow_group_total |= !strcmp(name, OFZ_ZE_NARROW_GROUP_TOTAL_EXTENSION);
+    }
     free(extensions);
+    context->appends_lists &= OFZ_ZE_HAS(context->ze, zeCommandListImmediateAppendCommandListsExp);
+    context->mutates_lists &= OFZ_ZE_HAS(context->ze, zeCommandListUpdateMutableCommandsExp);
     return status;
 }
 
-offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_driver_handle_t driver)
+static bool find_function(const ofz_context *context, const char *name, void *function)
+{
+    void *address = NULL;
+    if (context->ze->zeDriverGetExtensionFunctionAddress(context->driver, name, &address) !=
+        ZE_RESULT_SUCCESS)
+        return false;
+    memcpy(function, &address, sizeof address);
+    return address != NULL;
+}
+
+offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_driver_handle_t driver,
+                                  ze_driver_handle_t unwrapped_driver)
 {
     ze_driver_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES};
     OFZ_TRY(OFZ_ZE(ze, zeDriverGetProperties, driver, &properties));
-    *context = (ofz_context){.ze = ze, .driver = driver, .uuid = properties.uuid};
+    *context = (ofz_context){.ze = ze,
+                             .driver = driver,
+                             .unwrapped_driver = unwrapped_driver,
+                             .uuid = properties.uuid,
+                             .driver_version = properties.driverVersion};
     OFZ_TRY(OFZ_ZE(ze, zeDriverGetApiVersion, driver, &context->api));
+    struct ofz_host_import *host = &context->host_import;
+    if (find_function(context, "zexDriverReleaseImportedPointer", &host->release) &&
+        find_function(context, "zexDriverImportExternalPointer", &host->import))
+        find_function(context, "zexDriverGetHostPointerBaseAddress", &host->find);
     return read_extensions(context);
+}
+
+/* In-order lists are API 1.7's, and an older driver ignores the flag without a word. Intel's driver
+ * honours it from release 23.43 on, although it reported API 1.6 at most for two more years. Its
+ * own version is 0x01030000 plus a build number. */
+bool ofz_context_keeps_order(const ofz_context *context)
+{
+    enum { INTEL_SERIES = 0x0103, BUILD_OF_23_43 = 27642 };
+    uint32_t version = context->driver_version;
+    return ofz_context_has_api(context, 7) ||
+           (version >> 16 == INTEL_SERIES && (version & 0xffff) >= BUILD_OF_23_43);
 }
 
 offze_status ofz_context_open(ofz_context *context)

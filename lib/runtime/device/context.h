@@ -1,4 +1,5 @@
-/* A driver and the Level Zero context that its devices share. It lives as long as the process. */
+/* A driver, what it offers, and the Level Zero context that its devices share. It lives as long as
+ * the process. */
 #ifndef OFZ_RUNTIME_DEVICE_CONTEXT_H
 #define OFZ_RUNTIME_DEVICE_CONTEXT_H
 
@@ -9,20 +10,44 @@
 typedef struct ofz_context {
     const ofz_ze *ze;
     ze_driver_handle_t driver;
+    ze_driver_handle_t unwrapped_driver; /* the same, unless a loader wraps handles */
     ze_driver_uuid_t uuid;
     ze_api_version_t api;
-    bool wraps_handles; /* as the loader does when it has several drivers */
-    bool specializes_native_images;
+    uint32_t driver_version;
+
+    /* Extensions; see ze/recent.h. */
+    bool appends_lists, mutates_lists, relaxes_limits;
+    bool specializes_native_images, has_wide_global_size, has_narrow_group_total;
+    struct ofz_host_import { /* `release` is there if `import` is */
+        ofz_zexDriverImportExternalPointer *import;
+        ofz_zexDriverReleaseImportedPointer *release;
+        ze_result_t (*find)(ze_driver_handle_t driver, void *pointer, void **start);
+    } host_import;
+
     _Atomic(ze_context_handle_t) handle; /* NULL until ofz_context_open */
     /* Counts frees. An address can come back as another allocation, so whatever was remembered
      * about pointers under an earlier count is void. */
     _Atomic uint64_t frees;
 } ofz_context;
 
-offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze,
-                                  ze_driver_handle_t driver);
+offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_driver_handle_t driver,
+                                  ze_driver_handle_t unwrapped_driver);
 
 /* Creates the handle, unless it exists. Listing devices needs none. */
 offze_status ofz_context_open(ofz_context *context);
+
+static inline bool ofz_context_has_api(const ofz_context *context, unsigned minor)
+{
+    return context->api >= ZE_MAKE_VERSION(1U, minor);
+}
+
+bool ofz_context_keeps_order(const ofz_context *context);
+
+/* Before API 1.15, Intel's driver maps only the bytes that a region copy moves, as if they lay side
+ * by side, so a strided end must not be ordinary host memory. */
+static inline bool ofz_context_copies_strided_host_memory(const ofz_context *context)
+{
+    return ofz_context_has_api(context, 15);
+}
 
 #endif

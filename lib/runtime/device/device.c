@@ -35,7 +35,7 @@ static void set_identity(offze_device *device, const ze_device_properties_t *pro
     info->device_id = properties->deviceId;
     info->api_major = (uint32_t)ZE_MAJOR_VERSION(device->context->api);
     info->api_minor = (uint32_t)ZE_MINOR_VERSION(device->context->api);
-    info->has_in_order_lists = device->context->api >= ZE_MAKE_VERSION(1, 7);
+    info->driver_version = device->context->driver_version;
     info->compute_units =
         properties->numSlices * properties->numSubslicesPerSlice * properties->numEUsPerSubslice;
     info->max_allocation_bytes = properties->maxMemAllocSize;
@@ -64,6 +64,9 @@ static offze_status read_kernel_limits(offze_device *device)
     info->max_group_count[1] = compute.maxGroupCountY;
     info->max_group_count[2] = compute.maxGroupCountZ;
     info->local_memory_bytes = compute.maxSharedLocalMemory;
+    info->sub_group_size_count = OFZ_MIN(compute.numSubGroupSizes, ZE_SUBGROUPSIZE_COUNT);
+    memcpy(info->sub_group_sizes, compute.subGroupSizes,
+           info->sub_group_size_count * sizeof *info->sub_group_sizes);
 
     ze_device_module_properties_t module = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetModuleProperties, device->handle, &module));
@@ -113,7 +116,9 @@ static offze_status read_engines(offze_device *device)
 
     /* Backwards, so that the first group of each sort wins. */
     for (uint32_t i = count; i-- > 0;) {
-        ofz_engine engine = {i, OFZ_MAX(groups[i].maxMemoryFillPatternSize, 1)};
+        ofz_engine engine = {.ordinal = i,
+                             .max_fill_pattern = OFZ_MAX(groups[i].maxMemoryFillPatternSize, 1),
+                             .queue_count = OFZ_MAX(groups[i].numQueues, 1)};
         if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE) {
             device->compute = engine;
         } else if (groups[i].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY) {
@@ -149,11 +154,47 @@ static offze_status read_sub_devices(offze_device *device)
     return OFFZE_OK;
 }
 
+/* Modules must then be built for 64-bit offsets, which slows them all, so the user has to ask. */
+static void relax_limit_on_request(offze_device *device)
+{
+    offze_device_info *info = &device->info;
+    const char *asked = getenv("OFFZE_LARGE_ALLOCATIONS");
+    info->has_large_allocations = asked && *asked && strcmp(asked, "0") != 0 &&
+                                  device->context->relaxes_limits &&
+                                  info->max_allocation_bytes < info->memory_bytes;
+    if (info->has_large_allocations)
+        info->max_allocation_bytes = info->memory_bytes;
+}
+
+static offze_status choose_paths(offze_device *device)
+{
+    offze_device_info *info = &device->info;
+    const ofz_context *context = device->context;
+    info->has_host_import = context->host_import.import != NULL;
+    info->has_in_order_lists = ofz_context_keeps_order(context);
+    if (!info->has_in_order_lists)
+        return OFFZE_OK;
+    info->has_copy_offload = info->has_copy_engine && ofz_context_has_api(context, 14);
+    info->has_list_append = context->appends_lists;
+    /* Without that a regular list would have to signal them. */
+    info->has_counter_events = info->has_list_append && ofz_context_has_api(context, 15) &&
+                               OFZ_ZE_HAS(device->ze, zeEventCounterBasedCreate);
+    if (!context->mutates_lists)
+        return OFFZE_OK;
+    ofz_ze_mutable_list_properties mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES};
+    ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, .pNext = &mutable};
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetProperties, device->handle, &properties));
+    info->has_mutable_lists = mutable.mutableCommandFlags & OFZ_ZE_MUTABLE_ARGUMENTS;
+    return OFFZE_OK;
+}
+
 static offze_status read_properties(offze_device *device)
 {
     OFZ_TRY(read_kernel_limits(device));
     OFZ_TRY(read_memory(device));
     OFZ_TRY(read_engines(device));
+    OFZ_TRY(choose_paths(device));
+    relax_limit_on_request(device);
     return read_sub_devices(device);
 }
 
@@ -172,13 +213,9 @@ offze_status ofz_device_create(ofz_context *context, ze_device_handle_t handle,
     offze_device *created = malloc(sizeof *created);
     if (!created)
         return ofz_out_of_memory();
-    *created = (offze_device){
-        .context = context,
-        .ze = context->ze,
-        .handle = handle,
-        .plain_signals = {.lock = PTHREAD_MUTEX_INITIALIZER, .device = created},
-        .timed_signals = {.lock = PTHREAD_MUTEX_INITIALIZER, .device = created, .timed = true},
-    };
+    *created = (offze_device){.context = context, .ze = context->ze, .handle = handle};
+    for (ofz_event_sort sort = 0; sort < OFZ_EVENT_SORTS; sort++)
+        created->events[sort] = (ofz_event_pool){context, handle, sort, .lock = OFZ_LOCK(EVENTS)};
     set_identity(created, &properties);
     offze_status status = read_properties(created);
     if (status == OFFZE_OK)
@@ -206,6 +243,11 @@ bool ofz_device_reaches(const offze_device *device, const offze_device *owner)
     return device->ze->zeDeviceCanAccessPeer(device->handle, owner->handle, &peer) ==
                ZE_RESULT_SUCCESS &&
            peer;
+}
+
+double ofz_device_seconds_between(const offze_device *device, uint64_t from, uint64_t to)
+{
+    return (double)((to - from) & device->timestamp_mask) * device->info.timer_resolution;
 }
 
 const offze_device_info *offze_device_get_info(const offze_device *device)

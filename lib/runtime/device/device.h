@@ -2,8 +2,6 @@
 #ifndef OFZ_RUNTIME_DEVICE_DEVICE_H
 #define OFZ_RUNTIME_DEVICE_DEVICE_H
 
-#include <pthread.h>
-
 #include <offze/device.h>
 
 #include "runtime/device/context.h"
@@ -13,6 +11,10 @@
 typedef struct ofz_engine {
     uint32_t ordinal;
     size_t max_fill_pattern;
+    /* Where a group has several queues, each may be only a part of the device, so streams take them
+     * in turn. */
+    uint32_t queue_count;
+    _Atomic uint32_t next_queue;
 } ofz_engine;
 
 struct offze_device {
@@ -23,9 +25,13 @@ struct offze_device {
     ofz_engine compute, copy; /* the same, without a copy engine */
     uint64_t timestamp_mask;
     offze_device **sub_devices;
-    ofz_signal_pool plain_signals, timed_signals;
-    struct ofz_stream *service; /* see ofz_stream_get_service */
+    ofz_event_pool events[OFZ_EVENT_SORTS];
     char name[ZE_MAX_DEVICE_NAME], selector[32];
+
+    /* Under the lock of the open streams. */
+    struct ofz_stream *service; /* see ofz_streams_get_service */
+    OFZ_VECTOR(struct ofz_stream *) failed_services;
+    OFZ_VECTOR(size_t) free_indices; /* of its closed streams */
 };
 
 /* Describes a device and its sub-devices. Gives NULL for one that runs no kernels, such as an
@@ -38,5 +44,8 @@ void ofz_device_destroy(offze_device *device);
 
 /* Whether the kernels and copies of `device` can use memory that was allocated on `owner`. */
 bool ofz_device_reaches(const offze_device *device, const offze_device *owner);
+
+/* The seconds between two readings of a counter that may have wrapped once. */
+double ofz_device_seconds_between(const offze_device *device, uint64_t from, uint64_t to);
 
 #endif

@@ -8,8 +8,9 @@
 
 enum { MAX_DRIVERS = 16, MAX_DEVICES = 256 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ofz_lock lock = OFZ_LOCK(DISCOVERY); /* guards these two */
 static ofz_source sources[OFZ_SOURCE_COUNT];
+static OFZ_VECTOR(offze_device *) adopted;
 
 static const struct {
     const char *name, *lacks;
@@ -19,7 +20,7 @@ static const struct {
     [OFZ_SOURCE_CPU] = {"cpu", "there is no OpenCL runtime for the CPU, such as PoCL"},
 };
 
-bool ofz_loader_has_other_drivers(void)
+bool ofz_discovery_has_other_drivers(void)
 {
     const char *drivers = getenv("ZE_ENABLE_ALT_DRIVERS");
     return drivers && drivers[0];
@@ -50,6 +51,35 @@ static offze_status add_devices(ofz_source *source, ofz_context *context)
     return OFFZE_OK;
 }
 
+static void forget_devices_after(ofz_source *source, size_t kept)
+{
+    while (source->devices.count > kept)
+        ofz_device_destroy(source->devices.items[--source->devices.count]);
+}
+
+static offze_status add_driver(ofz_source *source, ze_driver_handle_t driver)
+{
+    ofz_context *context = malloc(sizeof *context);
+    if (!context)
+        return ofz_out_of_memory();
+    size_t devices_before = source->devices.count;
+    offze_status status = ofz_context_describe(context, &source->library.ze, driver,
+                                               ofz_ze_unwrap_driver(&source->library, driver));
+    if (status == OFFZE_OK && source != &sources[OFZ_SOURCE_LOADER] && loader_has(context))
+        status = ofz_fail(OFFZE_ERROR_NO_DEVICE, "its devices come through the loader");
+    if (status == OFFZE_OK)
+        status = add_devices(source, context);
+    if (status == OFFZE_OK)
+        status = ofz_vector_push(&source->contexts, context);
+    if (status != OFFZE_OK) {
+        forget_devices_after(source, devices_before);
+        free(context);
+    }
+    return status;
+}
+
+/* The driver of another kind of device, such as an NPU, may stand beside the GPU's and refuse what
+ * is asked here. So a driver's error counts only if no driver gives a device. */
 static offze_status add_drivers(ofz_source *source)
 {
     const ofz_ze *ze = &source->library.ze;
@@ -58,25 +88,25 @@ static offze_status add_drivers(ofz_source *source)
     OFZ_TRY(OFZ_ZE(ze, zeDriverGet, &count, NULL));
     count = OFZ_MIN(count, MAX_DRIVERS);
     OFZ_TRY(OFZ_ZE(ze, zeDriverGet, &count, drivers));
-    OFZ_TRY(ofz_vector_reserve(&source->contexts, count));
+    offze_status failure = ofz_fail(OFFZE_ERROR_NO_DEVICE, "it has no devices");
     for (uint32_t i = 0; i < count; i++) {
-        ofz_context *context = malloc(sizeof *context);
-        if (!context)
-            return ofz_out_of_memory();
-        source->contexts.items[source->contexts.count++] = context;
-        OFZ_TRY(ofz_context_describe(context, ze, drivers[i]));
-        context->wraps_handles = count > 1;
-        if (source != &sources[OFZ_SOURCE_LOADER] && loader_has(context))
-            return ofz_fail(OFFZE_ERROR_NO_DEVICE, "its devices come through the loader");
-        OFZ_TRY(add_devices(source, context));
+        offze_status status = add_driver(source, drivers[i]);
+        if (status == OFFZE_ERROR_OUT_OF_MEMORY)
+            return status;
+        if (status != OFFZE_OK)
+            failure = status;
     }
-    return source->devices.count ? OFFZE_OK : ofz_fail(OFFZE_ERROR_NO_DEVICE, "it has no devices");
+    if (source->devices.count)
+        return OFFZE_OK;
+    bool is_for_others = failure == OFFZE_ERROR_UNSUPPORTED ||
+                         offze_last_error()->ze_result == ZE_RESULT_ERROR_UNINITIALIZED;
+    return is_for_others ? ofz_fail(OFFZE_ERROR_NO_DEVICE, "%s", offze_last_error()->message)
+                         : failure;
 }
 
 static void forget_drivers(ofz_source *source)
 {
-    OFZ_EACH (device, &source->devices)
-        ofz_device_destroy(*device);
+    forget_devices_after(source, 0);
     OFZ_EACH (context, &source->contexts)
         free(*context);
     ofz_vector_free(&source->devices);
@@ -114,7 +144,7 @@ static offze_status open_source(ofz_source_id id)
     ofz_source *source = &sources[id];
     if (source->opened)
         return OFFZE_OK;
-    if (id != OFZ_SOURCE_LOADER && ofz_loader_has_other_drivers())
+    if (id != OFZ_SOURCE_LOADER && ofz_discovery_has_other_drivers())
         OFZ_TRY(open_source(OFZ_SOURCE_LOADER));
     OFZ_TRY(ofz_watch_for_fork());
 
@@ -146,14 +176,14 @@ static offze_status open_source(ofz_source_id id)
     return OFFZE_OK;
 }
 
-offze_status ofz_source_open(ofz_source_id id, const ofz_source **source)
+offze_status ofz_discovery_open(ofz_source_id id, const ofz_source **source)
 {
     OFZ_TRY(ofz_check_process());
     ofz_error before; /* an absent driver is not the caller's failure */
     ofz_error_save(&before);
-    pthread_mutex_lock(&lock);
+    ofz_lock_take(&lock);
     offze_status status = open_source(id);
-    pthread_mutex_unlock(&lock);
+    ofz_lock_release(&lock);
     if (status == OFFZE_OK)
         ofz_error_raise(&before);
     *source = &sources[id];
@@ -163,7 +193,74 @@ offze_status ofz_source_open(ofz_source_id id, const ofz_source **source)
 const offze_driver_info *offze_driver_get_info(size_t index)
 {
     const ofz_source *source;
-    if (index >= OFZ_SOURCE_COUNT || ofz_source_open((ofz_source_id)index, &source) != OFFZE_OK)
+    if (index >= OFZ_SOURCE_COUNT || ofz_discovery_open((ofz_source_id)index, &source) != OFFZE_OK)
         return NULL;
     return &source->info;
+}
+
+static offze_device *find_below(offze_device *device, const offze_ze_device *handles,
+                                bool same_context)
+{
+    if (device->context->driver == handles->driver && device->handle == handles->device &&
+        (!same_context || device->context->handle == handles->context))
+        return device;
+    offze_device *found = NULL;
+    for (size_t i = 0; i < device->info.sub_device_count && !found; i++)
+        found = find_below(device->sub_devices[i], handles, same_context);
+    return found;
+}
+
+/* The library's own device with these handles, in whatever context. */
+static offze_status find_own(const offze_ze_device *handles, offze_device **device)
+{
+    for (ofz_source_id id = 0; id < OFZ_SOURCE_COUNT; id++) {
+        const ofz_source *source;
+        OFZ_TRY(ofz_discovery_open(id, &source));
+        OFZ_EACH (root, &source->devices)
+            if ((*device = find_below(*root, handles, false)))
+                return OFFZE_OK;
+    }
+    return ofz_fail(OFFZE_ERROR_NO_DEVICE, "no known driver %p has a device %p",
+                    (void *)handles->driver, (void *)handles->device);
+}
+
+static offze_status create_in_context(const offze_device *own, ze_context_handle_t handle,
+                                      offze_device **device)
+{
+    ofz_context *context = malloc(sizeof *context);
+    if (!context)
+        return ofz_out_of_memory();
+    offze_status status = ofz_context_describe(context, own->ze, own->context->driver,
+                                               own->context->unwrapped_driver);
+    context->handle = handle;
+    if (status == OFFZE_OK)
+        status = ofz_device_create(context, own->handle, device);
+    if (status != OFFZE_OK)
+        free(context);
+    return status;
+}
+
+static offze_status find_or_adopt(offze_device *own, const offze_ze_device *handles,
+                                  offze_device **device)
+{
+    offze_device *found = find_below(own, handles, true);
+    OFZ_EACH (other, &adopted)
+        found = found ? found : find_below(*other, handles, true);
+    if (!found) {
+        OFZ_TRY(ofz_vector_reserve(&adopted, 1));
+        OFZ_TRY(create_in_context(own, handles->context, &found));
+        adopted.items[adopted.count++] = found;
+    }
+    *device = found;
+    return OFFZE_OK;
+}
+
+offze_status ofz_discovery_adopt(const offze_ze_device *handles, offze_device **device)
+{
+    offze_device *own;
+    OFZ_TRY(find_own(handles, &own));
+    ofz_lock_take(&lock);
+    offze_status status = find_or_adopt(own, handles, device);
+    ofz_lock_release(&lock);
+    return status;
 }

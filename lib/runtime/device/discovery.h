@@ -1,6 +1,8 @@
-/* The places where devices come from, each opened at its first need. */
+/* Finding devices. They come from three sources, each opened at its first need. */
 #ifndef OFZ_RUNTIME_DEVICE_DISCOVERY_H
 #define OFZ_RUNTIME_DEVICE_DISCOVERY_H
+
+#include <offze/interop.h>
 
 #include "base/vector.h"
 #include "runtime/device/device.h"
@@ -23,9 +25,12 @@ typedef struct ofz_source {
 } ofz_source;
 
 /* A source without devices is no failure: its info says why. Once open, it never changes. */
-offze_status ofz_source_open(ofz_source_id id, const ofz_source **source);
+offze_status ofz_discovery_open(ofz_source_id id, const ofz_source **source);
 
 /* Whether the user has pointed the loader at drivers other than Intel's. */
-bool ofz_loader_has_other_drivers(void);
+bool ofz_discovery_has_other_drivers(void);
+
+/* The device with these handles, which is made if the context is not the library's own. */
+offze_status ofz_discovery_adopt(const offze_ze_device *handles, offze_device **device);
 
 #endif

@@ -8,49 +8,29 @@ typedef struct ofz_list {
     const ofz_ze *ze;
     ze_command_list_handle_t handle;
     const ofz_engine *engine;
-    bool in_order;      /* the driver keeps the order; otherwise barriers do */
-    bool needs_barrier; /* before the next command */
+    uint32_t queue_index; /* of an immediate list, within its engine */
+    bool in_order;        /* the driver keeps the order; otherwise barriers do */
+    bool is_mutable;
+    bool needs_barrier;   /* before the next command */
+    size_t kept_patterns; /* fills whose pattern Intel's driver stores until the list goes */
 } ofz_list;
 
-/* A copy of `depth` planes of `height` rows of `width` bytes. */
-typedef struct ofz_copy {
-    struct ofz_copy_end {
-        char *start;
-        size_t row_pitch, plane_pitch;
-    } to, from;
-    size_t width, height, depth;
-} ofz_copy;
-
-typedef struct ofz_fill {
-    char *to;
-    const char *element;
-    size_t element_size, bytes;
-} ofz_fill;
-
-static inline ofz_copy ofz_linear_copy(void *to, const void *from, size_t bytes)
-{
-    return (ofz_copy){{to, bytes, bytes}, {(char *)from, bytes, bytes}, bytes, 1, 1};
-}
-
-/* The bytes from the first that one end of a copy touches to its last. */
-static inline size_t ofz_copy_span(const ofz_copy *copy, const struct ofz_copy_end *end)
-{
-    return (copy->depth - 1) * end->plane_pitch + (copy->height - 1) * end->row_pitch + copy->width;
-}
-
-/* Halves the slowest dimension that is over 1. */
-void ofz_copy_split(const ofz_copy *copy, ofz_copy halves[2]);
-
 offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
-                                       const ofz_engine *engine);
-offze_status ofz_list_create_regular(ofz_list *list, offze_device *device);
+                                       const ofz_engine *engine, uint32_t queue_index);
 
-/* In all of these `signal` may be NULL. It fires when the command, and all before it, are done. */
+/* It is mutable only if that is wanted and the driver can make it so. */
+offze_status ofz_list_create_regular(ofz_list *list, offze_device *device, bool wants_mutable);
 
-offze_status ofz_list_copy(ofz_list *list, const ofz_copy *copy, ze_event_handle_t signal);
-offze_status ofz_list_fill(ofz_list *list, const ofz_fill *fill, ze_event_handle_t signal);
-offze_status ofz_list_wait(ofz_list *list, ze_event_handle_t event);
+/* Takes one that was never created, too. */
+void ofz_list_destroy(ofz_list *list);
 
+static inline offze_status ofz_list_wait(ofz_list *list, ze_event_handle_t event)
+{
+    return OFZ_ZE(list->ze, zeCommandListAppendWaitOnEvents, list->handle, 1, &event);
+}
+
+/* Here and in every append, `signal` may be NULL. It fires when the command, and all before it, are
+ * done. */
 static inline offze_status ofz_list_barrier(ofz_list *list, ze_event_handle_t signal)
 {
     OFZ_TRY(OFZ_ZE(list->ze, zeCommandListAppendBarrier, list->handle, signal, 0, NULL));

@@ -3,49 +3,67 @@
 #ifndef OFZ_RUNTIME_DEVICE_POOLED_EVENT_H
 #define OFZ_RUNTIME_DEVICE_POOLED_EVENT_H
 
-#include <pthread.h>
-#include <stdatomic.h>
-
+#include "base/lock.h"
 #include "base/vector.h"
-#include "ze/api.h"
+#include "runtime/device/context.h"
 
-#define OFZ_FOREVER UINT64_MAX
+/* Only PLAIN events may be given to a regular list. When an in-order immediate list signals a TIMED
+ * one, Intel's driver moves its storage, and a regular list would then poll the old place. */
+typedef enum ofz_event_sort {
+    OFZ_EVENT_PLAIN,
+    OFZ_EVENT_TIMED,
+    OFZ_EVENT_COUNTING, /* for in-order immediate lists; it needs no reset */
+    OFZ_EVENT_SORTS
+} ofz_event_sort;
 
-typedef struct ofz_signal {
+typedef struct ofz_pooled_event {
     ze_event_handle_t handle;
-    offze_device *device;
+    const ofz_ze *ze;
     atomic_size_t holders;
-    struct ofz_signal_pool *pool; /* NULL for a user's event */
+    struct ofz_event_pool *pool; /* NULL for an event that the user made */
     bool borrowed;
-    struct ofz_signal *next; /* among the pool's spares */
-} ofz_signal;
+    struct ofz_pooled_event *next; /* among the pool's spares */
+} ofz_pooled_event;
 
-typedef struct ofz_signal_pool {
-    pthread_mutex_t lock;
-    offze_device *device;
-    bool timed;
+typedef struct ofz_event_pool {
+    ofz_context *context;
+    ze_device_handle_t device;
+    ofz_event_sort sort;
+
+    ofz_lock lock;                              /* guards all below */
     OFZ_VECTOR(ze_event_pool_handle_t) handles; /* all but the last are full; they stay for good */
     uint32_t used;
-    ofz_signal *spares;
-} ofz_signal_pool;
+    ofz_pooled_event *spares;
+} ofz_event_pool;
 
-/* An unsignalled event that flushes to the host. */
-offze_status ofz_signal_acquire(ofz_signal_pool *pool, ofz_signal **signal);
+/* An event that flushes to the host, and that nothing has yet been told to signal. */
+offze_status ofz_pooled_event_acquire(ofz_event_pool *pool, ofz_pooled_event **event);
 
-offze_status ofz_signal_adopt(offze_device *device, ze_event_handle_t handle, bool borrowed,
-                              ofz_signal **signal);
+offze_status ofz_pooled_event_adopt(const ofz_ze *ze, ze_event_handle_t handle, bool borrowed,
+                                    ofz_pooled_event **event);
+
+void ofz_pooled_event_recycle(ofz_pooled_event *event);
 
 /* Both take NULL. */
-ofz_signal *ofz_signal_retain(ofz_signal *signal);
-void ofz_signal_release(ofz_signal *signal);
+static inline ofz_pooled_event *ofz_pooled_event_retain(ofz_pooled_event *event)
+{
+    if (event)
+        atomic_fetch_add_explicit(&event->holders, 1, memory_order_relaxed);
+    return event;
+}
+
+static inline void ofz_pooled_event_release(ofz_pooled_event *event)
+{
+    if (event && atomic_fetch_sub(&event->holders, 1) == 1)
+        ofz_pooled_event_recycle(event);
+}
 
 /* `deadline` is on ofz_now()'s clock; with 0 this only asks. */
-offze_status ofz_signal_wait(const ofz_signal *signal, uint64_t deadline, bool *signalled);
+offze_status ofz_pooled_event_wait(const ofz_pooled_event *event, uint64_t deadline,
+                                   bool *signalled);
 
 /* The device's ticks at the start and the end of the command that signalled a timed event. */
-offze_status ofz_signal_read_ticks(const ofz_signal *signal, ze_kernel_timestamp_data_t *ticks);
-
-/* The seconds between two readings of a counter that may have wrapped once. */
-double ofz_seconds_between(const offze_device *device, uint64_t from, uint64_t to);
+offze_status ofz_pooled_event_read_ticks(const ofz_pooled_event *event,
+                                         ze_kernel_timestamp_data_t *ticks);
 
 #endif

@@ -40,7 +40,7 @@ static bool is_of_kind(const offze_device *device, const device_kind *kind)
 static bool may_have(ofz_source_id id, const device_kind *kind)
 {
     return (id >= kind->first && id <= kind->last) ||
-           (id == OFZ_SOURCE_LOADER && ofz_loader_has_other_drivers());
+           (id == OFZ_SOURCE_LOADER && ofz_discovery_has_other_drivers());
 }
 
 /* Opens no more sources than it must. Gives NULL if there are too few; `seen` then counts them. */
@@ -52,7 +52,7 @@ static offze_status find(const device_kind *kind, size_t index, offze_device **f
         const ofz_source *source;
         if (!may_have(id, kind))
             continue;
-        OFZ_TRY(ofz_source_open(id, &source));
+        OFZ_TRY(ofz_discovery_open(id, &source));
         OFZ_EACH (device, &source->devices)
             if (is_of_kind(*device, kind) && (*seen)++ == index) {
                 *found = *device;
@@ -163,22 +163,27 @@ static size_t tile_count(const offze_device *device)
     return OFZ_MAX(device->info.sub_device_count, 1);
 }
 
-static offze_device *tile(offze_device *device, size_t index)
+/* Ranks that come to share a tile start at different queues of it. */
+static offze_device *take_tile(offze_device *device, size_t index, size_t earlier_ranks)
 {
-    return tile_count(device) > 1 ? device->sub_devices[index % tile_count(device)] : device;
+    offze_device *tile = tile_count(device) > 1 ? device->sub_devices[index] : device;
+    uint32_t unused = 0;
+    atomic_compare_exchange_strong(&tile->compute.next_queue, &unused, (uint32_t)earlier_ranks);
+    return tile;
 }
 
 /* The tiles of all devices of a kind form a ring, and this is the one `steps` along. */
 static offze_status walk_tiles(const device_kind *kind, size_t steps, offze_device **device)
 {
-    for (size_t index = 0, tiles = 0, seen;;) {
+    for (size_t index = 0, tiles = 0, laps = 0, seen;;) {
         offze_device *next;
         OFZ_TRY(find(kind, index++, &next, &seen));
         if (!next) {
+            laps = steps / OFZ_MAX(tiles, 1);
             steps %= OFZ_MAX(tiles, 1);
             index = tiles = 0;
         } else if (steps - tiles < tile_count(next)) {
-            *device = tile(next, steps - tiles);
+            *device = take_tile(next, steps - tiles, laps);
             return OFFZE_OK;
         } else {
             tiles += tile_count(next);
@@ -196,9 +201,10 @@ offze_status offze_device_select_for_rank(int local_rank, offze_device **device)
     choice chosen;
     offze_device *first;
     OFZ_TRY(choose(NULL, &chosen, &first));
+    size_t rank = (size_t)local_rank;
     if (chosen.index == NO_INDEX)
-        return walk_tiles(chosen.kind, (size_t)local_rank, device);
-    *device = tile(first, (size_t)local_rank);
+        return walk_tiles(chosen.kind, rank, device);
+    *device = take_tile(first, rank % tile_count(first), rank / tile_count(first));
     return OFFZE_OK;
 }
 

@@ -1,8 +1,7 @@
 #include "runtime/memory/memory.h"
 
-#include "runtime/api_checks.h"
-#include "runtime/memory/pool.h"
-#include "runtime/stream/stream.h"
+#include "runtime/stream/open_streams.h"
+#include "runtime/stream/wait.h"
 
 /* Enough for OpenCL's widest type, long16. */
 enum { ALIGNMENT = 128 };
@@ -15,7 +14,7 @@ typedef struct retiree {
 } retiree;
 
 /* Oldest first. Each waits for no less than the one before it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ofz_lock lock = OFZ_LOCK(RETIRED);
 static _Atomic(retiree *) oldest;
 static retiree *newest;
 
@@ -38,7 +37,7 @@ static ofz_point collect_until_busy(void)
 {
     for (;;) {
         ofz_point busy = {0};
-        pthread_mutex_lock(&lock);
+        ofz_lock_take(&lock);
         retiree *retired = oldest;
         for (size_t i = 0; retired && i < retired->users.count && !busy.stream; i++)
             if (!ofz_point_is_reached(retired->users.items[i]))
@@ -46,48 +45,46 @@ static ofz_point collect_until_busy(void)
         ofz_stream_retain(busy.stream);
         if (retired && !busy.stream)
             oldest = retired->next;
-        pthread_mutex_unlock(&lock);
+        ofz_lock_release(&lock);
         if (!retired || busy.stream)
             return busy;
-        ofz_memory_deallocate(retired->allocation.device, retired->allocation.start);
+        ofz_memory_drop(&retired->allocation);
         free_retiree(retired);
     }
 }
 
-static void collect(bool block)
+static bool collect(uint64_t deadline)
 {
-    for (bool progress = true; progress && oldest;) {
+    bool has_waited = false;
+    while (oldest) {
         ofz_point busy = collect_until_busy();
-        progress = busy.stream && ofz_point_reach(busy, block ? OFZ_FOREVER : 0);
+        bool is_reached = !busy.stream || ofz_point_reach(busy, deadline);
         ofz_stream_release(busy.stream);
+        if (!is_reached)
+            break;
+        has_waited = true;
     }
+    return has_waited;
 }
 
 void ofz_memory_collect(void)
 {
-    collect(false);
+    if (oldest)
+        collect(0);
 }
 
-static bool is_retiring(const char *pointer)
+bool ofz_memory_wait_for_frees(void)
 {
-    bool found = false;
-    if (!oldest)
-        return false;
-    pthread_mutex_lock(&lock);
-    for (const retiree *retired = oldest; retired && !found; retired = retired->next)
-        found =
-            (uintptr_t)pointer - (uintptr_t)retired->allocation.start < retired->allocation.bytes;
-    pthread_mutex_unlock(&lock);
-    return found;
+    return collect(OFZ_FOREVER);
 }
 
 offze_status ofz_memory_identify(offze_device *device, const void *pointer,
                                  ofz_allocation *allocation, bool *registered)
 {
-    *registered = ofz_memory_find(pointer, allocation);
-    if (*registered ? allocation->block && !allocation->block->in_use : is_retiring(pointer))
+    *registered = ofz_registry_find(pointer, allocation);
+    if (*registered && (allocation->retired || (allocation->block && !allocation->block->in_use)))
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", pointer);
-    return *registered ? OFFZE_OK : ofz_memory_query(device, pointer, allocation);
+    return *registered ? OFFZE_OK : ofz_allocation_query(device, pointer, allocation);
 }
 
 offze_status ofz_memory_retire(const ofz_allocation *allocation)
@@ -97,25 +94,27 @@ offze_status ofz_memory_retire(const ofz_allocation *allocation)
         return ofz_out_of_memory();
     retired->allocation = *allocation;
     offze_status status = ofz_streams_get_pending(&retired->users);
-    if (status == OFFZE_OK && !ofz_memory_unregister(allocation))
+    if (status == OFFZE_OK && !ofz_registry_retire(allocation))
         status = ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", (void *)allocation->start);
+    if (status == OFFZE_OK && allocation->borrowed)
+        ofz_registry_remove(allocation);
     if (status != OFFZE_OK || allocation->borrowed) {
         free_retiree(retired);
         return status;
     }
-    pthread_mutex_lock(&lock);
+    ofz_lock_take(&lock);
     if (oldest)
         newest->next = retired;
     else
         oldest = retired;
     newest = retired;
-    pthread_mutex_unlock(&lock);
+    ofz_lock_release(&lock);
     return OFFZE_OK;
 }
 
 void ofz_memory_drop(const ofz_allocation *allocation)
 {
-    ofz_memory_unregister(allocation);
+    ofz_registry_remove(allocation);
     ofz_memory_deallocate(allocation->device, allocation->start);
 }
 
@@ -123,8 +122,14 @@ static offze_status ask_driver(offze_device *device, offze_memory_kind kind, siz
                                void **memory)
 {
     ze_context_handle_t context = device->context->handle;
-    ze_device_mem_alloc_desc_t on_device = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
-    ze_host_mem_alloc_desc_t on_host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+    static const ze_relaxed_allocation_limits_exp_desc_t relaxed = {
+        .stype = ZE_STRUCTURE_TYPE_RELAXED_ALLOCATION_LIMITS_EXP_DESC,
+        .flags = ZE_RELAXED_ALLOCATION_LIMITS_EXP_FLAG_MAX_SIZE};
+    const void *limits = device->info.has_large_allocations ? &relaxed : NULL;
+    ze_device_mem_alloc_desc_t on_device = {ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC,
+                                            .pNext = limits};
+    ze_host_mem_alloc_desc_t on_host = {ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC,
+                                        .pNext = kind == OFFZE_MEMORY_PINNED ? limits : NULL};
     if (kind == OFFZE_MEMORY_PINNED)
         return OFZ_ZE(device->ze, zeMemAllocHost, context, &on_host, bytes, ALIGNMENT, memory);
     if (kind == OFFZE_MEMORY_SHARED)
@@ -134,24 +139,43 @@ static offze_status ask_driver(offze_device *device, offze_memory_kind kind, siz
                   device->handle, memory);
 }
 
+/* A driver may back memory only at its first use, where running out would fail a whole queue. */
+static offze_status make_resident(offze_device *device, void *memory, size_t bytes)
+{
+    ze_result_t result = device->ze->zeContextMakeMemoryResident(device->context->handle,
+                                                                 device->handle, memory, bytes);
+    if (result != ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY) /* anything else shows at the first use */
+        return OFFZE_OK;
+    ofz_memory_deallocate(device, memory);
+    return ofz_ze_check(result, "zeContextMakeMemoryResident");
+}
+
+offze_status ofz_memory_check_size(const offze_device *device, size_t bytes)
+{
+    const offze_device_info *info = &device->info;
+    if (bytes <= info->max_allocation_bytes)
+        return OFFZE_OK;
+    bool would_fit = bytes <= info->memory_bytes;
+    return ofz_fail(would_fit ? OFFZE_ERROR_TOO_LARGE : OFFZE_ERROR_OUT_OF_MEMORY,
+                    "cannot allocate %zu bytes: %s has %zu, and allows %zu in one allocation%s",
+                    bytes, info->name, info->memory_bytes, info->max_allocation_bytes,
+                    would_fit && device->context->relaxes_limits
+                        ? " unless OFFZE_LARGE_ALLOCATIONS=1 is set"
+                        : "");
+}
+
 offze_status ofz_memory_allocate(offze_device *device, offze_memory_kind kind, size_t bytes,
                                  void **memory)
 {
     const offze_device_info *info = &device->info;
-    if (bytes > info->max_allocation_bytes)
-        return ofz_fail(bytes > info->memory_bytes ? OFFZE_ERROR_OUT_OF_MEMORY
-                                                   : OFFZE_ERROR_TOO_LARGE,
-                        "cannot allocate %zu bytes: %s has %zu, and allows %zu in one allocation",
-                        bytes, info->name, info->memory_bytes, info->max_allocation_bytes);
+    OFZ_TRY(ofz_memory_check_size(device, bytes));
     if (kind == OFFZE_MEMORY_SHARED && !info->has_shared_memory)
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s has no shared memory", info->name);
     OFZ_TRY(ofz_context_open(device->context));
-    collect(false);
+    ofz_memory_collect();
     offze_status status = ask_driver(device, kind, bytes, memory);
-    if (status == OFFZE_ERROR_OUT_OF_MEMORY && oldest) {
-        collect(true);
-        status = ask_driver(device, kind, bytes, memory);
-    }
+    if (status == OFFZE_OK && kind == OFFZE_MEMORY_DEVICE)
+        status = make_resident(device, *memory, bytes);
     if (status != OFFZE_OK)
         ofz_error_prefix("cannot allocate %zu bytes on %s, which has %zu", bytes, info->name,
                          info->memory_bytes);
@@ -163,39 +187,8 @@ offze_status ofz_memory_create(ofz_allocation *allocation)
     void *memory;
     OFZ_TRY(ofz_memory_allocate(allocation->device, allocation->kind, allocation->bytes, &memory));
     allocation->start = memory;
-    offze_status status = ofz_memory_register(allocation);
+    offze_status status = ofz_registry_add(allocation);
     if (status != OFFZE_OK)
         ofz_memory_deallocate(allocation->device, memory);
     return status;
-}
-
-offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, size_t bytes,
-                                void **memory)
-{
-    OFZ_ENTER(device);
-    OFZ_REQUIRE(memory);
-    if ((unsigned)kind > OFFZE_MEMORY_SHARED)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%d is no kind of memory", (int)kind);
-    ofz_allocation allocation = {.bytes = bytes, .device = device, .kind = kind};
-    if (bytes)
-        OFZ_TRY(ofz_memory_create(&allocation));
-    *memory = allocation.start;
-    return OFFZE_OK;
-}
-
-offze_status offze_memory_free(void *memory)
-{
-    if (!memory)
-        return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
-    ofz_allocation allocation;
-    if (!ofz_memory_find(memory, &allocation) || allocation.start != memory)
-        return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
-                        "%p is not the start of a live allocation of offze_memory_alloc", memory);
-    if (allocation.block)
-        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is a pool's: use offze_queue_free",
-                        memory);
-    OFZ_TRY(ofz_memory_retire(&allocation));
-    collect(false);
-    return OFFZE_OK;
 }

@@ -4,8 +4,18 @@
 
 #include "runtime/memory/registry.h"
 
+/* Fails with TOO_LARGE or OUT_OF_MEMORY for a size that the device can never allocate. */
+offze_status ofz_memory_check_size(const offze_device *device, size_t bytes);
+
+/* It does not wait for room: see eviction.h. Call with no stream locked. */
 offze_status ofz_memory_allocate(offze_device *device, offze_memory_kind kind, size_t bytes,
                                  void **memory);
+
+/* Whether an allocation has just failed because the driver had no room. */
+static inline bool ofz_memory_wants_room(offze_status status)
+{
+    return status == OFFZE_ERROR_OUT_OF_MEMORY && offze_last_error()->ze_result;
+}
 
 /* Allocates and registers it, and sets its start. */
 offze_status ofz_memory_create(ofz_allocation *allocation);
@@ -13,7 +23,7 @@ offze_status ofz_memory_create(ofz_allocation *allocation);
 /* At once: no work may be using it. */
 void ofz_memory_deallocate(offze_device *device, void *memory);
 
-/* Forgets a registered allocation, and frees it once the work enqueued so far is done. */
+/* Retires a registered allocation, and frees it once the work enqueued so far is done. */
 offze_status ofz_memory_retire(const ofz_allocation *allocation);
 
 /* The same at once, when no work is using it. */
@@ -22,7 +32,10 @@ void ofz_memory_drop(const ofz_allocation *allocation);
 /* Carries out the frees whose work is done. Call with no stream locked. */
 void ofz_memory_collect(void);
 
-/* The registered allocation that holds the pointer, or else what ofz_memory_query gives. Fails
+/* Blocks until all frees are carried out, and says whether there were any. */
+bool ofz_memory_wait_for_frees(void);
+
+/* The registered allocation that holds the pointer, or else what ofz_allocation_query gives. Fails
  * with INVALID_POINTER if it is known to have been freed. */
 offze_status ofz_memory_identify(offze_device *device, const void *pointer,
                                  ofz_allocation *allocation, bool *registered);

@@ -1,9 +1,6 @@
 #include "runtime/memory/pool.h"
 
-#include "runtime/api/graph.h"
-#include "runtime/api_checks.h"
 #include "runtime/memory/memory.h"
-#include "runtime/queue/queue.h"
 
 enum { SMALLEST_BLOCK = 256 };
 
@@ -15,10 +12,10 @@ static size_t class_of(size_t bytes, size_t *block_bytes)
     return shift * 8 + (last >> shift) % 8;
 }
 
-static offze_status trim(ofz_pool *pool)
+offze_status ofz_pool_trim(ofz_pool *pool)
 {
     offze_status status = OFFZE_OK;
-    pthread_mutex_lock(&pool->lock);
+    ofz_lock_take(&pool->lock);
     for (size_t i = 0; i < OFZ_POOL_CLASSES; i++)
         while (pool->free[i] && status == OFFZE_OK) {
             ofz_block *block = pool->free[i];
@@ -29,38 +26,35 @@ static offze_status trim(ofz_pool *pool)
             pool->blocks.items[last->index = block->index] = last;
             free(block);
         }
-    pthread_mutex_unlock(&pool->lock);
+    ofz_lock_release(&pool->lock);
     ofz_memory_collect();
     return status;
 }
 
 static offze_status fill_block(ofz_pool *pool, ofz_block *block)
 {
-    offze_status status = ofz_memory_create(&block->allocation);
-    if (status == OFFZE_ERROR_OUT_OF_MEMORY && trim(pool) == OFFZE_OK)
-        status = ofz_memory_create(&block->allocation);
-    OFZ_TRY(status);
-    pthread_mutex_lock(&pool->lock);
+    OFZ_TRY(ofz_memory_create(&block->allocation));
+    ofz_lock_take(&pool->lock);
     block->index = pool->blocks.count;
-    status = ofz_vector_push(&pool->blocks, block);
-    pthread_mutex_unlock(&pool->lock);
+    offze_status status = ofz_vector_push(&pool->blocks, block);
+    ofz_lock_release(&pool->lock);
     if (status != OFFZE_OK)
         ofz_memory_drop(&block->allocation);
     return status;
 }
 
-static offze_status grow(offze_queue *queue, size_t size_class, size_t bytes, void **memory)
+static offze_status grow(ofz_pool *pool, size_t size_class, size_t bytes, void **memory)
 {
     ofz_block *block = malloc(sizeof *block);
     if (!block)
         return ofz_out_of_memory();
     *block = (ofz_block){
-        .allocation = {.bytes = bytes, .device = queue->stream->device, .block = block},
-        .pool = &queue->pool,
+        .allocation = {.bytes = bytes, .device = pool->device, .block = block},
+        .pool = pool,
         .size_class = size_class,
         .in_use = true,
     };
-    offze_status status = fill_block(&queue->pool, block);
+    offze_status status = fill_block(pool, block);
     if (status == OFFZE_OK)
         *memory = block->allocation.start;
     else
@@ -68,22 +62,17 @@ static offze_status grow(offze_queue *queue, size_t size_class, size_t bytes, vo
     return status;
 }
 
-offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory)
+offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, void **memory)
 {
-    OFZ_ENTER(queue);
-    OFZ_REQUIRE(memory);
-    size_t block_bytes, limit = queue->stream->device->info.max_allocation_bytes;
-    if (bytes == 0 || bytes > limit) /* nothing, or the usual refusal */
-        return offze_memory_alloc(queue->stream->device, OFFZE_MEMORY_DEVICE, bytes, memory);
+    size_t block_bytes, limit = pool->device->info.max_allocation_bytes;
     size_t size_class = class_of(bytes, &block_bytes);
-    ofz_pool *pool = &queue->pool;
-    pthread_mutex_lock(&pool->lock);
+    ofz_lock_take(&pool->lock);
     ofz_block *block = pool->free[size_class];
     if (block)
         pool->free[size_class] = block->next;
-    pthread_mutex_unlock(&pool->lock);
+    ofz_lock_release(&pool->lock);
     if (!block)
-        return grow(queue, size_class, OFZ_MIN(block_bytes, limit), memory);
+        return grow(pool, size_class, OFZ_MIN(block_bytes, limit), memory);
     atomic_store_explicit(&block->in_use, true, memory_order_release);
     *memory = block->allocation.start;
     return OFFZE_OK;
@@ -94,35 +83,25 @@ void ofz_pool_give_back(ofz_block *blocks)
     for (ofz_block *block = blocks, *next; block; block = next) {
         ofz_pool *pool = block->pool;
         next = block->next;
-        pthread_mutex_lock(&pool->lock);
+        ofz_lock_take(&pool->lock);
         block->next = pool->free[block->size_class];
         pool->free[block->size_class] = block;
-        pthread_mutex_unlock(&pool->lock);
+        ofz_lock_release(&pool->lock);
     }
 }
 
-offze_status offze_queue_free(offze_queue *queue, void *memory)
+offze_status ofz_pool_end_use(ofz_pool *pool, void *memory, ofz_block **block)
 {
-    OFZ_ENTER(queue);
-    if (!memory)
-        return OFFZE_OK;
     ofz_allocation found;
-    if (!ofz_memory_find(memory, &found) || found.start != memory || !found.block ||
-        found.block->pool != &queue->pool)
-        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p did not come from offze_queue_alloc on %s",
-                        memory, queue->stream->name);
+    if (!ofz_registry_find(memory, &found) || found.start != memory || !found.block ||
+        found.block->pool != pool)
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
+                        "%p did not come from offze_queue_alloc on this queue", memory);
     if (!atomic_exchange(&found.block->in_use, false))
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed already", memory);
     found.block->next = NULL;
-    if (!ofz_queue_is_recording(queue) || !ofz_graph_keep_block(queue, found.block))
-        ofz_pool_give_back(found.block);
+    *block = found.block;
     return OFFZE_OK;
-}
-
-offze_status offze_queue_trim(offze_queue *queue)
-{
-    OFZ_ENTER(queue);
-    return trim(&queue->pool);
 }
 
 void ofz_pool_destroy(ofz_pool *pool)
@@ -134,5 +113,15 @@ void ofz_pool_destroy(ofz_pool *pool)
         free(*block);
     }
     ofz_vector_free(&pool->blocks);
-    pthread_mutex_destroy(&pool->lock);
+}
+
+bool ofz_pool_trim_for_room(ofz_pool *pool)
+{
+    const _Atomic uint64_t *frees = &pool->device->context->frees;
+    ofz_error before;
+    ofz_error_save(&before);
+    uint64_t frees_before = *frees;
+    ofz_pool_trim(pool);
+    ofz_error_raise(&before);
+    return *frees != frees_before;
 }

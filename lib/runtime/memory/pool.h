@@ -9,19 +9,24 @@
 /* Eight sizes between each power of two and the next, so at most an eighth of a block is wasted. */
 enum { OFZ_POOL_CLASSES = 8 * 64 };
 
-typedef struct ofz_block {
-    ofz_allocation allocation;
-    struct ofz_pool *pool;
-    size_t size_class, index;
-    atomic_bool in_use;
-    struct ofz_block *next; /* among the free ones of its class, or those that a graph keeps */
-} ofz_block;
-
 typedef struct ofz_pool {
-    pthread_mutex_t lock;
+    offze_device *device;
+    ofz_lock lock; /* guards all below */
     OFZ_VECTOR(ofz_block *) blocks;
     ofz_block *free[OFZ_POOL_CLASSES];
 } ofz_pool;
+
+/* `bytes` is from 1 to the device's limit. It does not wait for room. */
+offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, void **memory);
+
+/* Ends the use of a block, which the caller then gives back. Fails with INVALID_POINTER. */
+offze_status ofz_pool_end_use(ofz_pool *pool, void *memory, ofz_block **block);
+
+/* Frees the blocks that are not in use. */
+offze_status ofz_pool_trim(ofz_pool *pool);
+
+/* The same, but it says whether any memory was freed meanwhile, and keeps the last error. */
+bool ofz_pool_trim_for_room(ofz_pool *pool);
 
 /* Returns a chain of blocks to their pool. */
 void ofz_pool_give_back(ofz_block *blocks);

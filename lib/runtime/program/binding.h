@@ -7,7 +7,7 @@
 
 #include <offze/launch.h>
 
-#include "runtime/device/list.h"
+#include "runtime/program/parts.h"
 
 enum { OFZ_MAX_ARGS = 255 }; /* SPIR-V's limit */
 
@@ -39,20 +39,6 @@ typedef struct ofz_geometry {
     ze_group_count_t groups; /* zeros for an empty range */
 } ofz_geometry;
 
-/* What a parameter accepts, in a form that is quick to check. Each field is 0, which nothing
- * matches, unless the parameter takes such a thing. */
-typedef struct ofz_filter {
-    uint64_t buffer_key; /* of the usual type of a buffer's elements */
-    size_t value_size;
-    unsigned value_kinds; /* a bit for each offze_type_kind that a value may have */
-    offze_access access;
-} ofz_filter;
-
-static inline bool ofz_filter_takes_value(const ofz_filter *filter, const offze_arg *arg)
-{
-    return arg->size == filter->value_size && (filter->value_kinds >> (arg->type & 31) & 1);
-}
-
 typedef struct ofz_slot {
     ofz_value held; /* by the handle */
     ofz_filter filter;
@@ -60,8 +46,8 @@ typedef struct ofz_slot {
 } ofz_slot;
 
 typedef struct ofz_binding {
-    _Atomic(struct ofz_stream *) stream;
-    struct ofz_binding *next;
+    _Atomic(ofz_stream *) stream; /* changed under the program's lock */
+    _Atomic uint64_t last_use;
     offze_kernel *kernel;
     const offze_device *device;
     const ofz_context *context;
@@ -87,31 +73,22 @@ typedef struct ofz_binding {
     ofz_slot slots[];
 } ofz_binding;
 
-typedef struct ofz_launch {
-    ofz_binding *binding;
-    ofz_value *values;
-    size_t count;
-    ofz_geometry geometry;
-} ofz_launch;
+static inline ofz_binding *ofz_binding_find(const offze_kernel *kernel, const ofz_stream *stream)
+{
+    ofz_binding *binding = ofz_stream_table_get(&kernel->bindings, stream->index);
+    return binding && binding->stream == stream ? binding : NULL;
+}
 
 /* Finds or makes the stream's binding, building the program if need be. Call with no lock held. */
-offze_status ofz_binding_get(offze_kernel *kernel, struct ofz_stream *stream,
-                             ofz_binding **binding);
+offze_status ofz_binding_get(offze_kernel *kernel, ofz_stream *stream, ofz_binding **binding);
 
-/* Once their launches are done. */
-void ofz_bindings_destroy(offze_kernel *kernel);
+/* With the program's lock held, once their launches are done. */
+void ofz_binding_destroy_all(offze_kernel *kernel);
 
-/* A new handle on a device, building the program if need be. */
-offze_status ofz_kernel_create_handle(offze_kernel *kernel, offze_device *device,
-                                      ze_kernel_handle_t *handle);
-
-/* Checks a range against the kernel and the device, and makes it the binding's shape. */
-offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *range);
+/* The most work-items that a group may have. */
+offze_status ofz_binding_probe_group_size(offze_kernel *kernel, offze_device *device, size_t *size);
 
 offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value);
-
-/* Sets what differs on the handle, and appends the launch. */
-offze_status ofz_launch_append(const ofz_launch *launch, ofz_list *list, ze_event_handle_t signal);
 
 /* Appends a launch with whatever the handle holds. */
 static inline offze_status ofz_binding_append(const ofz_binding *binding,

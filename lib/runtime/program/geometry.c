@@ -1,7 +1,6 @@
-/* From an nd_range to Level Zero's group size, group count and offset. */
-#include "runtime/program/binding.h"
+#include "runtime/program/geometry.h"
+
 #include "runtime/range.h"
-#include "runtime/stream/stream.h"
 
 /* zeKernelSuggestGroupSize takes 32-bit sizes, so a larger one is replaced by a divisor of it. */
 static uint32_t narrow(size_t extent)
@@ -57,9 +56,11 @@ static offze_status check_local(const ofz_binding *binding, offze_range local)
     return OFFZE_OK;
 }
 
-static offze_status count_groups(const offze_device_info *device, const offze_nd_range *range,
+static offze_status count_groups(const ofz_binding *binding, const offze_nd_range *range,
                                  offze_range local, ofz_geometry *geometry)
 {
+    const offze_device_info *device = &binding->device->info;
+    bool size_wraps = binding->kernel->reads_range && !binding->context->has_wide_global_size;
     uint32_t groups[3];
     for (size_t d = 0; d < 3; d++) {
         size_t global = ofz_extent(&range->global, d, 1), size = ofz_extent(&local, d, 1);
@@ -73,6 +74,11 @@ static offze_status count_groups(const offze_device_info *device, const offze_nd
                             "global size %s needs %zu groups in dimension %zu, and %s allows %zu",
                             OFZ_RANGE_TEXT(range->global), count, d, device->name,
                             device->max_group_count[d]);
+        if (size_wraps && count * size > UINT32_MAX)
+            return ofz_fail(OFFZE_ERROR_OVERFLOW,
+                            "it reads its global size, which %s keeps in 32 bits, and %s is over "
+                            "%u in dimension %zu",
+                            device->name, OFZ_RANGE_TEXT(range->global), UINT32_MAX, d);
         if (offset > UINT32_MAX)
             return ofz_fail(OFFZE_ERROR_OVERFLOW, "offset %s is over the limit of %u",
                             OFZ_RANGE_TEXT(range->offset), UINT32_MAX);
@@ -80,6 +86,11 @@ static offze_status count_groups(const offze_device_info *device, const offze_nd
         geometry->grouping.local[d] = (uint32_t)size;
         geometry->grouping.offset[d] = (uint32_t)offset;
     }
+    size_t total = offze_range_count(OFFZE_RANGE(groups[0], groups[1], groups[2]));
+    if (total > UINT32_MAX && binding->context->has_narrow_group_total)
+        return ofz_fail(
+            OFFZE_ERROR_OVERFLOW, "global size %s needs %zu groups of %s in all, and %s allows %u",
+            OFZ_RANGE_TEXT(range->global), total, OFZ_RANGE_TEXT(local), device->name, UINT32_MAX);
     geometry->groups = (ze_group_count_t){groups[0], groups[1], groups[2]};
     return OFFZE_OK;
 }
@@ -106,10 +117,10 @@ static offze_status plan(const ofz_binding *binding, const offze_nd_range *range
     if (!local.dims)
         OFZ_TRY(suggest_local(binding, range, &local));
     OFZ_TRY(check_local(binding, local));
-    return count_groups(&binding->device->info, range, local, geometry);
+    return count_groups(binding, range, local, geometry);
 }
 
-offze_status ofz_binding_set_shape(ofz_binding *binding, const offze_nd_range *range)
+offze_status ofz_geometry_set_shape(ofz_binding *binding, const offze_nd_range *range)
 {
     ofz_geometry geometry = {0};
     OFZ_TRY(plan(binding, range, &geometry));

@@ -1,20 +1,4 @@
-/* Bringing a binding's handle to the state that a launch needs. */
-#include "runtime/program/program.h"
-
-offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value)
-{
-    slot->held = value;
-    const void *data = value.form == OFZ_VALUE_NULL    ? NULL
-                       : value.form == OFZ_VALUE_LARGE ? value.pointer
-                                                       : &slot->held.bits;
-    offze_status status = OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
-                                 slot->index, value.size, data);
-    if (status != OFFZE_OK) {
-        slot->held.form = OFZ_VALUE_UNSET;
-        binding->steady_count = SIZE_MAX;
-    }
-    return status;
-}
+#include "runtime/program/launch_command.h"
 
 static offze_status set_values(ofz_binding *binding, const ofz_value *values, size_t count)
 {
@@ -52,15 +36,60 @@ static bool has_foreign_pointer(const ofz_launch *launch)
     return false;
 }
 
-offze_status ofz_launch_append(const ofz_launch *launch, ofz_list *list, ze_event_handle_t signal)
+/* Sets what differs on the handle, and appends the launch. */
+static offze_status append(const ofz_command *command, ofz_list *list, ze_event_handle_t signal)
 {
+    const ofz_launch *launch = (const ofz_launch *)command;
     ofz_binding *binding = launch->binding;
+    OFZ_ASSERT_HELD(&binding->stream->lock);
     binding->steady_count = SIZE_MAX;
     OFZ_TRY(set_values(binding, launch->values, launch->count));
     OFZ_TRY(set_grouping(binding, &launch->geometry.grouping));
     OFZ_TRY(ofz_binding_append(binding, &launch->geometry.groups, list, signal));
-    if (binding->kernel->parameters && !has_foreign_pointer(launch) &&
+    if (binding->kernel->parameters && !command->prints && !has_foreign_pointer(launch) &&
         memcmp(&launch->geometry, &binding->geometry, sizeof binding->geometry) == 0)
         binding->steady_count = launch->count;
     return OFFZE_OK;
 }
+
+static size_t attached_bytes(const ofz_command *command)
+{
+    const ofz_launch *launch = (const ofz_launch *)command;
+    size_t bytes = launch->count * sizeof *launch->values;
+    for (size_t i = 0; i < launch->count; i++)
+        bytes += launch->values[i].form == OFZ_VALUE_LARGE ? launch->values[i].size : 0;
+    return bytes;
+}
+
+static void attach_values(ofz_command *clone, void *room)
+{
+    ofz_launch *launch = (ofz_launch *)clone;
+    launch->values = memcpy(room, launch->values, launch->count * sizeof *launch->values);
+    char *bytes = (char *)(launch->values + launch->count);
+    for (ofz_value *value = launch->values; value < launch->values + launch->count; value++)
+        if (value->form == OFZ_VALUE_LARGE) {
+            value->pointer = memcpy(bytes, value->pointer, value->size);
+            bytes += value->size;
+        }
+}
+
+static void describe(const ofz_command *command, offze_trace_record *record)
+{
+    const ofz_launch *launch = (const ofz_launch *)command;
+    record->global.dims = record->local.dims = launch->global.dims;
+    for (size_t d = 0; d < launch->global.dims; d++) {
+        record->global.extent[d] = launch->global.extent[d];
+        record->local.extent[d] = launch->geometry.grouping.local[d];
+    }
+}
+
+const ofz_command_type ofz_launch_type = {
+    .name = "launch",
+    .size = sizeof(ofz_launch),
+    .flags = OFZ_COMMAND_RUNS_USER_CODE | OFZ_COMMAND_RECORDS,
+    .traced_as = OFFZE_TRACE_LAUNCH,
+    .append = append,
+    .attached_bytes = attached_bytes,
+    .attach = attach_values,
+    .describe = describe,
+};

@@ -1,6 +1,9 @@
-/* Building a program for a device, from the best image that the driver takes. */
-#include "runtime/api_checks.h"
-#include "runtime/program/program.h"
+#include "runtime/program/module.h"
+
+#include <stdio.h>
+
+#include "base/guest.h"
+#include "spirv/spirv.h"
 
 static void append_build_log(const ofz_ze *ze, ze_module_build_log_handle_t log)
 {
@@ -20,8 +23,12 @@ static offze_status create_from_desc(offze_device *device, const ze_module_desc_
     const ofz_ze *ze = device->ze;
     ze_module_build_log_handle_t log = NULL;
     /* A loader that wraps handles forgets the log of a failed build, and then crashes on it. */
+    bool is_wrapped = device->context->unwrapped_driver != device->context->driver;
+    ofz_host_state host;
+    ofz_guest_enter(&host);
     offze_status status = OFZ_ZE(ze, zeModuleCreate, device->context->handle, device->handle, desc,
-                                 module, device->context->wraps_handles ? NULL : &log);
+                                 module, is_wrapped ? NULL : &log);
+    ofz_guest_leave(&host);
     if (log && status != OFFZE_OK)
         append_build_log(ze, log);
     if (log)
@@ -43,14 +50,18 @@ static offze_status create(const offze_program *program, offze_device *device,
             values[count++] = &constant->bits;
         }
     ze_module_constants_t constants = {(uint32_t)count, ids, values};
+    char flags[2 * sizeof(ofz_build_flags)];
+    snprintf(flags, sizeof flags, "%s%s",
+             device->info.max_allocation_bytes > UINT32_MAX
+                 ? "-ze-opt-greater-than-4GB-buffer-required"
+                 : "",
+             ofz_options_to_flags(program->bundle.spirv.options).text);
     ze_module_desc_t desc = {
         .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
         .format = format,
         .inputSize = size,
         .pInputModule = bytes,
-        .pBuildFlags = device->info.max_allocation_bytes > UINT32_MAX
-                           ? "-ze-opt-greater-than-4GB-buffer-required"
-                           : "",
+        .pBuildFlags = flags,
         .pConstants = count ? &constants : NULL,
     };
     if (status == OFFZE_OK)
@@ -68,6 +79,9 @@ static bool suits(const offze_image *image, const offze_program *program,
     if (image->format != OFFZE_IMAGE_NATIVE || image->backend != device->info.backend ||
         (image->features & ~available) ||
         (program->constants.count && !device->context->specializes_native_images))
+        return false;
+    /* Intel's images for such a device reach only the first 4 GiB of an allocation. */
+    if (device->info.has_large_allocations && image->backend == OFFZE_BACKEND_INTEL)
         return false;
     OFZ_EACH (kernel, &program->bundle.spirv.kernels) {
         offze_features needed = kernel->features & ~OFFZE_FEATURE_FPGA_MEMORY;
@@ -143,78 +157,94 @@ static offze_status find_or_build(offze_program *program, offze_device *device,
     return OFFZE_OK;
 }
 
-offze_status ofz_program_get_module(offze_program *program, offze_device *device,
-                                    ze_module_handle_t *module)
+offze_status ofz_module_get(offze_program *program, offze_device *device,
+                            ze_module_handle_t *module)
 {
-    pthread_mutex_lock(&program->modules_lock);
+    OFZ_ASSERT_HELD(&program->lock);
     offze_status status = find_or_build(program, device, module);
-    pthread_mutex_unlock(&program->modules_lock);
     if (status != OFFZE_OK)
         ofz_error_prefix("building %s for %s", program->info.name, device->name);
     return status;
 }
 
-offze_status offze_program_build(offze_program *program, offze_device *device)
+static bool has_sub_group_size(const offze_device_info *device, uint32_t size)
 {
-    OFZ_ENTER(program);
-    OFZ_REQUIRE(device);
-    ze_module_handle_t module;
-    return ofz_program_get_module(program, device, &module);
+    for (uint32_t i = 0; i < device->sub_group_size_count; i++)
+        if (device->sub_group_sizes[i] == size)
+            return true;
+    return false;
 }
 
-void ofz_program_unbuild(offze_program *program)
+static offze_status check_device(const offze_kernel *kernel, const offze_device *device)
 {
-    for (size_t i = 0; i < program->info.kernel_count; i++) {
-        offze_kernel *kernel = &program->kernels[i];
-        ofz_bindings_destroy(kernel);
-        if (kernel->adopted_handle && !kernel->borrows_handle)
-            program->only_device->ze->zeKernelDestroy(kernel->adopted_handle);
+    offze_features missing =
+        kernel->info.features & ~device->info.features & ~OFFZE_FEATURE_FPGA_MEMORY;
+    if (missing)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it needs %s, which %s lacks",
+                        ofz_feature_name(missing & -missing), device->name);
+    uint32_t required = kernel->required_sub_group_size;
+    if (required && !has_sub_group_size(&device->info, required))
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it requires sub-groups of %u, which %s lacks",
+                        required, device->name);
+    size_t bytes = 0;
+    for (size_t i = 0; kernel->parameters && i < kernel->info.parameter_count; i++) {
+        const offze_parameter *parameter = &kernel->parameters[i].info;
+        if (parameter->kind == OFFZE_PARAMETER_OPAQUE)
+            return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "parameter %s is an image, sampler or pipe",
+                            parameter->name);
+        bytes += parameter->kind == OFFZE_PARAMETER_VALUE ? parameter->type.size : sizeof(void *);
     }
+    if (bytes > device->info.max_argument_bytes)
+        return ofz_fail(OFFZE_ERROR_TOO_LARGE, "its arguments take %zu bytes, and %s allows %zu",
+                        bytes, device->name, device->info.max_argument_bytes);
+    return OFFZE_OK;
+}
+
+static offze_status allow_indirect_access(const offze_kernel *kernel, const ofz_ze *ze,
+                                          ze_kernel_handle_t handle)
+{
+    if (!kernel->follows_pointers) /* it makes every allocation resident for every launch */
+        return OFFZE_OK;
+    return OFZ_ZE(ze, zeKernelSetIndirectAccess, handle,
+                  ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE |
+                      ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
+}
+
+static offze_status create_kernel(offze_kernel *kernel, offze_device *device,
+                                  ze_kernel_handle_t *handle)
+{
+    ze_module_handle_t module;
+    ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
+                             .pKernelName = kernel->info.name};
+    fenv_t host;
+    OFZ_TRY(ofz_module_get(kernel->program, device, &module));
+    ofz_guest_hold_traps(&host);
+    offze_status status = OFZ_ZE(device->ze, zeKernelCreate, module, &desc, handle);
+    ofz_guest_restore_traps(&host);
+    return status;
+}
+
+offze_status ofz_module_create_kernel(offze_kernel *kernel, offze_device *device,
+                                      ze_kernel_handle_t adopted, ze_kernel_handle_t *handle)
+{
+    ze_kernel_handle_t created = adopted;
+    OFZ_TRY(check_device(kernel, device));
+    if (!adopted)
+        OFZ_TRY(create_kernel(kernel, device, &created));
+    offze_status status = allow_indirect_access(kernel, device->ze, created);
+    if (status == OFFZE_OK)
+        *handle = created;
+    else if (!adopted)
+        device->ze->zeKernelDestroy(created);
+    return status;
+}
+
+void ofz_module_destroy_all(offze_program *program)
+{
     OFZ_EACH (module, &program->modules)
         if (!module->borrowed)
             module->device->ze->zeModuleDestroy(module->handle);
     program->modules.count = 0;
-}
-
-static offze_status check_constant(const offze_program *program, uint32_t id, size_t size,
-                                   offze_features *features)
-{
-    if (program->graph_holders)
-        return ofz_fail(OFFZE_ERROR_IN_USE, "a recorded graph launches kernels of %s",
-                        program->info.name);
-    OFZ_EACH (constant, &program->bundle.spirv.constants) {
-        if (constant->id != id)
-            continue;
-        if (constant->size != size || size > sizeof(uint64_t))
-            return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "constant %u of %s has %zu bytes, not %zu",
-                            id, program->info.name, constant->size, size);
-        *features = constant->features;
-        return OFFZE_OK;
-    }
-    return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s has no specialization constant %u",
-                    program->info.name, id);
-}
-
-offze_status offze_program_set_constant(offze_program *program, uint32_t id, const void *value,
-                                        size_t size)
-{
-    OFZ_ENTER(program);
-    OFZ_REQUIRE(value);
-    ofz_constant wanted = {.id = id};
-    OFZ_TRY(check_constant(program, id, size, &wanted.features));
-    memcpy(&wanted.bits, value, size);
-    size_t index = 0;
-    while (index < program->constants.count && program->constants.items[index].id != id)
-        index++;
-    if (index < program->constants.count && program->constants.items[index].bits == wanted.bits)
-        return OFFZE_OK;
-
-    OFZ_TRY(ofz_vector_reserve(&program->constants, 1));
-    OFZ_TRY(ofz_program_quiesce(program));
-    ofz_program_unbuild(program);
-    program->constants.items[index] = wanted;
-    program->constants.count = OFZ_MAX(program->constants.count, index + 1);
-    return OFFZE_OK;
 }
 
 static offze_status read_native_image(offze_program *program, ofz_module *module)
@@ -244,22 +274,16 @@ static offze_status read_native_image(offze_program *program, ofz_module *module
     return OFFZE_OK;
 }
 
-offze_status offze_program_get_native_image(offze_program *program, offze_device *device,
-                                            const offze_image **image)
+offze_status ofz_module_get_native_image(offze_program *program, const offze_device *device,
+                                         const offze_image **image)
 {
-    OFZ_ENTER(program);
-    OFZ_REQUIRE(device);
-    OFZ_REQUIRE(image);
-    offze_status status = OFFZE_OK;
-    pthread_mutex_lock(&program->modules_lock);
+    OFZ_ASSERT_HELD(&program->lock);
     ofz_module *module = find(program, device);
     if (!module)
-        status = ofz_fail(OFFZE_ERROR_NOT_BUILT, "%s is not built for %s: call offze_program_build",
-                          program->info.name, device->name);
-    else if (!module->native)
-        status = read_native_image(program, module);
-    if (status == OFFZE_OK)
-        *image = module->native;
-    pthread_mutex_unlock(&program->modules_lock);
-    return status;
+        return ofz_fail(OFFZE_ERROR_NOT_BUILT, "%s is not built for %s: call offze_program_build",
+                        program->info.name, device->name);
+    if (!module->native)
+        OFZ_TRY(read_native_image(program, module));
+    *image = module->native;
+    return OFFZE_OK;
 }

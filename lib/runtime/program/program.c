@@ -1,8 +1,10 @@
-/* Loading and freeing programs. */
 #include "runtime/program/program.h"
 
 #include "runtime/api_checks.h"
-#include "runtime/stream/stream.h"
+#include "runtime/program/binding.h"
+#include "runtime/program/kernel.h"
+#include "runtime/program/module.h"
+#include "runtime/stream/wait.h"
 
 offze_status ofz_program_allocate(const char *name, size_t kernel_count, offze_program **program)
 {
@@ -10,8 +12,7 @@ offze_status ofz_program_allocate(const char *name, size_t kernel_count, offze_p
     if (!created)
         return ofz_out_of_memory();
     created->holders = 1;
-    pthread_mutex_init(&created->bindings_lock, NULL);
-    pthread_mutex_init(&created->modules_lock, NULL);
+    created->lock = (ofz_lock)OFZ_LOCK(PROGRAM);
     created->info.name = strdup(name);
     created->kernels = calloc(kernel_count + 1, sizeof *created->kernels);
     if (!created->info.name || !created->kernels) {
@@ -25,11 +26,23 @@ offze_status ofz_program_allocate(const char *name, size_t kernel_count, offze_p
     return OFFZE_OK;
 }
 
+/* Destroys the kernels' handles and the modules, once their launches are done. */
+static void unbuild(offze_program *program)
+{
+    for (size_t i = 0; i < program->info.kernel_count; i++) {
+        offze_kernel *kernel = &program->kernels[i];
+        ofz_binding_destroy_all(kernel);
+        if (kernel->adopted_handle && !kernel->borrows_handle)
+            program->only_device->ze->zeKernelDestroy(kernel->adopted_handle);
+    }
+    ofz_module_destroy_all(program);
+}
+
 void ofz_program_release(offze_program *program)
 {
     if (!program || --program->holders != 0)
         return;
-    ofz_program_unbuild(program);
+    unbuild(program);
     for (size_t i = 0; i < program->info.kernel_count; i++)
         ofz_kernel_clear(&program->kernels[i]);
     OFZ_EACH (image, &program->native_images)
@@ -39,8 +52,6 @@ void ofz_program_release(offze_program *program)
     ofz_vector_free(&program->constants);
     ofz_program_release(program->source);
     ofz_bundle_free(&program->bundle);
-    pthread_mutex_destroy(&program->bindings_lock);
-    pthread_mutex_destroy(&program->modules_lock);
     free((char *)program->info.name);
     free(program->kernels);
     free(program->bytes);
@@ -55,9 +66,8 @@ static offze_status describe_kernels(offze_program *program)
     return OFFZE_OK;
 }
 
-/* The program keeps pointing into `bytes`. */
-static offze_status read_program(const char *name, const void *bytes, size_t size,
-                                 offze_program **program)
+offze_status ofz_program_read(const char *name, const void *bytes, size_t size,
+                              offze_program **program)
 {
     ofz_bundle bundle;
     offze_program *created = NULL;
@@ -83,7 +93,7 @@ static offze_status read_program(const char *name, const void *bytes, size_t siz
 
 static offze_status take_bytes(const char *name, void *bytes, size_t size, offze_program **program)
 {
-    offze_status status = read_program(name, bytes, size, program);
+    offze_status status = ofz_program_read(name, bytes, size, program);
     if (status == OFFZE_OK)
         (*program)->bytes = bytes;
     else
@@ -114,31 +124,32 @@ offze_status offze_program_create(const void *bytes, size_t size, offze_program 
     return take_bytes("the program in memory", memcpy(copy, bytes, size), size, program);
 }
 
-offze_status offze_program_get_embedded(offze_embedded_program *embedded, offze_program **program)
+/* The stream is to be released, and is NULL if there is no such binding. */
+static ofz_point last_use_of(offze_kernel *kernel, size_t index)
 {
-    OFZ_ENTER(embedded);
-    OFZ_REQUIRE(embedded->name);
-    OFZ_REQUIRE(embedded->bytes);
-    OFZ_REQUIRE(program);
-    offze_program *known = __atomic_load_n(&embedded->program, __ATOMIC_ACQUIRE), *created;
-    if (!known) {
-        OFZ_TRY(read_program(embedded->name, embedded->bytes, embedded->size, &created));
-        created->embedded = true;
-        if (__atomic_compare_exchange_n(&embedded->program, &known, created, false,
-                                        __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
-            known = created;
-        else
-            ofz_program_release(created);
-    }
-    *program = known;
-    return OFFZE_OK;
+    ofz_point last = {0};
+    ofz_lock_take(&kernel->program->lock);
+    const ofz_binding *binding = ofz_stream_table_get(&kernel->bindings, index);
+    if (binding)
+        last = (ofz_point){ofz_stream_retain(binding->stream), binding->last_use};
+    ofz_lock_release(&kernel->program->lock);
+    return last;
 }
 
-offze_status ofz_program_quiesce(offze_program *program)
+offze_status ofz_program_wait(offze_program *program, uint64_t deadline)
 {
-    for (size_t i = 0; i < program->info.kernel_count; i++)
-        for (ofz_binding *binding = program->kernels[i].bindings; binding; binding = binding->next)
-            OFZ_TRY(ofz_stream_quiesce(binding->stream));
+    offze_kernel *end = program->kernels + program->info.kernel_count;
+    for (offze_kernel *kernel = program->kernels; kernel < end; kernel++)
+        for (size_t i = 0; i < ofz_stream_table_count(&kernel->bindings); i++) {
+            ofz_point last = last_use_of(kernel, i);
+            if (!last.stream)
+                continue;
+            offze_status status = ofz_point_wait_issued(last, deadline);
+            if (status == OFFZE_OK && !ofz_point_reach(last, deadline))
+                status = OFFZE_ERROR_TIMEOUT;
+            ofz_stream_release(last.stream);
+            OFZ_TRY(status);
+        }
     return OFFZE_OK;
 }
 
@@ -150,7 +161,7 @@ offze_status offze_program_destroy(offze_program *program)
     if (program->embedded)
         return ofz_fail(OFFZE_ERROR_IN_USE, "%s is embedded, and its stubs need it",
                         program->info.name);
-    OFZ_TRY(ofz_program_quiesce(program));
+    OFZ_TRY(ofz_program_wait(program, OFZ_FOREVER));
     ofz_program_release(program);
     return OFFZE_OK;
 }
@@ -180,5 +191,113 @@ offze_status offze_image_copy(const offze_image *image, void **bytes)
     if (!copy)
         return ofz_out_of_memory();
     *bytes = memcpy(copy, image->bytes, image->size);
+    return OFFZE_OK;
+}
+
+offze_status offze_program_get_kernel(offze_program *program, size_t index, offze_kernel **kernel)
+{
+    OFZ_REQUIRE(program);
+    OFZ_REQUIRE(kernel);
+    if (index >= program->info.kernel_count)
+        return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s has no kernel %zu: its count is %zu",
+                        program->info.name, index, program->info.kernel_count);
+    *kernel = &program->kernels[index];
+    return OFFZE_OK;
+}
+
+static offze_status list_kernels(const offze_program *program, const char *missing)
+{
+    enum { MAX_LISTED = 16 };
+    size_t count = program->info.kernel_count;
+    ofz_error_set(OFFZE_ERROR_NOT_FOUND, 0, "%s has no kernel \"%s\"; it has%s", program->info.name,
+                  missing, count ? "" : " none");
+    for (size_t i = 0; i < count && i <= MAX_LISTED; i++)
+        ofz_error_set(OFFZE_ERROR_NOT_FOUND, 0, "%s%s %s", offze_last_error()->message,
+                      i ? "," : "", i < MAX_LISTED ? program->kernels[i].info.display_name : "...");
+    return OFFZE_ERROR_NOT_FOUND;
+}
+
+offze_status offze_program_find_kernel(offze_program *program, const char *name,
+                                       offze_kernel **kernel)
+{
+    OFZ_REQUIRE(program);
+    OFZ_REQUIRE(name);
+    OFZ_REQUIRE(kernel);
+    offze_kernel *found = NULL;
+    for (size_t i = program->info.kernel_count; i-- > 0;) {
+        const offze_kernel_info *info = &program->kernels[i].info;
+        bool exact = strcmp(info->name, name) == 0;
+        if (exact || strcmp(info->display_name, name) == 0)
+            found = &program->kernels[i];
+        if (exact)
+            break;
+    }
+    if (!found)
+        return list_kernels(program, name);
+    *kernel = found;
+    return OFFZE_OK;
+}
+
+offze_status offze_program_build(offze_program *program, offze_device *device)
+{
+    OFZ_ENTER(program);
+    OFZ_REQUIRE(device);
+    ze_module_handle_t module;
+    ofz_lock_take(&program->lock);
+    offze_status status = ofz_module_get(program, device, &module);
+    ofz_lock_release(&program->lock);
+    return status;
+}
+
+offze_status offze_program_get_native_image(offze_program *program, offze_device *device,
+                                            const offze_image **image)
+{
+    OFZ_ENTER(program);
+    OFZ_REQUIRE(device);
+    OFZ_REQUIRE(image);
+    ofz_lock_take(&program->lock);
+    offze_status status = ofz_module_get_native_image(program, device, image);
+    ofz_lock_release(&program->lock);
+    return status;
+}
+
+static offze_status check_constant(const offze_program *program, uint32_t id, size_t size,
+                                   offze_features *features)
+{
+    if (program->graph_holders)
+        return ofz_fail(OFFZE_ERROR_IN_USE, "a recorded graph launches kernels of %s",
+                        program->info.name);
+    OFZ_EACH (constant, &program->bundle.spirv.constants) {
+        if (constant->id != id)
+            continue;
+        if (constant->size != size || size > sizeof(uint64_t))
+            return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "constant %u of %s has %zu bytes, not %zu",
+                            id, program->info.name, constant->size, size);
+        *features = constant->features;
+        return OFFZE_OK;
+    }
+    return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s has no specialization constant %u",
+                    program->info.name, id);
+}
+
+offze_status offze_program_set_constant(offze_program *program, uint32_t id, const void *value,
+                                        size_t size)
+{
+    OFZ_ENTER(program);
+    OFZ_REQUIRE(value);
+    ofz_constant wanted = {.id = id};
+    OFZ_TRY(check_constant(program, id, size, &wanted.features));
+    memcpy(&wanted.bits, value, size);
+    size_t index = 0;
+    while (index < program->constants.count && program->constants.items[index].id != id)
+        index++;
+    if (index < program->constants.count && program->constants.items[index].bits == wanted.bits)
+        return OFFZE_OK;
+
+    OFZ_TRY(ofz_vector_reserve(&program->constants, 1));
+    OFZ_TRY(ofz_program_wait(program, OFZ_FOREVER));
+    unbuild(program);
+    program->constants.items[index] = wanted;
+    program->constants.count = OFZ_MAX(program->constants.count, index + 1);
     return OFFZE_OK;
 }

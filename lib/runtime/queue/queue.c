@@ -2,11 +2,10 @@
 
 #include <stdio.h>
 
-#include "runtime/api/graph.h"
 #include "runtime/api_checks.h"
+#include "runtime/buffer/eviction.h"
 #include "runtime/memory/memory.h"
-#include "runtime/stream/backlog.h"
-#include "runtime/stream/trace_hooks.h"
+#include "runtime/stream/wait.h"
 
 offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue)
 {
@@ -14,13 +13,14 @@ offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue)
     offze_queue *created = calloc(1, sizeof *created);
     if (!created)
         return ofz_out_of_memory();
-    offze_status status = ofz_stream_create(desc, &created->stream);
+    offze_status status = ofz_streams_open(desc, &created->stream);
     if (status != OFFZE_OK) {
         free(created);
         return status;
     }
     created->holders = 1;
-    pthread_mutex_init(&created->pool.lock, NULL);
+    created->pool.device = desc->device;
+    created->pool.lock = (ofz_lock)OFZ_LOCK(POOL);
     *queue = created;
     return OFFZE_OK;
 }
@@ -30,7 +30,7 @@ offze_status offze_queue_create(const offze_queue_desc *desc, offze_queue **queu
     static const offze_queue_desc defaults = {.struct_size = sizeof defaults};
     desc = desc ? desc : &defaults;
     OFZ_ENTER(queue);
-    OFZ_REQUIRE_DESC(desc);
+    OFZ_READ_DESC(offze_queue_desc, desc);
     ofz_stream_desc stream = {.device = desc->device, .name = desc->name};
     if (!stream.device)
         OFZ_TRY(ofz_at(desc->site, offze_device_select(NULL, &stream.device)));
@@ -44,11 +44,11 @@ void ofz_queue_release(offze_queue *queue)
     ofz_error before; /* the caller may be about to report one */
     ofz_error_save(&before);
     if (queue->copy_stream)
-        ofz_stream_close(queue->copy_stream);
-    ofz_stream_close(queue->stream);
+        ofz_streams_close(queue->copy_stream);
+    ofz_streams_close(queue->stream);
     ofz_pool_destroy(&queue->pool);
     ofz_allocation result;
-    if (queue->spare_result && ofz_memory_find(queue->spare_result, &result))
+    if (queue->spare_result && ofz_registry_find(queue->spare_result, &result))
         ofz_memory_drop(&result);
     ofz_memory_collect();
     free(queue);
@@ -62,7 +62,7 @@ offze_device *offze_queue_get_device(const offze_queue *queue)
 
 static offze_status check_not_recording(const offze_queue *queue, const char *what)
 {
-    if (ofz_queue_is_recording(queue))
+    if (queue->is_recording)
         return ofz_fail(OFFZE_ERROR_RECORDING,
                         "%s is recording a graph, and a %s cannot be recorded", queue->stream->name,
                         what);
@@ -73,13 +73,12 @@ offze_status ofz_queue_check_live(offze_queue *queue, const char *what)
 {
     ofz_stream *stream = queue->stream;
     OFZ_TRY(check_not_recording(queue, what));
-    OFZ_TRY(ofz_backlog_check_caller(stream));
+    OFZ_TRY(ofz_stream_check_caller(stream));
     if (!ofz_stream_has_failed(stream))
         return OFFZE_OK;
-    pthread_mutex_lock(&stream->lock);
-    offze_status status =
-        ofz_stream_has_failed(stream) ? ofz_error_raise(&stream->failure) : OFFZE_OK;
-    pthread_mutex_unlock(&stream->lock);
+    ofz_lock_take(&stream->lock);
+    offze_status status = ofz_stream_check(stream);
+    ofz_lock_release(&stream->lock);
     return status;
 }
 
@@ -88,20 +87,24 @@ static bool gave_up(offze_status status)
     return status == OFFZE_ERROR_TIMEOUT || status == OFFZE_ERROR_DEADLOCK;
 }
 
-/* Waits for a stream's end, and lets it work again once its failure has been reported. */
-static offze_status wait_and_recover(ofz_point end, uint64_t deadline)
+/* Waits for a stream's end, and lets it work again once its failure has been reported. Commands
+ * that other threads have put behind the failure meanwhile must first have been dropped too. */
+static offze_status wait_and_recover(ofz_stream *stream, uint64_t deadline)
 {
-    ofz_stream *stream = end.stream;
-    offze_status status = ofz_point_wait(end, deadline);
-    if (!ofz_stream_has_failed(stream) || gave_up(status))
-        return status;
-    pthread_mutex_lock(&stream->lock);
-    if (stream->broken)
-        status = ofz_error_raise(&stream->failure);
-    else if (status != OFFZE_OK)
-        stream->failed_from = UINT64_MAX;
-    pthread_mutex_unlock(&stream->lock);
-    return status;
+    for (;;) {
+        offze_status status = ofz_point_wait(ofz_stream_end(stream), deadline);
+        if (!ofz_stream_has_failed(stream) || gave_up(status))
+            return status;
+        OFZ_TRY(ofz_stream_lock_by(stream, deadline));
+        if (stream->broken)
+            status = ofz_stream_check(stream);
+        bool is_over = status == OFFZE_OK || stream->broken || !ofz_stream_has_backlog(stream);
+        if (is_over && status != OFFZE_OK && ofz_stream_has_failed(stream))
+            ofz_stream_recover(stream);
+        ofz_lock_release(&stream->lock);
+        if (is_over)
+            return status;
+    }
 }
 
 /* Neither stream recovers until both have ended, or a wait that gives up would lose a failure. */
@@ -109,22 +112,21 @@ static offze_status wait_for_streams(offze_queue *queue, uint64_t deadline)
 {
     ofz_stream *copies = queue->copy_stream;
     if (!copies)
-        return wait_and_recover(ofz_stream_end(queue->stream), deadline);
-    ofz_point copies_end = ofz_stream_end(copies);
-    offze_status status = ofz_point_wait(copies_end, deadline);
+        return wait_and_recover(queue->stream, deadline);
+    offze_status status = ofz_point_wait(ofz_stream_end(copies), deadline);
     if (!gave_up(status))
-        status = wait_and_recover(ofz_stream_end(queue->stream), deadline);
+        status = wait_and_recover(queue->stream, deadline);
     if (!gave_up(status))
-        OFZ_TRY(wait_and_recover(copies_end, deadline));
+        OFZ_TRY(wait_and_recover(copies, deadline));
     return status;
 }
 
 static offze_status wait_until(offze_queue *queue, uint64_t deadline)
 {
-    OFZ_TRY(ofz_backlog_check_caller(queue->stream));
-    uint64_t start = ofz_wait_start();
+    OFZ_TRY(ofz_stream_check_caller(queue->stream));
+    uint64_t start = ofz_trace_time();
     offze_status status = wait_for_streams(queue, deadline);
-    ofz_notify_wait("queue wait", queue->stream, NULL, start);
+    ofz_trace_wait("queue wait", queue->stream, NULL, start);
     ofz_memory_collect();
     return status;
 }
@@ -154,8 +156,7 @@ offze_status offze_queue_destroy(offze_queue *queue)
     if (status == OFFZE_ERROR_DEADLOCK)
         return status;
     queue->destroyed = true;
-    if (queue->recording)
-        ofz_graph_free(atomic_exchange(&queue->recording, NULL));
+    ofz_recording_clear(&queue->recording);
     ofz_queue_release(queue);
     return status;
 }
@@ -166,19 +167,34 @@ offze_status ofz_queue_get_copy_stream(offze_queue *queue, ofz_stream **stream)
         char name[128];
         ofz_stream *created;
         snprintf(name, sizeof name, "%.100s transfers", queue->stream->name);
-        OFZ_TRY(ofz_stream_create(
+        OFZ_TRY(ofz_streams_open(
             &(ofz_stream_desc){queue->stream->device, .for_copies = true, .name = name}, &created));
         if (atomic_compare_exchange_strong(&queue->copy_stream, stream, created))
             *stream = created;
         else
-            ofz_stream_close(created);
+            ofz_streams_close(created);
     }
     return OFFZE_OK;
 }
 
 void ofz_queue_note_host_write(offze_queue *queue, struct ofz_span span)
 {
+    OFZ_ASSERT_HELD(&queue->stream->lock);
     queue->host_written.begin = OFZ_MIN(queue->host_written.begin, span.begin);
     queue->host_written.end = OFZ_MAX(queue->host_written.end, span.end);
     queue->host_written_by = queue->stream->submitted;
+}
+
+void ofz_queue_set_recording(offze_queue *queue, bool is_recording)
+{
+    OFZ_ASSERT_HELD(&queue->stream->lock);
+    queue->is_recording = is_recording;
+    queue->stream->detours &= ~(unsigned)OFZ_DETOUR_RECORDING;
+    queue->stream->detours |= is_recording ? OFZ_DETOUR_RECORDING : 0;
+}
+
+bool ofz_queue_make_room(offze_queue *queue, const ofz_use *spared, size_t spared_count)
+{
+    return ofz_pool_trim_for_room(&queue->pool) ||
+           ofz_eviction_make_room(queue->stream->device, spared, spared_count);
 }

@@ -4,8 +4,8 @@
 
 #include <offze/queue.h>
 
-#include "runtime/memory/pool.h"
-#include "runtime/queue/submit.h"
+#include "runtime/queue/recording.h"
+#include "runtime/stream/open_streams.h"
 
 enum { OFZ_KNOWN_POINTERS = 64 };
 
@@ -13,7 +13,8 @@ struct offze_queue {
     ofz_stream *stream;
 
     /* Changed under the stream's lock. */
-    _Atomic(offze_graph *) recording;
+    atomic_bool is_recording;
+    ofz_recording recording;
     struct ofz_span host_written; /* covers what unfinished copies write of ordinary host memory */
     uint64_t host_written_by;
 
@@ -35,10 +36,12 @@ struct offze_queue {
 offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue);
 void ofz_queue_release(offze_queue *queue);
 
-static inline bool ofz_queue_is_recording(const offze_queue *queue)
-{
-    return atomic_load_explicit(&queue->recording, memory_order_relaxed) != NULL;
-}
+/* With the stream's lock held. */
+void ofz_queue_set_recording(offze_queue *queue, bool is_recording);
+
+/* After an allocation for the queue has found its device full: blocks until there is more room, or
+ * gives false. It spares what the uses need, and keeps the thread's last error. */
+bool ofz_queue_make_room(offze_queue *queue, const ofz_use *spared, size_t spared_count);
 
 /* Fails with RECORDING, DEADLOCK or the queue's failure, for what cannot be recorded. */
 offze_status ofz_queue_check_live(offze_queue *queue, const char *what);

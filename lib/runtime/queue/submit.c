@@ -1,40 +1,13 @@
 #include "runtime/queue/submit.h"
 
-#include "runtime/api/graph.h"
 #include "runtime/buffer/coherence.h"
-#include "runtime/queue/queue.h"
-#include "runtime/stream/backlog.h"
-#include "runtime/stream/trace_hooks.h"
+#include "runtime/memory/memory.h"
+#include "runtime/stream/order.h"
+#include "runtime/stream/wait.h"
 
-void ofz_work_describe(const ofz_work *work, const ofz_stream *stream, uint64_t id, uint64_t time,
-                       offze_trace_callback callback, void *user)
+static bool works_on_host(const ofz_submission *submission)
 {
-    for (const ofz_use *use = work->uses; use && use < work->uses + work->use_count; use++) {
-        offze_trace_record access =
-            ofz_record(OFFZE_TRACE_BUFFER_ACCESS, stream, use->lease->buffer);
-        access.site = work->site;
-        access.time = time;
-        access.command = id;
-        access.access = use->access & (OFFZE_READ | OFFZE_WRITE);
-        access.on_host = work->kind == OFFZE_TRACE_TASK;
-        callback(&access, user);
-    }
-    offze_trace_record record = ofz_record(work->kind, stream, NULL);
-    record.site = work->site;
-    record.time = time;
-    record.command = id;
-    record.label = work->label;
-    *(work->kind == OFFZE_TRACE_REPLAY ? &record.count : &record.bytes) = work->amount;
-    if (work->kind == OFFZE_TRACE_LAUNCH || work->kind == OFFZE_TRACE_TASK)
-        record.name = work->command.name;
-    if (work->kind == OFFZE_TRACE_LAUNCH) {
-        record.global.dims = record.local.dims = work->global.dims;
-        for (size_t d = 0; d < work->global.dims; d++) {
-            record.global.extent[d] = work->global.extent[d];
-            record.local.extent[d] = work->command.launch.geometry.grouping.local[d];
-        }
-    }
-    callback(&record, user);
+    return ofz_command_is(submission->command, OFZ_COMMAND_WORKS_ON_HOST);
 }
 
 static void emit(const offze_trace_record *record, void *user)
@@ -44,139 +17,168 @@ static void emit(const offze_trace_record *record, void *user)
     ofz_trace_emit(&copy);
 }
 
-/* Marks, waits and the user's own commands are not reported. */
-static bool is_reported(const ofz_work *work)
+static offze_status order_host_memory(offze_queue *queue, struct ofz_span read)
 {
-    return work->kind >= OFFZE_TRACE_LAUNCH;
-}
-
-static bool spans_overlap(struct ofz_span a, struct ofz_span b)
-{
-    return a.begin < b.end && b.begin < a.end;
-}
-
-static offze_status order_host_memory(offze_queue *queue, const ofz_work *work)
-{
-    ofz_point written = {queue->stream, queue->host_written_by};
-    if (ofz_point_is_reached(written))
+    if (ofz_point_is_reached((ofz_point){queue->stream, queue->host_written_by}))
         queue->host_written = (struct ofz_span){UINTPTR_MAX, 0};
-    if (!spans_overlap(work->host_read, queue->host_written))
-        return OFFZE_OK;
-    return ofz_stream_submit(queue->stream,
-                             &(ofz_command){.kind = OFZ_COMMAND_WAIT, .wait.point = written});
-}
-
-/* With the stream's lock held, and every use granted or prepared. */
-static offze_status enqueue(offze_queue *queue, ofz_work *work, uint64_t *sequence)
-{
-    ofz_stream *stream = queue->stream;
-    uint64_t time = is_reported(work) ? ofz_wait_start() : 0;
-    work->command.id = time ? ofz_next_command_id() : 0;
-    OFZ_TRY(order_host_memory(queue, work));
-    OFZ_TRY(ofz_stream_submit(stream, &work->command));
-    *sequence = stream->submitted;
-    if (work->host_written.end)
-        ofz_queue_note_host_write(queue, work->host_written);
-    if (time)
-        ofz_work_describe(work, stream, work->command.id, time, emit, NULL);
+    if (read.begin < queue->host_written.end && queue->host_written.begin < read.end)
+        return ofz_order_host_after(queue->stream, queue->host_written_by);
     return OFFZE_OK;
 }
 
-static ofz_storage *storage_of(const ofz_use *use)
+/* With the stream's lock held, and every use granted or prepared. */
+static offze_status enqueue(offze_queue *queue, const ofz_submission *submission)
 {
-    return use->lease->buffer->storage;
+    ofz_stream *stream = queue->stream;
+    ofz_command *command = submission->command;
+    uint64_t time = command->type->traced_as ? ofz_trace_time() : 0;
+    command->id = time ? ofz_trace_next_command() : 0;
+    OFZ_TRY(order_host_memory(queue, submission->host_read));
+    offze_status status = ofz_order_command(stream, command);
+
+    /* Even after a failure a part of the command may run, so nothing may be freed before it ends.
+     */
+    for (size_t i = 0; i < submission->use_count; i++)
+        ofz_lease_note(submission->uses[i].lease, submission->uses[i].access, stream->submitted);
+    if (submission->last_use)
+        *submission->last_use = stream->submitted;
+    OFZ_TRY(status);
+    if (submission->outcome)
+        *submission->outcome = ofz_outcome_of(ofz_stream_end(stream));
+    if (submission->host_written.end)
+        ofz_queue_note_host_write(queue, submission->host_written);
+    if (time)
+        ofz_submission_describe(submission, stream, command->id, time, emit, NULL);
+    return OFFZE_OK;
 }
 
-static int compare_storages(const void *left, const void *right)
+static bool take_leases(const ofz_stream *stream, const ofz_submission *submission)
 {
-    uintptr_t a = (uintptr_t)storage_of(left), b = (uintptr_t)storage_of(right);
-    return (a > b) - (a < b);
+    for (size_t i = 0; i < submission->use_count; i++) {
+        ofz_use *use = &submission->uses[i];
+        use->lease = ofz_lease_find(use->buffer, stream);
+        if (works_on_host(submission) || !ofz_lease_grants(use->lease, use->access))
+            return false;
+        ofz_use_set_address(use, use->lease->memory);
+    }
+    return true;
 }
 
-static void for_each_storage(const ofz_use *sorted, size_t count, int (*action)(pthread_mutex_t *))
+/* The short way, for which the stream's leases cover every use. */
+static offze_status try_with_leases(offze_queue *queue, const ofz_submission *submission,
+                                    bool *done)
 {
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || storage_of(&sorted[i]) != storage_of(&sorted[i - 1]))
-            action(&storage_of(&sorted[i])->lock);
-}
-
-static offze_status prepare_and_enqueue(offze_queue *queue, ofz_work *work, uint64_t *sequence)
-{
-    static const char *const causes[] = {
-        [OFFZE_TRACE_LAUNCH] = "launch", [OFFZE_TRACE_COPY] = "copy",
-        [OFFZE_TRACE_FILL] = "fill",     [OFFZE_TRACE_TASK] = "task",
-        [OFFZE_TRACE_REPLAY] = "replay",
-    };
-    ofz_cause cause = {causes[is_reported(work) ? work->kind : OFFZE_TRACE_LAUNCH], work->site};
-    bool on_host = work->kind == OFFZE_TRACE_TASK;
-    const ofz_use *end = work->uses + work->use_count;
-    for (const ofz_use *use = work->uses; use < end; use++)
-        OFZ_TRY(ofz_coherence_check(use->lease->buffer, use->access));
-    for (const ofz_use *use = work->uses; use < end; use++)
-        OFZ_TRY(ofz_coherence_prepare(use, on_host, cause));
-
-    pthread_mutex_lock(&queue->stream->lock);
-    offze_status status = ofz_stream_has_failed(queue->stream) /* since try_submit looked */
-                              ? ofz_error_raise(&queue->stream->failure)
-                              : enqueue(queue, work, sequence);
-    for (const ofz_use *use = work->uses; use < end && status == OFFZE_OK; use++)
-        ofz_coherence_commit(use, on_host, *sequence);
-    pthread_mutex_unlock(&queue->stream->lock);
+    ofz_stream *stream = queue->stream;
+    ofz_lock_take(&stream->lock);
+    offze_status status = ofz_stream_check(stream);
+    *done = status != OFFZE_OK || (!queue->is_recording && take_leases(stream, submission));
+    if (status == OFFZE_OK && *done)
+        status = enqueue(queue, submission);
+    ofz_lock_release(&stream->lock);
     return status;
 }
 
-static offze_status submit_without_leases(offze_queue *queue, ofz_work *work, uint64_t *sequence)
+static offze_status record(offze_queue *queue, const ofz_submission *submission)
+{
+    const ofz_command *command = submission->command;
+    if (!ofz_command_is(command, OFZ_COMMAND_RECORDS) || command->signal)
+        return ofz_fail(OFFZE_ERROR_RECORDING, "%s is recording a graph", queue->stream->name);
+    return ofz_recording_add(&queue->recording, submission);
+}
+
+static offze_status try_to_record(offze_queue *queue, const ofz_submission *submission, bool *done)
+{
+    ofz_lock_take(&queue->stream->lock);
+    *done = queue->is_recording;
+    offze_status status = *done ? record(queue, submission) : OFFZE_OK;
+    ofz_lock_release(&queue->stream->lock);
+    return status;
+}
+
+/* With the storages' locks held, and every use placed and checked. */
+static offze_status prepare_and_enqueue(offze_queue *queue, const ofz_submission *submission)
+{
+    ofz_stream *stream = queue->stream;
+    const ofz_command_type *type = submission->command->type;
+    ofz_cause cause = {type->traced_as ? type->name : "launch", submission->site};
+    const ofz_use *uses = submission->uses;
+    size_t count = submission->use_count;
+    for (size_t i = 0; i < count; i++)
+        OFZ_TRY(ofz_coherence_prepare(&uses[i], works_on_host(submission), cause));
+
+    ofz_lock_take(&stream->lock);
+    for (size_t i = 0; i < count; i++)
+        ofz_lease_activate(uses[i].lease);
+    offze_status status = ofz_stream_check(stream);
+    if (status == OFFZE_OK)
+        status = enqueue(queue, submission);
+    for (size_t i = 0; i < count && status == OFFZE_OK; i++)
+        ofz_coherence_commit(&uses[i], works_on_host(submission), stream->submitted);
+    ofz_lock_release(&stream->lock);
+    return status;
+}
+
+/* With the storages' locks held. */
+static offze_status place_and_submit(offze_queue *queue, const ofz_submission *submission,
+                                     bool *wants_room)
+{
+    bool is_recorded;
+    for (size_t i = 0; i < submission->use_count; i++) {
+        ofz_use *use = &submission->uses[i];
+        OFZ_TRY(ofz_view_check_alive(use->buffer));
+        offze_status status = ofz_coherence_place(use, queue->stream, works_on_host(submission));
+        *wants_room = ofz_memory_wants_room(status);
+        OFZ_TRY(status);
+    }
+    OFZ_TRY(try_to_record(queue, submission, &is_recorded));
+    if (is_recorded)
+        return OFFZE_OK;
+    for (size_t i = 0; i < submission->use_count; i++)
+        OFZ_TRY(ofz_view_check_usable(submission->uses[i].buffer, submission->uses[i].access));
+    return prepare_and_enqueue(queue, submission);
+}
+
+static offze_status submit_without_leases(offze_queue *queue, const ofz_submission *submission)
 {
     /* A copy is sorted, so that transfers and traces keep the order of the arguments. */
     enum { FEW = 16 };
     ofz_use few[FEW];
-    size_t count = work->use_count;
+    size_t count = submission->use_count;
     ofz_use *sorted = count <= FEW ? few : malloc(count * sizeof *sorted);
     if (!sorted)
         return ofz_out_of_memory();
-    qsort(memcpy(sorted, work->uses, count * sizeof *sorted), count, sizeof *sorted,
-          compare_storages);
-    for_each_storage(sorted, count, pthread_mutex_lock);
-    offze_status status = prepare_and_enqueue(queue, work, sequence);
-    for_each_storage(sorted, count, pthread_mutex_unlock);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = submission->uses[i];
+    ofz_uses_sort(sorted, count);
+    offze_status status;
+    bool wants_room;
+    do {
+        wants_room = false;
+        ofz_uses_lock(sorted, count);
+        status = place_and_submit(queue, submission, &wants_room);
+        ofz_uses_unlock(sorted, count);
+    } while (wants_room && ofz_queue_make_room(queue, sorted, count));
     if (sorted != few)
         free(sorted);
     return status;
 }
 
-static bool has_leases(const ofz_work *work)
+offze_status ofz_submit(offze_queue *queue, const ofz_submission *submission)
 {
-    for (size_t i = 0; i < work->use_count; i++)
-        if (work->kind == OFFZE_TRACE_TASK || !ofz_use_is_granted(&work->uses[i]))
-            return false;
-    return true;
-}
-
-/* With the stream's lock held. */
-static offze_status try_submit(offze_queue *queue, ofz_work *work, uint64_t *sequence, bool *done)
-{
-    *done = true;
-    if (ofz_stream_has_failed(queue->stream))
-        return ofz_error_raise(&queue->stream->failure);
-    if (queue->recording)
-        return ofz_graph_record(queue->recording, work);
-    if (!(*done = has_leases(work)))
-        return OFFZE_OK;
-    OFZ_TRY(enqueue(queue, work, sequence));
-    for (size_t i = 0; i < work->use_count; i++)
-        ofz_use_note(&work->uses[i], *sequence);
-    return OFFZE_OK;
-}
-
-offze_status ofz_queue_submit(offze_queue *queue, ofz_work *work, uint64_t *sequence)
-{
-    uint64_t unwanted = 0;
     bool done;
-    sequence = sequence ? sequence : &unwanted;
-    OFZ_TRY(ofz_backlog_check_caller(queue->stream));
-    ofz_backlog_throttle(queue->stream);
-    pthread_mutex_lock(&queue->stream->lock);
-    offze_status status = try_submit(queue, work, sequence, &done);
-    pthread_mutex_unlock(&queue->stream->lock);
-    return done ? status : submit_without_leases(queue, work, sequence);
+    OFZ_TRY(ofz_stream_wait_for_room(queue->stream));
+    OFZ_TRY(try_with_leases(queue, submission, &done));
+    return done ? OFFZE_OK : submit_without_leases(queue, submission);
+}
+
+offze_status ofz_submit_replayed(offze_queue *queue, const ofz_submission *submission)
+{
+    bool done;
+    OFZ_TRY(try_with_leases(queue, submission, &done));
+    if (done)
+        return OFFZE_OK;
+    for (size_t i = 0; i < submission->use_count; i++)
+        OFZ_TRY(
+            ofz_coherence_place(&submission->uses[i], queue->stream, works_on_host(submission)));
+    return prepare_and_enqueue(queue, submission);
 }

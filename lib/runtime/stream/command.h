@@ -1,71 +1,76 @@
-/* A command as data, so that it can be issued at once, kept behind a host task, or recorded. */
+/* A command as data, so that it can be issued at once, kept behind a host task, or recorded.
+ *
+ * Each kind of command is a struct that starts with an ofz_command, and one ofz_command_type that
+ * says all there is to know about it. Nothing else asks which kind a command is. */
 #ifndef OFZ_RUNTIME_STREAM_COMMAND_H
 #define OFZ_RUNTIME_STREAM_COMMAND_H
 
 #include <offze/trace.h>
 
-#include "runtime/device/list.h"
-#include "runtime/program/binding.h"
-
-/* The moment when a stream has done its first `sequence` commands. */
-typedef struct ofz_point {
-    struct ofz_stream *stream;
-    uint64_t sequence;
-} ofz_point;
-
-/* A function for the host to run. It never changes, so commands share it. */
-typedef struct ofz_call {
-    atomic_size_t holders;
-    offze_status (*run)(const struct ofz_call *call);
-    void (*destroy)(struct ofz_call *call);
-} ofz_call;
-
-typedef enum ofz_command_kind {
-    OFZ_COMMAND_LAUNCH,
-    OFZ_COMMAND_COPY,
-    OFZ_COMMAND_FILL,
-    OFZ_COMMAND_MARK,    /* only signals */
-    OFZ_COMMAND_FOREIGN, /* stands for what the user appends to the list */
-    OFZ_COMMAND_WAIT,
-    OFZ_COMMAND_CALL,
-    OFZ_COMMAND_REPLAY
-} ofz_command_kind;
+#include "runtime/stream/stream.h"
 
 typedef struct ofz_command {
-    ofz_command_kind kind;
-    ofz_signal *signal; /* a timed event for the command to signal, or NULL */
-    /* For tracing: 0, or the command's id and a name that lasts until the command is done. */
+    const struct ofz_command_type *type;
+    ofz_pooled_event *signal;  /* a timed event for the command to signal, or NULL */
+    ofz_pooled_event *awaited; /* an event that the command refers to, or NULL */
+    bool prints;
+    /* For tracing: 0, or the command's id; and NULL, or a name of its own, which lasts until the
+     * command is done. */
     uint64_t id;
     const char *name;
-    union {
-        ofz_launch launch;
-        ofz_copy copy;
-        ofz_fill fill;
-        /* With both, the device waits for the signal. With either alone, the host waits. */
-        struct {
-            ofz_point point;
-            ofz_signal *signal;
-        } wait;
-        ofz_call *call;
-        struct ofz_batch *batch;
-    };
 } ofz_command;
+
+enum {
+    OFZ_COMMAND_RUNS_USER_CODE = 1 << 0, /* so a failed stream drops it */
+    OFZ_COMMAND_RECORDS = 1 << 1,        /* a graph may hold it */
+    OFZ_COMMAND_FOLLOWS_DEVICE = 1 << 2, /* the host runs it only when all before it are complete */
+    OFZ_COMMAND_WORKS_ON_HOST = 1 << 3,  /* it uses the host's copies of its buffers */
+    OFZ_COMMAND_CHECKPOINTS = 1 << 4,    /* someone will ask when it is done */
+    OFZ_COMMAND_NEEDS_RUNNER = 1 << 5,
+    OFZ_COMMAND_IS_UNTIMED = 1 << 6 /* it cannot signal a timed event */
+};
+
+typedef struct ofz_command_type {
+    const char *name;
+    size_t size;
+    unsigned flags;
+    offze_trace_kind traced_as; /* 0 for a command that traces leave out */
+
+    /* It has one of these three. The first works with any list, and the second only with a locked
+     * stream; for both `signal` may be NULL. The third is for the host, with no lock held. */
+    offze_status (*append)(const ofz_command *command, ofz_list *list, ze_event_handle_t signal);
+    offze_status (*issue)(const ofz_command *command, ofz_stream *stream, ze_event_handle_t signal);
+    offze_status (*run)(const ofz_command *command);
+
+    /* For a kind that refers to more than its struct. `attach` makes a clone independent of the
+     * original, with attached_bytes() of `room`, and `detach` lets go of what it took hold of. */
+    size_t (*attached_bytes)(const ofz_command *command);
+    void (*attach)(ofz_command *clone, void *room);
+    void (*detach)(ofz_command *clone);
+
+    /* Adds the kind's own fields to a trace record. It may be NULL. */
+    void (*describe)(const ofz_command *command, offze_trace_record *record);
+} ofz_command_type;
 
 /* A copy, in one allocation, that holds all that the command refers to. NULL without memory. */
 ofz_command *ofz_command_clone(const ofz_command *command);
 void ofz_command_free(ofz_command *clone);
 
-void ofz_call_release(ofz_call *call);
-
-/* Appends a launch, copy, fill or mark. */
-offze_status ofz_command_append(const ofz_command *command, ofz_list *list,
-                                ze_event_handle_t signal);
-
-static inline bool ofz_command_is_for_host(const ofz_command *command)
+static inline bool ofz_command_is(const ofz_command *command, unsigned flag)
 {
-    return command->kind == OFZ_COMMAND_CALL ||
-           (command->kind == OFZ_COMMAND_WAIT &&
-            !(command->wait.signal && command->wait.point.stream));
+    return command->type->flags & flag;
 }
+
+static inline const char *ofz_command_name(const ofz_command *command)
+{
+    return command->name ? command->name : command->type->name;
+}
+
+/* A bare ofz_command that only signals. If it is traced, its time runs from the end of `awaited`.
+ */
+extern const ofz_command_type ofz_mark_type;
+
+/* A bare ofz_command that stands for what the user appends to the list. */
+extern const ofz_command_type ofz_foreign_type;
 
 #endif

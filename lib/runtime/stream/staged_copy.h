@@ -1,10 +1,15 @@
-/* Copies between devices that cannot reach each other, which the host passes on piece by piece. */
+/* A copy that the host passes on piece by piece: between devices that cannot reach each other, or
+ * with a strided end in ordinary host memory that the driver would get wrong. */
 #ifndef OFZ_RUNTIME_STREAM_STAGED_COPY_H
 #define OFZ_RUNTIME_STREAM_STAGED_COPY_H
 
-#include "runtime/stream/command.h"
+#include "runtime/stream/copy_command.h"
 
-offze_status ofz_relay_create(const ofz_copy *copy, offze_device *to, offze_device *from,
-                              ofz_call **call);
+typedef struct ofz_staged_copy {
+    ofz_copy_command plain;
+    offze_device *to, *from; /* NULL for an end in ordinary host memory */
+} ofz_staged_copy;
+
+extern const ofz_command_type ofz_staged_copy_type;
 
 #endif

@@ -9,108 +9,122 @@
 #ifndef OFZ_RUNTIME_STREAM_STREAM_H
 #define OFZ_RUNTIME_STREAM_STREAM_H
 
-#include "base/vector.h"
+#include <pthread.h>
+
 #include "runtime/device/batch.h"
-#include "runtime/stream/command.h"
+#include "runtime/device/staging.h"
+
+/* The commands of a stream between two recoveries. Whoever must still learn the fate of one of them
+ * holds the epoch, so that a failure does not vanish when the queue's own wait has reported it. */
+typedef struct ofz_epoch {
+    atomic_size_t holders;
+    _Atomic uint64_t failed_from; /* the first command that the failure touches, or UINT64_MAX */
+    ofz_error failure;            /* under the stream's lock */
+} ofz_epoch;
 
 /* An event that must not be recycled until the stream has completed `sequence`. */
-typedef struct ofz_hold {
+typedef struct ofz_pending_event {
     uint64_t sequence;
-    ofz_signal *signal;
-    bool is_checkpoint; /* it fires just then; otherwise the stream waits for it */
+    ofz_pooled_event *event;
+    bool is_checkpoint; /* it fires when `sequence` completes; otherwise the stream waits for it */
+    bool prints;
     struct ofz_timing *timing;
-} ofz_hold;
+} ofz_pending_event;
 
-/* Maps a device's ticks to the host's clock. */
-typedef struct ofz_anchor {
-    uint64_t ticks, time;
-} ofz_anchor;
+/* What keeps a launch off the steady path. */
+enum {
+    OFZ_DETOUR_BACKLOG = 1 << 0,
+    OFZ_DETOUR_FAILED = 1 << 1,
+    OFZ_DETOUR_RUNNER = 1 << 2, /* the latest command went to the runner, not the list */
+    OFZ_DETOUR_RECORDING = 1 << 3
+};
 
 typedef struct ofz_stream {
-    pthread_mutex_t lock; /* guards all below; the atomics may be read without it */
+    ofz_lock lock; /* guards all that changes, unless noted; the atomics may be read without it */
     _Atomic uint64_t submitted, issued, completed;
-    _Atomic uint64_t failed_from; /* the first command that the failure touches, or UINT64_MAX */
+    _Atomic uint64_t failed_from; /* as in the present epoch */
+    unsigned detours;
     ofz_list list;
-    bool replaying; /* the latest command went to the runner, not the list */
-    bool borrows_list;
+    bool borrows_list, lends_list;
     atomic_bool closed;
     bool broken; /* the failure is for good: what the driver did or did not do is unknown */
+    ofz_epoch *epoch;
 
     offze_device *device;
     uint64_t id;
+    size_t index; /* small, and shared only with closed streams of the device; see stream_table.h */
     char *name;
     atomic_size_t holders;
-    struct ofz_stream *next; /* among the open ones */
+    struct ofz_stream *previous, *next; /* among the open ones, under their lock */
 
-    OFZ_VECTOR(ofz_hold) holds; /* by sequence */
-    ofz_signal *reserve;        /* so that a wait never fails for want of memory */
-    uint64_t lent_at;           /* the latest command that stands for the user's own */
-    ofz_anchor anchor;
+    OFZ_VECTOR(ofz_pending_event) pending; /* by sequence */
+    ofz_pooled_event *reserve;             /* so that a wait does not fail for want of memory */
+    ofz_pooled_event *spare;               /* a counting one, which needs no reset, or NULL */
+    uint64_t lent_at;                      /* the latest command that stands for the user's own */
+    _Atomic uint64_t throttled_until;      /* the host must see this complete before it goes on */
+    struct ofz_anchor {                    /* maps the device's ticks to the host's clock */
+        uint64_t ticks, time;
+    } anchor;
 
     struct ofz_backlog {
-        OFZ_VECTOR(ofz_command *) commands;
+        OFZ_VECTOR(struct ofz_command *) commands;
         size_t first;
-        pthread_cond_t arrived, advanced;
+        ofz_condition arrived;
         pthread_t worker;
         bool has_worker;
-        ofz_point awaited; /* what the worker is blocked on; see backlog.c */
+        /* Under the sleepers' lock. */
+        ofz_condition advanced;
+        struct ofz_point { /* the moment when a stream has done its first `sequence` commands */
+            struct ofz_stream *stream;
+            uint64_t sequence;
+        } awaited; /* by the worker */
     } backlog;
 
     ofz_runner runner;
-    ofz_error failure;
+    ofz_staging staging;
 } ofz_stream;
 
-typedef struct ofz_stream_desc {
-    offze_device *device;
-    bool for_copies;
-    const char *name;
-    ze_command_list_handle_t list; /* to adopt, or NULL */
-    bool borrows_list;
-} ofz_stream_desc;
+typedef struct ofz_point ofz_point;
 
-offze_status ofz_stream_create(const ofz_stream_desc *desc, ofz_stream **stream);
+/* A point, and the epoch that says whether it failed. It holds the stream and the epoch. */
+typedef struct ofz_outcome {
+    ofz_point point;
+    ofz_epoch *epoch;
+} ofz_outcome;
 
-/* Waits for the stream's work, gives up its driver objects, and releases it. */
-void ofz_stream_close(ofz_stream *stream);
+/* A stream without a list. `name` may be NULL. */
+offze_status ofz_stream_allocate(offze_device *device, const char *name, ofz_stream **stream);
 
 /* Both take NULL. */
 ofz_stream *ofz_stream_retain(ofz_stream *stream);
 void ofz_stream_release(ofz_stream *stream);
 
-/* The device's stream for transfers that belong to no queue, to be released. */
-offze_status ofz_stream_get_service(offze_device *device, ofz_stream **stream);
+/* Both take zeros. */
+ofz_outcome ofz_outcome_retain(ofz_outcome outcome);
+void ofz_outcome_release(ofz_outcome outcome);
 
-typedef OFZ_VECTOR(ofz_point) ofz_points;
+/* The next four need the stream's lock. */
 
-/* The end of every stream that is not known to be idle. The caller releases the streams. */
-offze_status ofz_streams_get_pending(ofz_points *points);
+ofz_outcome ofz_outcome_of(ofz_point point);
 
-/* With the lock held: makes the command number `submitted`. Fails with DESTROYED once closed. */
-offze_status ofz_stream_submit(ofz_stream *stream, const ofz_command *command);
+/* Makes the thread's last error the stream's, from command `sequence` on, unless it has one. */
+void ofz_stream_fail(ofz_stream *stream, uint64_t sequence, bool for_good);
 
-/* Makes the stream's later commands wait for a point. With `on_host`, they are not even issued
- * before it. Call with no stream locked. */
-offze_status ofz_stream_depend(ofz_stream *stream, ofz_point point, bool on_host);
+/* Gives the failure that sticks to the stream, if any. */
+offze_status ofz_stream_check(const ofz_stream *stream);
 
-/* Blocks until the point, or fails with TIMEOUT at the deadline. Gives the failure of the point's
- * stream if that came first. Call with no stream locked. */
-offze_status ofz_point_wait(ofz_point point, uint64_t deadline);
-
-/* The same, but only until the driver has been given the commands. */
-offze_status ofz_point_wait_issued(ofz_point point, uint64_t deadline);
-
-/* Waits for all that was submitted, only so that something can be freed: the stream's failure is
- * left for its own waiters. Fails with DEADLOCK. */
-offze_status ofz_stream_quiesce(ofz_stream *stream);
-
-/* Waits as ofz_point_wait does, but only says whether the point is reached, and keeps the thread's
- * last error. With deadline 0 it just asks. */
-bool ofz_point_reach(ofz_point point, uint64_t deadline);
+/* Lets a stream without a backlog work again, once its failure has been reported. */
+void ofz_stream_recover(ofz_stream *stream);
 
 /* What is known without asking the driver. */
 static inline bool ofz_point_is_reached(ofz_point point)
 {
     return point.sequence <= point.stream->completed;
+}
+
+static inline bool ofz_point_is_issued(ofz_point point)
+{
+    return point.sequence <= point.stream->issued;
 }
 
 static inline bool ofz_point_has_failed(ofz_point point)
@@ -123,6 +137,16 @@ static inline bool ofz_point_is_done(ofz_point point)
     return ofz_point_is_reached(point) && !ofz_point_has_failed(point);
 }
 
+static inline bool ofz_outcome_has_failed(ofz_outcome outcome)
+{
+    return outcome.point.sequence >= outcome.epoch->failed_from;
+}
+
+static inline bool ofz_outcome_is_done(ofz_outcome outcome)
+{
+    return ofz_point_is_reached(outcome.point) && !ofz_outcome_has_failed(outcome);
+}
+
 static inline ofz_point ofz_stream_end(ofz_stream *stream)
 {
     return (ofz_point){stream, stream->submitted};
@@ -130,18 +154,24 @@ static inline ofz_point ofz_stream_end(ofz_stream *stream)
 
 static inline bool ofz_stream_has_backlog(const ofz_stream *stream)
 {
-    return atomic_load_explicit(&stream->submitted, memory_order_relaxed) !=
-           atomic_load_explicit(&stream->issued, memory_order_relaxed);
+    return stream->submitted != stream->issued;
 }
 
 static inline bool ofz_stream_has_failed(const ofz_stream *stream)
 {
-    return atomic_load_explicit(&stream->failed_from, memory_order_relaxed) != UINT64_MAX;
+    return stream->failed_from != UINT64_MAX;
 }
 
-/* With the lock held: counts a command that went straight to the driver. */
+/* Whether regular lists run as part of the stream's own list, rather than on its runner. */
+static inline bool ofz_stream_appends_lists(const ofz_stream *stream)
+{
+    return stream->list.in_order && stream->device->info.has_list_append;
+}
+
+/* Counts a command that went straight to the driver. */
 static inline uint64_t ofz_stream_count_issued(ofz_stream *stream)
 {
+    OFZ_ASSERT_HELD(&stream->lock);
     uint64_t sequence = atomic_load_explicit(&stream->submitted, memory_order_relaxed) + 1;
     atomic_store_explicit(&stream->submitted, sequence, memory_order_release);
     atomic_store_explicit(&stream->issued, sequence, memory_order_release);

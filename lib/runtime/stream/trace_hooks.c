@@ -1,16 +1,15 @@
 #include "runtime/stream/trace_hooks.h"
 
 #include "base/clock.h"
-#include "runtime/buffer/buffer.h"
 
-uint64_t ofz_next_command_id(void)
+uint64_t ofz_trace_next_command(void)
 {
     static _Atomic uint64_t last;
     return ++last;
 }
 
-offze_trace_record ofz_record(offze_trace_kind kind, const ofz_stream *stream,
-                              const offze_buffer *buffer)
+offze_trace_record ofz_trace_record(offze_trace_kind kind, const ofz_stream *stream,
+                                    const ofz_traced_buffer *buffer)
 {
     offze_trace_record record = {.kind = kind};
     if (stream) {
@@ -20,15 +19,15 @@ offze_trace_record ofz_record(offze_trace_kind kind, const ofz_stream *stream,
     }
     if (buffer) {
         record.buffer = &buffer->info;
-        record.parent = buffer->info.parent ? buffer->info.parent->info.id : 0;
+        record.parent = buffer->parent_id;
     }
     return record;
 }
 
-void ofz_notify_complete(const ofz_stream *stream, uint64_t command, const char *name,
-                         uint64_t start, uint64_t duration)
+void ofz_trace_complete(const ofz_stream *stream, uint64_t command, const char *name,
+                        uint64_t start, uint64_t duration)
 {
-    offze_trace_record record = ofz_record(OFFZE_TRACE_COMPLETE, stream, NULL);
+    offze_trace_record record = ofz_trace_record(OFFZE_TRACE_COMPLETE, stream, NULL);
     record.command = command;
     record.name = name;
     record.time = start;
@@ -36,17 +35,17 @@ void ofz_notify_complete(const ofz_stream *stream, uint64_t command, const char 
     ofz_trace_emit(&record);
 }
 
-uint64_t ofz_wait_start(void)
+uint64_t ofz_trace_time(void)
 {
     return ofz_tracing() ? ofz_now() : 0;
 }
 
-void ofz_notify_wait(const char *name, const ofz_stream *stream, const offze_buffer *buffer,
-                     uint64_t start)
+void ofz_trace_wait(const char *name, const ofz_stream *stream, const ofz_traced_buffer *buffer,
+                    uint64_t start)
 {
     if (!start)
         return;
-    offze_trace_record record = ofz_record(OFFZE_TRACE_WAIT, stream, buffer);
+    offze_trace_record record = ofz_trace_record(OFFZE_TRACE_WAIT, stream, buffer);
     record.name = name;
     record.time = start;
     record.duration = ofz_now() - start;
@@ -58,13 +57,14 @@ offze_status ofz_timing_start(const ofz_command *command, ofz_timing **timing)
     *timing = malloc(sizeof **timing);
     if (!*timing)
         return ofz_out_of_memory();
-    **timing = (ofz_timing){command->id, ofz_now(), command->name, NULL};
+    **timing = (ofz_timing){command->id, ofz_now(), ofz_command_name(command),
+                            ofz_pooled_event_retain(command->awaited)};
     return OFFZE_OK;
 }
 
 static uint64_t nanoseconds_between(const offze_device *device, uint64_t from, uint64_t to)
 {
-    return (uint64_t)(ofz_seconds_between(device, from, to) * OFZ_NS_PER_SECOND);
+    return (uint64_t)(ofz_device_seconds_between(device, from, to) * OFZ_NS_PER_SECOND);
 }
 
 /* Level Zero cannot read the kernels' clock together with the host's. So each command is placed
@@ -72,7 +72,7 @@ static uint64_t nanoseconds_between(const offze_device *device, uint64_t from, u
  * issue and now. That also absorbs drift, and gaps longer than the counter's period. */
 static void report(const ofz_timing *timing, ofz_stream *stream, ze_kernel_timestamp_data_t ticks)
 {
-    ofz_anchor *anchor = &stream->anchor;
+    struct ofz_anchor *anchor = &stream->anchor;
     uint64_t duration = nanoseconds_between(stream->device, ticks.kernelStart, ticks.kernelEnd);
     uint64_t now = ofz_now(), start = 0;
     if (anchor->time)
@@ -80,18 +80,18 @@ static void report(const ofz_timing *timing, ofz_stream *stream, ze_kernel_times
             anchor->time + nanoseconds_between(stream->device, anchor->ticks, ticks.kernelStart);
     start = OFZ_MIN(start, now - OFZ_MIN(duration, now));
     start = OFZ_MAX(start, timing->issued_at);
-    *anchor = (ofz_anchor){ticks.kernelStart, start};
-    ofz_notify_complete(stream, timing->command, timing->name, start, duration);
+    *anchor = (struct ofz_anchor){ticks.kernelStart, start};
+    ofz_trace_complete(stream, timing->command, timing->name, start, duration);
 }
 
-void ofz_timing_finish(ofz_timing *timing, ofz_stream *stream, const ofz_signal *end)
+void ofz_timing_finish(ofz_timing *timing, ofz_stream *stream, const ofz_pooled_event *end)
 {
     ze_kernel_timestamp_data_t ticks, before;
-    if (end && ofz_signal_read_ticks(end, &ticks) == OFFZE_OK) {
-        if (timing->start && ofz_signal_read_ticks(timing->start, &before) == OFFZE_OK)
+    if (end && ofz_pooled_event_read_ticks(end, &ticks) == OFFZE_OK) {
+        if (timing->start && ofz_pooled_event_read_ticks(timing->start, &before) == OFFZE_OK)
             ticks.kernelStart = before.kernelEnd;
         report(timing, stream, ticks);
     }
-    ofz_signal_release(timing->start);
+    ofz_pooled_event_release(timing->start);
     free(timing);
 }

@@ -1,8 +1,8 @@
 /* Checking a launch's arguments against the kernel's signature. */
-#ifndef OFZ_RUNTIME_PROGRAM_ARGUMENT_H
-#define OFZ_RUNTIME_PROGRAM_ARGUMENT_H
+#ifndef OFZ_RUNTIME_API_ARGUMENT_H
+#define OFZ_RUNTIME_API_ARGUMENT_H
 
-#include "runtime/program/program.h"
+#include "runtime/program/binding.h"
 #include "runtime/queue/queue.h"
 
 /* A launch's arguments as the driver and the coherence protocol need them. */
@@ -12,7 +12,7 @@ typedef struct ofz_arguments {
     ofz_value values[OFZ_MAX_ARGS];
 } ofz_arguments;
 
-/* Checks every argument, and gives buffers their memory. Call with no lock held. */
+/* Checks every argument. Call with no lock held. */
 offze_status ofz_arguments_resolve(ofz_arguments *resolved, offze_queue *queue,
                                    const offze_kernel *kernel, const offze_arg *args, size_t count);
 

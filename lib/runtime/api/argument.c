@@ -1,4 +1,4 @@
-#include "runtime/program/argument.h"
+#include "runtime/api/argument.h"
 
 #include "runtime/memory/memory.h"
 #include "runtime/type.h"
@@ -51,9 +51,8 @@ static bool holds_elements_of(const offze_buffer *buffer, const ofz_parameter *p
            (is_half && held->size == 2);
 }
 
-static offze_status resolve_buffer(ofz_arguments *resolved, ofz_stream *stream,
-                                   const ofz_parameter *parameter, offze_buffer *buffer,
-                                   ofz_value *value)
+static offze_status resolve_buffer(ofz_arguments *resolved, const ofz_parameter *parameter,
+                                   offze_buffer *buffer, ofz_value *value)
 {
     if (!buffer)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the buffer is NULL");
@@ -64,10 +63,12 @@ static offze_status resolve_buffer(ofz_arguments *resolved, ofz_stream *stream,
                         parameter->info.type.name, parameter->info.type.size,
                         OFZ_BUFFER_TEXT(buffer), held->name, held->size);
     offze_access unknown = held->is_const ? OFFZE_READ : OFFZE_READ | OFFZE_WRITE;
-    char *address;
-    OFZ_TRY(ofz_buffer_use(buffer, stream, parameter ? parameter->info.access : unknown, false,
-                           &resolved->uses[resolved->use_count++], &address));
-    *value = ofz_pointer_value(address);
+    ofz_use use = {buffer, parameter ? parameter->filter.access : unknown,
+                   .target = &value->pointer};
+    OFZ_TRY(ofz_view_check_access(buffer, use.access));
+    resolved->uses[resolved->use_count++] = use;
+    *value = (ofz_value){.size = sizeof value->pointer,
+                         .form = buffer->info.bytes ? OFZ_VALUE_SMALL : OFZ_VALUE_NULL};
     return OFFZE_OK;
 }
 
@@ -87,10 +88,10 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
         value->form = OFZ_VALUE_FOREIGN;
         return OFFZE_OK;
     }
-    pthread_mutex_lock(&stream->lock);
+    ofz_lock_take(&stream->lock);
     *ofz_known_pointer(queue, pointer) =
         (struct ofz_known_pointer){pointer, frees, allocation.block};
-    pthread_mutex_unlock(&stream->lock);
+    ofz_lock_release(&stream->lock);
     return OFFZE_OK;
 }
 
@@ -100,7 +101,7 @@ static offze_status resolve(ofz_arguments *resolved, offze_queue *queue,
     OFZ_TRY(check_kind(parameter, arg));
     switch (arg->kind) {
     case OFFZE_ARG_BUFFER:
-        return resolve_buffer(resolved, queue->stream, parameter, (offze_buffer *)arg->data, value);
+        return resolve_buffer(resolved, parameter, (offze_buffer *)arg->data, value);
     case OFFZE_ARG_POINTER:
         return resolve_pointer(queue, arg->data, value);
     case OFFZE_ARG_LOCAL: /* drivers refuse a size of 0 */

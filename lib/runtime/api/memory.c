@@ -1,0 +1,93 @@
+/* The allocations that users ask for. */
+#include "runtime/memory/memory.h"
+
+#include "runtime/api_checks.h"
+#include "runtime/buffer/eviction.h"
+#include "runtime/queue/queue.h"
+
+static bool make_room(offze_device *device, offze_memory_kind kind)
+{
+    return kind == OFFZE_MEMORY_PINNED ? ofz_memory_wait_for_frees()
+                                       : ofz_eviction_make_room(device, NULL, 0);
+}
+
+offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, size_t bytes,
+                                void **memory)
+{
+    OFZ_ENTER(device);
+    OFZ_REQUIRE(memory);
+    if ((unsigned)kind > OFFZE_MEMORY_SHARED)
+        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%d is no kind of memory", (int)kind);
+    ofz_allocation allocation = {.bytes = bytes, .device = device, .kind = kind};
+    offze_status status;
+    do
+        status = bytes ? ofz_memory_create(&allocation) : OFFZE_OK;
+    while (ofz_memory_wants_room(status) && make_room(device, kind));
+    OFZ_TRY(status);
+    *memory = allocation.start;
+    return OFFZE_OK;
+}
+
+offze_status offze_memory_free(void *memory)
+{
+    if (!memory)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_check_process());
+    ofz_allocation allocation;
+    if (!ofz_registry_find(memory, &allocation) || allocation.start != memory || allocation.retired)
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
+                        "%p is not the start of a live allocation of offze_memory_alloc", memory);
+    if (allocation.block)
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is a pool's: use offze_queue_free",
+                        memory);
+    OFZ_TRY(ofz_memory_retire(&allocation));
+    ofz_memory_collect();
+    return OFFZE_OK;
+}
+
+offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory)
+{
+    OFZ_ENTER(queue);
+    OFZ_REQUIRE(memory);
+    OFZ_TRY(ofz_memory_check_size(queue->stream->device, bytes));
+    if (bytes == 0) {
+        *memory = NULL;
+        return OFFZE_OK;
+    }
+    offze_status status;
+    do
+        status = ofz_pool_allocate(&queue->pool, bytes, memory);
+    while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
+    return status;
+}
+
+/* Each replay uses the block again, so it stays with the graph. */
+static bool keep_for_graph(offze_queue *queue, ofz_block *block)
+{
+    ofz_lock_take(&queue->stream->lock);
+    bool is_kept = queue->is_recording;
+    if (is_kept) {
+        block->next = queue->recording.blocks;
+        queue->recording.blocks = block;
+    }
+    ofz_lock_release(&queue->stream->lock);
+    return is_kept;
+}
+
+offze_status offze_queue_free(offze_queue *queue, void *memory)
+{
+    OFZ_ENTER(queue);
+    if (!memory)
+        return OFFZE_OK;
+    ofz_block *block;
+    OFZ_TRY(ofz_pool_end_use(&queue->pool, memory, &block));
+    if (!queue->is_recording || !keep_for_graph(queue, block))
+        ofz_pool_give_back(block);
+    return OFFZE_OK;
+}
+
+offze_status offze_queue_trim(offze_queue *queue)
+{
+    OFZ_ENTER(queue);
+    return ofz_pool_trim(&queue->pool);
+}

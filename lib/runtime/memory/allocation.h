@@ -1,0 +1,42 @@
+/* An allocation, and who can use it. */
+#ifndef OFZ_RUNTIME_MEMORY_ALLOCATION_H
+#define OFZ_RUNTIME_MEMORY_ALLOCATION_H
+
+#include <offze/memory.h>
+
+#include "runtime/device/device.h"
+
+typedef struct ofz_allocation {
+    char *start;
+    size_t bytes;
+    offze_device *device;
+    offze_memory_kind kind;
+    bool borrowed;
+    bool retired;            /* the user has freed it, and it waits for its work */
+    struct ofz_block *block; /* if it is a pool's */
+} ofz_allocation;
+
+/* An allocation of a pool. */
+typedef struct ofz_block {
+    ofz_allocation allocation;
+    struct ofz_pool *pool;
+    size_t size_class, index;
+    atomic_bool in_use;
+    struct ofz_block *next; /* among the free ones of its class, or those that a graph keeps */
+} ofz_block;
+
+/* Asks the device's driver about memory that was allocated behind the library's back. Ordinary host
+ * memory gives an allocation with no start. */
+offze_status ofz_allocation_query(offze_device *device, const void *pointer,
+                                  ofz_allocation *allocation);
+
+/* Fails with INVALID_POINTER unless the device's kernels can use it. */
+offze_status ofz_allocation_check_reach(const ofz_allocation *allocation, const void *pointer,
+                                        const offze_device *device);
+bool ofz_allocation_is_reachable(const ofz_allocation *allocation, const offze_device *device);
+
+/* Fails with OUT_OF_BOUNDS unless it holds `bytes` from the pointer on. */
+offze_status ofz_allocation_check_span(const ofz_allocation *allocation, const void *pointer,
+                                       size_t bytes);
+
+#endif

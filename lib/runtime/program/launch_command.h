@@ -1,0 +1,26 @@
+/* The command that launches a kernel. */
+#ifndef OFZ_RUNTIME_PROGRAM_LAUNCH_COMMAND_H
+#define OFZ_RUNTIME_PROGRAM_LAUNCH_COMMAND_H
+
+#include "runtime/program/binding.h"
+#include "runtime/stream/command.h"
+
+typedef struct ofz_launch {
+    ofz_command command;
+    ofz_binding *binding;
+    ofz_value *values;
+    size_t count;
+    offze_range global;
+    ofz_geometry geometry;
+} ofz_launch;
+
+/* Its append needs the lock of the binding's stream. */
+extern const ofz_command_type ofz_launch_type;
+
+/* NULL for any other kind of command. */
+static inline ofz_launch *ofz_launch_of(ofz_command *command)
+{
+    return command->type == &ofz_launch_type ? (ofz_launch *)command : NULL;
+}
+
+#endif

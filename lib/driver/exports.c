@@ -38,6 +38,7 @@ static void fill_entry_points(void)
     ofz_add_queue_entries(&entry_points);
     ofz_add_list_entries(&entry_points);
     ofz_add_append_entries(&entry_points);
+    ofz_add_mutation_entries(&entry_points);
     ofz_add_module_entries(&entry_points);
     ofz_add_kernel_entries(&entry_points);
     if (ofz_driver_backend.wrap)
@@ -51,35 +52,44 @@ static ze_result_t check_request(ze_api_version_t version, const void *table)
     return ZE_RESULT_SUCCESS;
 }
 
-/* The entry that API 1.6 put at the end of a table, or NULL. */
-static entry entry_of_1_6(const void *ours)
+/* The recent entries stand past those that the headers describe, each at its own index. */
+static void put_recent_entries(unsigned minor, const char *name, void *theirs)
 {
-    if (ours == &entry_points.ze.CommandList)
-        return (entry)entry_points.list_host_synchronize;
-    if (ours == &entry_points.ze.Driver)
-        return (entry)entry_points.get_last_error_description;
-    return NULL;
+#define PUT(table, prefix, member, index, since)                                                   \
+    if (minor >= (since) && strcmp(name, #table) == 0)                                             \
+        put_entry(theirs, index, (entry)entry_points.prefix##member);
+    OFZ_ZE_RECENT_FUNCTIONS(PUT)
+#undef PUT
 }
 
-static ze_result_t copy_table(ze_api_version_t version, void *theirs, const void *ours,
-                              const size_t counts[DESCRIBED_VERSIONS])
+static ze_result_t copy_table(ze_api_version_t version, const char *name, void *theirs,
+                              const void *ours, const size_t counts[DESCRIBED_VERSIONS])
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     OFZ_ZE_TRY(check_request(version, theirs));
     pthread_once(&once, fill_entry_points);
     unsigned minor = ZE_MINOR_VERSION(version);
-    size_t count = counts[OFZ_MIN(minor, DESCRIBED_VERSIONS - 1)];
-    memcpy(theirs, ours, count * sizeof(entry));
-    if (minor >= 6 && entry_of_1_6(ours))
-        put_entry(theirs, count, entry_of_1_6(ours));
+    memcpy(theirs, ours, counts[OFZ_MIN(minor, DESCRIBED_VERSIONS - 1)] * sizeof(entry));
+    put_recent_entries(minor, name, theirs);
     return ZE_RESULT_SUCCESS;
+}
+
+/* Under a name of its own in C, since only newer headers declare it, with a type that older lack.
+ */
+__attribute__((visibility("default")))
+ofz_ze_table_getter ofz_get_list_exp_table __asm__("zeGetCommandListExpProcAddrTable");
+
+ze_result_t ofz_get_list_exp_table(ze_api_version_t version, void *table)
+{
+    return copy_table(version, "CommandListExp", table, &entry_points,
+                      (const size_t[DESCRIBED_VERSIONS]){0});
 }
 
 #define TABLE(Name, name, ...)                                                                     \
     ze_result_t zeGet##Name##ProcAddrTable(ze_api_version_t version,                               \
                                            ze_##name##_dditable_t *pDdiTable)                      \
     {                                                                                              \
-        return copy_table(version, pDdiTable, &entry_points.ze.Name,                               \
+        return copy_table(version, #Name, pDdiTable, &entry_points.ze.Name,                        \
                           (const size_t[DESCRIBED_VERSIONS]){__VA_ARGS__});                        \
     }
 

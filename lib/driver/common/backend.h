@@ -33,6 +33,8 @@ typedef struct ofz_device_description {
     bool is_integrated; /* its memory is the host's */
     bool has_copy_engine;
     uint32_t compute_units, simd_width, clock_mhz;
+    uint32_t memory_clock_mhz, memory_bus_bits;
+    bool shares_concurrently; /* the host may touch shared memory while a kernel uses it */
     uint64_t memory_bytes, max_allocation_bytes, cache_bytes;
     uint32_t local_bytes, argument_bytes;
     uint32_t fill_pattern_bytes; /* a power of two, up to OFZ_MAX_FILL_PATTERN */
@@ -105,7 +107,7 @@ typedef struct ofz_backend_command {
 
 typedef struct ofz_backend {
     ze_driver_uuid_t uuid;
-    bool specializes_native_images; /* the driver then lists ZE_OFFZE_native_specialization */
+    bool specializes_native_images, counts_groups_in_32_bits; /* each is listed as an extension */
 
     /* Called once. Describes up to OFZ_MAX_DEVICES devices in zeroed structs, or says with ofz_fail
      * why there is none. Devices live as long as the process. */
@@ -116,9 +118,13 @@ typedef struct ofz_backend {
     ze_result_t (*read_clock)(ofz_backend_device *device, uint64_t *time);
 
     /* The size is not 0 and the alignment is a power of two. Host memory, and shared memory that
-     * was given no device, come with the first device. Nothing is using what is freed. */
+     * was given no device, come with the first device. Nothing is using what is freed, and
+     * freeing it, like destroying a module, must not wait for other work. */
     ze_result_t (*allocate)(ofz_place place, size_t size, size_t alignment, void **pointer);
     void (*free)(ofz_place place, void *pointer);
+    /* Optional, both or none. They make the program's own memory as fast to copy as host memory. */
+    ze_result_t (*pin)(ofz_backend_device *device, void *pointer, size_t size);
+    void (*unpin)(ofz_backend_device *device, void *pointer);
 
     /* These two fail through ofz_fail, whose message becomes the build log. `lower` makes a native
      * image (see image/lower.h) of a module whose specialization constants have been set.

@@ -8,6 +8,11 @@
 
 enum { QUEUES_PER_GROUP = 16, PRINTF_BUFFER_BYTES = 1 << 20 };
 
+/* Clients make a mask with 1 << bits, which 64 would overflow. This lasts for 36 years. */
+enum { CLOCK_BITS = 60 };
+
+ofz_driver ofz_the_driver;
+
 static ze_result_t get(ofz_driver *driver, uint32_t *count, ze_device_handle_t *devices)
 {
     OFZ_ZE_REQUIRE(driver, count);
@@ -37,7 +42,11 @@ static ze_result_t get_properties(ofz_core_device *device, ze_device_properties_
                   .physicalEUSimdWidth = is->simd_width, .numEUsPerSubslice = 1,
                   .numSubslicesPerSlice = is->compute_units, .numSlices = 1,
                   .timerResolution = wants_frequency ? OFZ_NS_PER_SECOND : 1,
-                  .timestampValidBits = 64, .kernelTimestampValidBits = 64);
+                  .timestampValidBits = CLOCK_BITS, .kernelTimestampValidBits = CLOCK_BITS);
+    ofz_ze_mutable_list_properties *mutable =
+        ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES);
+    if (mutable)
+        OFZ_ZE_ANSWER(mutable, .mutableCommandFlags = OFZ_ZE_MUTABLE_ARGUMENTS);
     memcpy(properties->name, is->name, sizeof is->name);
     return ZE_RESULT_SUCCESS;
 }
@@ -100,7 +109,9 @@ static ze_result_t get_memories(ofz_core_device *device, uint32_t *count,
 {
     OFZ_ZE_REQUIRE(device, count);
     if (ofz_items_to_write(count, memories, 1))
-        OFZ_ZE_ANSWER(memories, .totalSize = device->is.memory_bytes, .name = "global");
+        OFZ_ZE_ANSWER(memories, .totalSize = device->is.memory_bytes, .name = "global",
+                      .maxClockRate = device->is.memory_clock_mhz,
+                      .maxBusWidth = device->is.memory_bus_bits);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -110,9 +121,13 @@ static ze_result_t get_memory_access(ofz_core_device *device,
     const ze_memory_access_cap_flags_t atomic =
         ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
     OFZ_ZE_REQUIRE(device, properties);
-    OFZ_ZE_ANSWER(properties, .hostAllocCapabilities = atomic, .deviceAllocCapabilities = atomic,
-                  .sharedSingleDeviceAllocCapabilities = atomic,
-                  .sharedCrossDeviceAllocCapabilities = ZE_MEMORY_ACCESS_CAP_FLAG_RW);
+    ze_memory_access_cap_flags_t concurrent = atomic | ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT;
+    if (device->is.type == ZE_DEVICE_TYPE_CPU)
+        concurrent |= ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC;
+    OFZ_ZE_ANSWER(
+        properties, .hostAllocCapabilities = concurrent, .deviceAllocCapabilities = concurrent,
+        .sharedSingleDeviceAllocCapabilities = device->is.shares_concurrently ? concurrent : atomic,
+        .sharedCrossDeviceAllocCapabilities = ZE_MEMORY_ACCESS_CAP_FLAG_RW);
     return ZE_RESULT_SUCCESS;
 }
 

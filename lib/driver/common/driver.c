@@ -1,11 +1,14 @@
 #include <pthread.h>
 
+#include "base/guest.h"
 #include "driver/common/device.h"
 #include "driver/common/entry_points.h"
+#include "driver/common/memory.h"
 #include "driver/common/result.h"
 #include "driver/common/work/monitor.h"
 
-ofz_driver ofz_the_driver;
+enum { MAX_EXTENSIONS = 8 };
+
 static ofz_error why_no_device;
 
 static void discover(void)
@@ -13,7 +16,11 @@ static void discover(void)
     static ofz_device_description found[OFZ_MAX_DEVICES];
     uint32_t count = 0;
     ofz_core_monitor_init();
-    if (ofz_driver_backend.discover(found, &count) != OFFZE_OK) {
+    ofz_host_state host;
+    ofz_guest_enter(&host);
+    offze_status status = ofz_driver_backend.discover(found, &count);
+    ofz_guest_leave(&host);
+    if (status != OFFZE_OK) {
         ofz_error_save(&why_no_device);
         return;
     }
@@ -43,11 +50,11 @@ static ze_result_t get(uint32_t *count, ze_driver_handle_t *drivers)
     return ZE_RESULT_SUCCESS;
 }
 
-/* 1.7 brought in-order lists, and every list here is in order. */
+/* The newest version that any function of the drivers' subset comes from. */
 static ze_result_t get_api_version(ofz_driver *driver, ze_api_version_t *version)
 {
     OFZ_ZE_REQUIRE(driver, version);
-    *version = (ze_api_version_t)ZE_MAKE_VERSION(1, 7);
+    *version = OFZ_ZE_RECENT_VERSION;
     return ZE_RESULT_SUCCESS;
 }
 
@@ -70,13 +77,23 @@ static ze_result_t get_ipc_properties(ofz_driver *driver, ze_driver_ipc_properti
 static ze_result_t get_extensions(ofz_driver *driver, uint32_t *count,
                                   ze_driver_extension_properties_t *extensions)
 {
-    static const ze_driver_extension_properties_t all[] = {
+    ze_driver_extension_properties_t all[MAX_EXTENSIONS] = {
         {ZE_GLOBAL_OFFSET_EXP_NAME, ZE_GLOBAL_OFFSET_EXP_VERSION_1_0},
         {ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME, ZE_RELAXED_ALLOCATION_LIMITS_EXP_VERSION_1_0},
-        {"ZE_OFFZE_native_specialization", ZE_MAKE_VERSION(1, 0)},
+        {OFZ_ZE_APPEND_LISTS_EXTENSION, ZE_MAKE_VERSION(1, 0)},
+        {OFZ_ZE_MUTABLE_LIST_EXTENSION, ZE_MAKE_VERSION(1, 0)},
+        {OFZ_ZE_WIDE_GLOBAL_SIZE_EXTENSION, ZE_MAKE_VERSION(1, 0)},
     };
     OFZ_ZE_REQUIRE(driver, count);
-    size_t available = OFZ_COUNT(all) - !ofz_driver_backend.specializes_native_images;
+    size_t available = 0;
+    while (all[available].version)
+        available++;
+    if (ofz_driver_backend.specializes_native_images)
+        all[available++] = (ze_driver_extension_properties_t){
+            OFZ_ZE_NATIVE_SPECIALIZATION_EXTENSION, ZE_MAKE_VERSION(1, 0)};
+    if (ofz_driver_backend.counts_groups_in_32_bits)
+        all[available++] = (ze_driver_extension_properties_t){OFZ_ZE_NARROW_GROUP_TOTAL_EXTENSION,
+                                                              ZE_MAKE_VERSION(1, 0)};
     for (uint32_t i = ofz_items_to_write(count, extensions, available); i-- > 0;)
         extensions[i] = all[i];
     return ZE_RESULT_SUCCESS;
@@ -85,7 +102,8 @@ static ze_result_t get_extensions(ofz_driver *driver, uint32_t *count,
 static ze_result_t get_extension_function(ofz_driver *driver, const char *name, void **address)
 {
     OFZ_ZE_REQUIRE(driver, name && address);
-    return ZE_RESULT_ERROR_INVALID_ARGUMENT; /* every function is in the tables */
+    return ofz_give_import_function(name, ofz_core_memory_import, ofz_core_memory_release_import,
+                                    address);
 }
 
 /* Needs no driver, so that it can say why zeInit found none. */
@@ -106,5 +124,5 @@ void ofz_add_driver_entries(ofz_entry_points *table)
     table->ze.Driver.pfnGetIpcProperties = get_ipc_properties;
     table->ze.Driver.pfnGetExtensionProperties = get_extensions;
     table->ze.Driver.pfnGetExtensionFunctionAddress = get_extension_function;
-    table->get_last_error_description = get_last_error_description;
+    table->zeDriverGetLastErrorDescription = get_last_error_description;
 }

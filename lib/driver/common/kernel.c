@@ -187,6 +187,10 @@ ze_result_t ofz_core_kernel_describe_launch(ofz_core_kernel *kernel, const ofz_c
     for (int axis = 0; axis < 3; axis++)
         OFZ_ZE_CHECK(launch->group_count[axis] <= device->is.max_group_count[axis],
                      INVALID_GLOBAL_WIDTH_DIMENSION);
+    uint64_t plane = (uint64_t)groups->groupCountX * groups->groupCountY;
+    OFZ_ZE_CHECK(!ofz_driver_backend.counts_groups_in_32_bits ||
+                     OFZ_MIN(plane, UINT64_C(1) << 32) * groups->groupCountZ <= UINT32_MAX,
+                 INVALID_GLOBAL_WIDTH_DIMENSION);
     return ZE_RESULT_SUCCESS;
 }
 

@@ -6,7 +6,6 @@
 
 #include "driver/common/entry_points.h"
 #include "driver/common/result.h"
-#include "driver/common/work/stream.h"
 
 typedef struct allocation {
     void *base;
@@ -14,6 +13,7 @@ typedef struct allocation {
     ze_memory_type_t type;
     ofz_core_device *device; /* NULL for host memory, and optional for shared memory */
     uint64_t id;
+    bool is_imported; /* host memory of the program's own, which only copies know to be pinned */
 } allocation;
 
 static pthread_rwlock_t tree_lock = PTHREAD_RWLOCK_INITIALIZER;
@@ -45,22 +45,29 @@ static allocation find(const void *pointer)
     return copy;
 }
 
+static allocation find_allocated(const void *pointer)
+{
+    allocation memory = find(pointer);
+    return memory.is_imported ? (allocation){0} : memory;
+}
+
 static bool insert(allocation *memory)
 {
     static uint64_t last_id;
     pthread_rwlock_wrlock(&tree_lock);
     memory->id = ++last_id;
-    bool inserted = tsearch(memory, &tree, compare) != NULL;
+    allocation **node = tsearch(memory, &tree, compare);
+    bool inserted = node && *node == memory;
     pthread_rwlock_unlock(&tree_lock);
     return inserted;
 }
 
 /* Takes the allocation that starts at `base` out of the tree, if there is one. */
-static allocation *extract(const void *base)
+static allocation *extract(const void *base, bool is_imported)
 {
     pthread_rwlock_wrlock(&tree_lock);
     allocation *found = find_locked(base);
-    if (found && found->base == base)
+    if (found && found->base == base && found->is_imported == is_imported)
         tdelete(found, &tree, compare);
     else
         found = NULL;
@@ -81,12 +88,13 @@ static ofz_place place_of(const allocation *memory)
 ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *place)
 {
     allocation memory = find(pointer);
-    if (!memory.base) {
+    bool fits = size <= memory.size - ((uintptr_t)pointer - (uintptr_t)memory.base);
+    if (!memory.base || (memory.is_imported && !fits)) {
         *place = (ofz_place){ZE_MEMORY_TYPE_UNKNOWN, NULL};
         return ZE_RESULT_SUCCESS;
     }
     *place = place_of(&memory);
-    OFZ_ZE_CHECK(size <= memory.size - ((uintptr_t)pointer - (uintptr_t)memory.base), INVALID_SIZE);
+    OFZ_ZE_CHECK(fits, INVALID_SIZE);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -176,15 +184,42 @@ static ze_result_t allocate_host(ze_context_handle_t context, const ze_host_mem_
                     pointer);
 }
 
-/* The specification leaves waiting to the caller, but on a CPU its mistake would corrupt the heap.
- */
 static ze_result_t free_memory(ze_context_handle_t context, void *pointer)
 {
     OFZ_ZE_REQUIRE(context, pointer);
-    allocation *memory = extract(pointer);
+    allocation *memory = extract(pointer, false);
     OFZ_ZE_CHECK(memory, INVALID_ARGUMENT);
-    ofz_core_streams_settle();
     discard(memory);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t ofz_core_memory_import(ofz_driver *driver, void *start, size_t size)
+{
+    OFZ_ZE_REQUIRE(driver, start);
+    OFZ_ZE_CHECK(size > 0, INVALID_SIZE);
+    allocation *memory = malloc(sizeof *memory);
+    OFZ_ZE_CHECK(memory, OUT_OF_HOST_MEMORY);
+    *memory = (allocation){start, size, ZE_MEMORY_TYPE_HOST, .is_imported = true};
+    if (!insert(memory)) {
+        free(memory);
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    }
+    ze_result_t result = ofz_driver_backend.pin
+                             ? ofz_driver_backend.pin(provider(memory)->device, start, size)
+                             : ZE_RESULT_SUCCESS;
+    if (result != ZE_RESULT_SUCCESS)
+        free(extract(start, true));
+    return result;
+}
+
+ze_result_t ofz_core_memory_release_import(ofz_driver *driver, void *start)
+{
+    OFZ_ZE_REQUIRE(driver, start);
+    allocation *memory = extract(start, true);
+    OFZ_ZE_CHECK(memory, INVALID_ARGUMENT);
+    if (ofz_driver_backend.unpin)
+        ofz_driver_backend.unpin(provider(memory)->device, start);
+    free(memory);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -193,7 +228,7 @@ static ze_result_t get_properties(ze_context_handle_t context, const void *point
                                   ofz_core_device **device)
 {
     OFZ_ZE_REQUIRE(context, pointer && properties);
-    allocation memory = find(pointer);
+    allocation memory = find_allocated(pointer);
     OFZ_ZE_ANSWER(properties, .type = memory.type, .id = memory.id,
                   .pageSize = (uint64_t)sysconf(_SC_PAGESIZE));
     if (device)
@@ -205,7 +240,7 @@ static ze_result_t get_address_range(ze_context_handle_t context, const void *po
                                      size_t *size)
 {
     OFZ_ZE_REQUIRE(context, pointer);
-    allocation memory = find(pointer);
+    allocation memory = find_allocated(pointer);
     OFZ_ZE_CHECK(memory.base, INVALID_ARGUMENT);
     if (base)
         *base = memory.base;

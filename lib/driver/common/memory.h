@@ -1,9 +1,12 @@
 #ifndef OFZ_DRIVER_MEMORY_H
 #define OFZ_DRIVER_MEMORY_H
 
-#include "driver/common/backend.h"
+#include "driver/common/device.h"
 
 /* Where some bytes are. Fails if they start in an allocation and run past its end. */
 ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *place);
+
+ze_result_t ofz_core_memory_import(ofz_driver *driver, void *start, size_t size);
+ze_result_t ofz_core_memory_release_import(ofz_driver *driver, void *start);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/guest.h"
 #include "driver/common/entry_points.h"
 #include "driver/common/result.h"
 #include "driver/common/specialize.h"
@@ -108,7 +109,10 @@ static ze_result_t create(ze_context_handle_t context, ofz_core_device *device,
     ofz_core_module *made = malloc(sizeof *made);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
     *made = (ofz_core_module){.references = 1, .device = device};
+    ofz_host_state host;
+    ofz_guest_enter(&host);
     offze_status status = build(made, desc);
+    ofz_guest_leave(&host);
     if (log) {
         *log = (void *)strdup(status == OFFZE_OK ? "" : offze_last_error()->message);
         if (!*log)

@@ -55,9 +55,12 @@
     X(cuModuleGetFunction)                                                                         \
     X(cuModuleLoadDataEx)                                                                          \
     X(cuModuleUnload)                                                                              \
+    X(cuMemHostRegister)                                                                           \
+    X(cuMemHostUnregister)                                                                         \
     X(cuPointerGetAttribute)                                                                       \
     X(cuStreamCreate)                                                                              \
     X(cuStreamDestroy)                                                                             \
+    X(cuStreamQuery)                                                                               \
     X(cuStreamSynchronize)                                                                         \
     X(cuStreamWaitEvent)
 

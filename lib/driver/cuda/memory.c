@@ -1,3 +1,4 @@
+#include "driver/cuda/disposal.h"
 #include "driver/cuda/parts.h"
 
 enum { NATURAL_ALIGNMENT = 256 };
@@ -50,32 +51,71 @@ ze_result_t ofz_cuda_allocate(ofz_place place, size_t size, size_t alignment, vo
     if (size > SIZE_MAX - padding)
         return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
     CUdeviceptr base = 0;
-    CUresult result = OFZ_CUDA_ON(owner_of(place), allocate(place, size + padding, &base));
+    ofz_cuda_collect(false);
+    CUresult result;
+    do
+        result = OFZ_CUDA_ON(owner_of(place), allocate(place, size + padding, &base));
+    while (result == CUDA_ERROR_OUT_OF_MEMORY && ofz_cuda_collect(true));
     if (result == CUDA_ERROR_OUT_OF_MEMORY && place.type == ZE_MEMORY_TYPE_HOST)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     *pointer = pointer_to((base + padding) & ~(CUdeviceptr)(alignment - 1));
     return ofz_cuda_translate(result);
 }
 
-static CUresult release(ofz_place place, CUdeviceptr address)
+static CUresult find_range(const void *pointer, CUdeviceptr *base, size_t *size)
 {
-    CUdeviceptr base;
+    CUdeviceptr address = ofz_cuda_address(pointer);
     OFZ_CUDA_TRY(
-        ofz_cuda.cuPointerGetAttribute(&base, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address));
-    if (place.type == ZE_MEMORY_TYPE_HOST)
-        return ofz_cuda.cuMemFreeHost(pointer_to(base));
-    if (place.type == ZE_MEMORY_TYPE_SHARED) {
-        size_t size;
-        OFZ_CUDA_TRY(
-            ofz_cuda.cuPointerGetAttribute(&size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address));
-        pthread_mutex_lock(&place.device->lock);
-        place.device->managed_bytes -= OFZ_MIN(size, place.device->managed_bytes);
-        pthread_mutex_unlock(&place.device->lock);
-    }
-    return ofz_cuda.cuMemFree(base);
+        ofz_cuda.cuPointerGetAttribute(base, CU_POINTER_ATTRIBUTE_RANGE_START_ADDR, address));
+    return ofz_cuda.cuPointerGetAttribute(size, CU_POINTER_ATTRIBUTE_RANGE_SIZE, address);
+}
+
+static CUresult free_pinned(ofz_backend_device *device, void *base)
+{
+    (void)device;
+    return ofz_cuda.cuMemFreeHost(base);
+}
+
+static CUresult free_on_device(ofz_backend_device *device, void *base)
+{
+    (void)device;
+    return ofz_cuda.cuMemFree(ofz_cuda_address(base));
+}
+
+static CUresult free_managed(ofz_backend_device *device, void *base)
+{
+    CUdeviceptr start;
+    size_t size;
+    OFZ_CUDA_TRY(find_range(base, &start, &size));
+    pthread_mutex_lock(&device->lock);
+    device->managed_bytes -= OFZ_MIN(size, device->managed_bytes);
+    pthread_mutex_unlock(&device->lock);
+    return ofz_cuda.cuMemFree(start);
 }
 
 void ofz_cuda_free(ofz_place place, void *pointer)
 {
-    (void)OFZ_CUDA_ON(owner_of(place), release(place, ofz_cuda_address(pointer)));
+    ofz_backend_device *device = owner_of(place);
+    CUdeviceptr base = 0;
+    size_t size = 0;
+    if (OFZ_CUDA_ON(device, find_range(pointer, &base, &size)) != CUDA_SUCCESS)
+        return;
+    ofz_cuda_waste waste = {free_on_device, device, .object = pointer_to(base)};
+    if (place.type == ZE_MEMORY_TYPE_SHARED)
+        waste.dispose = free_managed;
+    if (place.type == ZE_MEMORY_TYPE_HOST)
+        waste = (ofz_cuda_waste){free_pinned, device, waste.object, size};
+    ofz_cuda_dispose(waste);
+}
+
+ze_result_t ofz_cuda_pin(ofz_backend_device *device, void *pointer, size_t size)
+{
+    return ofz_cuda_translate(
+        OFZ_CUDA_ON(ofz_cuda_find_started(device),
+                    ofz_cuda.cuMemHostRegister(pointer, size, CU_MEMHOSTREGISTER_PORTABLE)));
+}
+
+void ofz_cuda_unpin(ofz_backend_device *device, void *pointer)
+{
+    (void)OFZ_CUDA_ON(ofz_cuda_find_started(device), ofz_cuda.cuMemHostUnregister(pointer));
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "driver/common/result.h"
+#include "driver/cuda/disposal.h"
 #include "driver/cuda/parts.h"
 #include "image/ptx.h"
 
@@ -63,12 +64,17 @@ offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native
     return status;
 }
 
+static CUresult unload(ofz_backend_device *device, void *handle)
+{
+    atomic_fetch_add(&device->modules_unloaded, 1);
+    return ofz_cuda.cuModuleUnload(handle);
+}
+
 void ofz_cuda_module_destroy(ofz_backend_module *module)
 {
-    atomic_fetch_add(&module->device->modules_unloaded, 1);
-    (void)OFZ_CUDA_ON(module->device, ofz_cuda.cuModuleUnload(module->handle));
+    ofz_cuda_dispose((ofz_cuda_waste){unload, module->device, .object = module->handle});
     if (module->early_handle)
-        (void)OFZ_CUDA_ON(module->device, ofz_cuda.cuModuleUnload(module->early_handle));
+        ofz_cuda_dispose((ofz_cuda_waste){unload, module->device, .object = module->early_handle});
     free_module(module);
 }
 

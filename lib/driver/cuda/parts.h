@@ -8,6 +8,8 @@
 
 ze_result_t ofz_cuda_allocate(ofz_place place, size_t size, size_t alignment, void **pointer);
 void ofz_cuda_free(ofz_place place, void *pointer);
+ze_result_t ofz_cuda_pin(ofz_backend_device *device, void *pointer, size_t size);
+void ofz_cuda_unpin(ofz_backend_device *device, void *pointer);
 
 static inline CUdeviceptr ofz_cuda_address(const void *pointer)
 {

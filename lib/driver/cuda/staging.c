@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/guest.h"
 #include "driver/cuda/issue.h"
 
 enum { MAX_LANES = 8, PIECE_BYTES = 2 << 20, SMALLEST_STAGED_COPY = 16 << 20 };
@@ -80,7 +81,7 @@ static CUresult run_lanes(transfer *job, size_t wanted)
     lane *lanes = device->staging->lanes;
     size_t count = 1;
     while (count < wanted && equip(&lanes[count], job) &&
-           pthread_create(&lanes[count].thread, NULL, run_lane, &lanes[count]) == 0)
+           ofz_guest_start_thread(&lanes[count].thread, run_lane, &lanes[count]) == 0)
         count++;
     CUresult result = move_pieces(&lanes[0]);
     for (size_t i = 1; i < count; i++) {

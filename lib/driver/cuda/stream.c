@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "driver/cuda/disposal.h"
 #include "driver/cuda/issue.h"
 
 ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_stream **stream)
@@ -10,15 +11,21 @@ ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_strea
     *made = (ofz_backend_stream){.device = device};
     CUresult result =
         OFZ_CUDA_ON(device, ofz_cuda.cuStreamCreate(&made->handle, CU_STREAM_NON_BLOCKING));
-    if (result == CUDA_SUCCESS)
-        *stream = made;
-    else
+    if (result != CUDA_SUCCESS) {
         free(made);
-    return ofz_cuda_translate(result);
+        return ofz_cuda_translate(result);
+    }
+    if (!ofz_cuda_watch_stream(made->handle)) {
+        ofz_cuda_stream_destroy(made);
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    *stream = made;
+    return ZE_RESULT_SUCCESS;
 }
 
 void ofz_cuda_stream_destroy(ofz_backend_stream *stream)
 {
+    ofz_cuda_unwatch_stream(stream->handle);
     (void)OFZ_CUDA_ON(stream->device, ofz_cuda.cuStreamDestroy(stream->handle));
     free(stream);
 }

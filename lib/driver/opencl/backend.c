@@ -3,6 +3,7 @@
 
 const ofz_backend ofz_driver_backend = {
     .uuid = {"offze-cpu-driver"},
+    .counts_groups_in_32_bits = true, /* PoCL then runs some twice, and others never */
     .discover = ofz_cl_discover,
     .read_clock = ofz_cl_read_clock,
     .allocate = ofz_cl_allocate,

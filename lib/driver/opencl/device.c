@@ -61,16 +61,17 @@ static const char *what_is_lacking(cl_device_id id)
     return NULL;
 }
 
-static offze_status find_cpu(cl_device_id *id)
+static offze_status find_cpu(cl_device_id *id, bool *is_pocl)
 {
     const char *wanted = getenv("OFFZE_OPENCL_PLATFORM"), *lacking = NULL;
     cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count;
+    cl_uint count = ofz_cl_get_platforms(platforms, MAX_PLATFORMS);
+    bool has_pocl = false;
     if (!wanted)
         wanted = "";
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
-        count = 0;
-    for (cl_uint i = 0; i < OFZ_MIN(count, MAX_PLATFORMS); i++) {
+    for (cl_uint i = 0; i < count; i++) {
+        *is_pocl = platform_mentions(platforms[i], CL_PLATFORM_NAME, "Portable Computing Language");
+        has_pocl |= *is_pocl;
         bool is_wanted = platform_mentions(platforms[i], CL_PLATFORM_NAME, wanted) ||
                          platform_mentions(platforms[i], CL_PLATFORM_VENDOR, wanted);
         if (!is_wanted ||
@@ -78,8 +79,10 @@ static offze_status find_cpu(cl_device_id *id)
             continue;
         lacking = what_is_lacking(*id);
         if (!lacking)
-            return OFFZE_OK;
+            return *is_pocl ? ofz_cl_check_pocl_linker() : OFFZE_OK;
     }
+    if (has_pocl)
+        OFZ_TRY(ofz_cl_check_pocl_cache());
     if (lacking)
         return ofz_fail(OFFZE_ERROR_NO_DEVICE, "OpenCL's CPU device lacks %s", lacking);
     if (*wanted)
@@ -113,6 +116,8 @@ static void describe(cl_device_id id, ofz_device_description *is)
         .compute_units = small_number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         .simd_width = OFZ_MAX(simd_width, 1),
         .clock_mhz = small_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
+        .memory_bus_bits = 64, /* of one channel; OpenCL does not say how many there are */
+        .shares_concurrently = true,
         .memory_bytes = the_device.memory_bytes,
         .max_allocation_bytes = number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .cache_bytes = number(id, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
@@ -134,11 +139,16 @@ static void describe(cl_device_id id, ofz_device_description *is)
 offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
 {
     cl_int error;
-    OFZ_TRY(find_cpu(&the_device.id));
+    bool is_pocl = false;
+    OFZ_TRY(find_cpu(&the_device.id, &is_pocl));
     the_device.context = clCreateContext(NULL, 1, &the_device.id, NULL, NULL, &error);
     if (error != CL_SUCCESS)
         return ofz_fail(OFFZE_ERROR_NO_DEVICE, "clCreateContext failed with error %d", error);
     the_device.takes_spirv = takes_spirv(the_device.id);
+    /* PoCL's CPU device passes pointers on as they are. Its clSVMAlloc would add only limits of
+     * size and alignment, and a list that it searches at every free. */
+    the_device.takes_heap = is_pocl || (number(the_device.id, CL_DEVICE_SVM_CAPABILITIES) &
+                                        CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     the_device.memory_bytes = number(the_device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
     describe(the_device.id, &devices[0]);
     *count = 1;

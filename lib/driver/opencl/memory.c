@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -12,12 +13,23 @@ static void prefer_huge_pages(char *pointer, size_t size)
     madvise(pointer + skipped, (size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
-/* The device is this process, so its memory is the heap. clSVMAlloc would add nothing but limits of
- * size and alignment, and a list that PoCL searches at every free. */
+static void *take_memory(const ofz_backend_device *device, size_t size, size_t alignment)
+{
+    void *pointer;
+    if (device->takes_heap)
+        return posix_memalign(&pointer, alignment, size) == 0 ? pointer : NULL;
+    if (alignment > UINT_MAX)
+        return NULL;
+    return clSVMAlloc(device->context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, size,
+                      (cl_uint)alignment);
+}
+
 ze_result_t ofz_cl_allocate(ofz_place place, size_t size, size_t alignment, void **pointer)
 {
-    if (size > place.device->memory_bytes ||
-        posix_memalign(pointer, OFZ_MAX(alignment, MIN_ALIGNMENT), size) != 0)
+    *pointer = size <= place.device->memory_bytes
+                   ? take_memory(place.device, size, OFZ_MAX(alignment, MIN_ALIGNMENT))
+                   : NULL;
+    if (!*pointer)
         return place.type == ZE_MEMORY_TYPE_HOST ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
                                                  : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
     if (size >= 2 * HUGE_PAGE_BYTES)
@@ -27,8 +39,10 @@ ze_result_t ofz_cl_allocate(ofz_place place, size_t size, size_t alignment, void
 
 void ofz_cl_free(ofz_place place, void *pointer)
 {
-    (void)place;
-    free(pointer);
+    if (place.device->takes_heap)
+        free(pointer);
+    else
+        clSVMFree(place.device->context, pointer);
 }
 
 static char *row_of(const ofz_copy_side *side, size_t row, size_t slice)

@@ -14,6 +14,9 @@ struct ofz_backend_kernel {
     pthread_mutex_t lock; /* from setting the arguments to the enqueue */
     cl_kernel kernel;
     bool is_bound;
+    struct compiled_shape { /* all that PoCL makes a version of the kernel for */
+        uint32_t group_size[3], has_offset, is_large;
+    } shape;               /* of the latest launch */
     unsigned char bound[]; /* the arguments that OpenCL has */
 };
 
@@ -172,18 +175,32 @@ static cl_int bind_changed(ofz_backend_kernel *kernel, const ofz_launch_command 
 cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,
                              cl_event *event)
 {
+    enum { LARGE_GRID = 65535 };
     size_t offset[3], global[3], local[3];
+    struct compiled_shape shape = {0};
     for (int axis = 0; axis < 3; axis++) {
         offset[axis] = launch->global_offset[axis];
         local[axis] = launch->group_size[axis];
         global[axis] = local[axis] * launch->group_count[axis];
+        shape.group_size[axis] = launch->group_size[axis];
+        shape.has_offset |= offset[axis] != 0;
+        shape.is_large |= global[axis] >= LARGE_GRID;
     }
     ofz_backend_kernel *kernel = launch->kernel;
     pthread_mutex_lock(&kernel->lock);
     cl_int error = bind_changed(kernel, launch);
+    bool is_new = memcmp(&kernel->shape, &shape, sizeof shape) != 0;
+    cl_event launched = NULL;
     if (error == CL_SUCCESS)
-        error =
-            clEnqueueNDRangeKernel(queue, kernel->kernel, 3, offset, global, local, 0, NULL, event);
+        error = clEnqueueNDRangeKernel(queue, kernel->kernel, 3, offset, global, local, 0, NULL,
+                                       event || is_new ? &launched : NULL);
+    kernel->shape = shape;
     pthread_mutex_unlock(&kernel->lock);
+    if (launched && is_new)
+        ofz_cl_outlast_compilation(launched);
+    if (event)
+        *event = launched;
+    else if (launched)
+        clReleaseEvent(launched);
     return error;
 }

@@ -1,4 +1,4 @@
-/* The CPU back end: one OpenCL device of CPU type, whose kernels take the host's pointers. */
+/* The CPU back end: one OpenCL device of CPU type. */
 #ifndef OFZ_DRIVER_OPENCL_H
 #define OFZ_DRIVER_OPENCL_H
 
@@ -13,6 +13,7 @@ struct ofz_backend_device {
     cl_device_id id;
     cl_context context;
     bool takes_spirv; /* and otherwise SPIR bitcode */
+    bool takes_heap;  /* and otherwise only what clSVMAlloc gave */
     uint64_t memory_bytes;
 };
 
@@ -65,6 +66,18 @@ ze_result_t ofz_cl_marker_query(ofz_backend_marker *marker);
 ze_result_t ofz_cl_marker_wait(ofz_backend_marker *marker);
 ze_result_t ofz_cl_marker_time(ofz_backend_marker *marker, uint64_t *time);
 ze_result_t ofz_cl_read_clock(ofz_backend_device *device, uint64_t *time);
+
+/* pocl.c: what PoCL needs of its surroundings, and does to them. */
+
+/* clGetPlatformIDs, with a cache folder that PoCL can write. */
+cl_uint ofz_cl_get_platforms(cl_platform_id *platforms, cl_uint room);
+
+/* Fails, and says why, if PoCL would find no device, or would abort at the first launch. */
+offze_status ofz_cl_check_pocl_cache(void);
+offze_status ofz_cl_check_pocl_linker(void);
+
+/* Keeps the process from exiting before a launch that may be compiled has started. */
+void ofz_cl_outlast_compilation(cl_event launch);
 
 /* For the stream. `event` may be NULL. */
 cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,

@@ -1,5 +1,4 @@
-/* Streams are in-order OpenCL queues, and markers their events. The CPU platforms start a command
- * when it is enqueued, so nothing is flushed. */
+/* Streams are in-order OpenCL queues, and markers their events. */
 #include <string.h>
 
 #include "base/clock.h"
@@ -46,6 +45,7 @@ static ze_result_t enqueued(ofz_backend_stream *stream, cl_int error, const cl_e
 {
     OFZ_CL_TRY(error);
     replace_event(&stream->last, *event);
+    OFZ_CL_TRY(clFlush(stream->queue)); /* a platform need not start it otherwise */
     if (++stream->since_checkpoint >= CHECKPOINT_INTERVAL && stream->last)
         OFZ_CL_TRY(pass_checkpoint(stream));
     return ZE_RESULT_SUCCESS;

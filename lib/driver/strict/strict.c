@@ -9,7 +9,7 @@
 #include "driver/strict/state/threads.h"
 #include "driver/strict/state/topology.h"
 
-static ze_result_t (*real_error_description)(ze_driver_handle_t driver, const char **text);
+static ofz_zeDriverGetLastErrorDescription *real_error_description;
 static ze_result_t start_result;
 
 static ze_result_t open_real_device(void)
@@ -21,6 +21,9 @@ static ze_result_t open_real_device(void)
     ofz_real.compute.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES;
     OFZ_ZE_TRY(ofz_real.ze.Device.pfnGetProperties(ofz_real.device, &ofz_real.properties));
     OFZ_ZE_TRY(ofz_real.ze.Device.pfnGetComputeProperties(ofz_real.device, &ofz_real.compute));
+    ofz_real.memory.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES;
+    OFZ_ZE_TRY(ofz_real.ze.Device.pfnGetMemoryProperties(ofz_real.device, &(uint32_t){1},
+                                                         &ofz_real.memory));
     const ze_context_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
     OFZ_ZE_TRY(ofz_real.ze.Context.pfnCreate(ofz_real.driver, &desc, &ofz_real.context));
     return ofz_strict_start_engine();
@@ -71,6 +74,32 @@ static ze_result_t get_ipc_properties(ze_driver_handle_t driver,
     return ofz_real.ze.Driver.pfnGetIpcProperties(driver, properties);
 }
 
+/* Strict mode takes no more than Intel's driver does, and no extension before the version that
+ * brought it. */
+static bool is_offered(const char *extension)
+{
+    if (!strcmp(extension, OFZ_ZE_APPEND_LISTS_EXTENSION) ||
+        !strcmp(extension, OFZ_ZE_MUTABLE_LIST_EXTENSION))
+        return strict_has_api(9);
+    return strcmp(extension, OFZ_ZE_WIDE_GLOBAL_SIZE_EXTENSION) != 0;
+}
+
+static ze_result_t get_extensions(ze_driver_handle_t driver, uint32_t *count,
+                                  ze_driver_extension_properties_t *extensions)
+{
+    ze_driver_extension_properties_t all[16];
+    uint32_t real_count = OFZ_COUNT(all), offered = 0;
+    STRICT_CALL(zeDriverGetExtensionProperties);
+    STRICT_REQUIRE(count);
+    OFZ_ZE_TRY(ofz_real.ze.Driver.pfnGetExtensionProperties(driver, &real_count, all));
+    for (uint32_t i = 0; i < real_count; i++)
+        if (is_offered(all[i].name))
+            all[offered++] = all[i];
+    for (uint32_t i = ofz_items_to_write(count, extensions, offered); i-- > 0;)
+        extensions[i] = all[i];
+    return ZE_RESULT_SUCCESS;
+}
+
 static ze_result_t get_last_error_description(ze_driver_handle_t driver, const char **text)
 {
     OFZ_ZE_TRY(real_error_description(driver, text));
@@ -85,21 +114,24 @@ void ofz_strict_wrap(ofz_entry_points *table)
     if (!setting || !*setting || strcmp(setting, "0") == 0)
         return;
     ofz_real.ze = table->ze;
-    ofz_real.list_synchronize = table->list_host_synchronize;
-    real_error_description = table->get_last_error_description;
+    ofz_real.list_synchronize = table->zeCommandListHostSynchronize;
+    real_error_description = table->zeDriverGetLastErrorDescription;
 
     table->ze.Global.pfnInit = init;
     table->ze.Driver.pfnGetApiVersion = get_api_version;
     table->ze.Driver.pfnGetProperties = get_properties;
+    table->ze.Driver.pfnGetExtensionProperties = get_extensions;
     table->ze.Driver.pfnGetIpcProperties = get_ipc_properties;
-    table->get_last_error_description = get_last_error_description;
+    table->zeDriverGetLastErrorDescription = get_last_error_description;
     ofz_strict_wrap_devices(&table->ze);
     ofz_strict_wrap_contexts(&table->ze);
     ofz_strict_wrap_memory(&table->ze);
     ofz_strict_wrap_modules(&table->ze);
     ofz_strict_wrap_kernels(&table->ze);
-    ofz_strict_wrap_events(&table->ze);
-    ofz_strict_wrap_queues(&table->ze);
+    ofz_strict_wrap_events(table);
+    ofz_strict_wrap_imports(&table->ze);
+    ofz_strict_wrap_mutations(table);
+    ofz_strict_wrap_queues(table);
     ofz_strict_wrap_appends(&table->ze);
     ofz_strict_wrap_transfers(&table->ze);
     ofz_strict_wrap_lists(table);

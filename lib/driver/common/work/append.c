@@ -42,6 +42,7 @@ static ze_result_t wait_on_events(ofz_core_list *list, uint32_t count, ofz_core_
 static ze_result_t reset_event(ofz_core_list *list, ofz_core_event *event)
 {
     OFZ_ZE_CHECK(event, INVALID_NULL_HANDLE);
+    OFZ_ZE_CHECK(!event->is_counting, UNSUPPORTED_FEATURE);
     return ofz_core_list_append(list, &(ofz_core_step){.kind = OFZ_CORE_RESET, .event = event},
                                 (ofz_core_append_events){0});
 }
@@ -151,6 +152,43 @@ static ze_result_t fill(ofz_core_list *list, void *pointer, const void *pattern,
                           (ofz_core_append_events){signal, wait_count, waits});
 }
 
+static ze_result_t plan_times(ofz_core_event *event, void *target, size_t size, ofz_core_step *step)
+{
+    *step = (ofz_core_step){OFZ_CORE_WRITE_TIMES, event, .times = target};
+    OFZ_ZE_CHECK((uintptr_t)target % sizeof(uint64_t) == 0, UNSUPPORTED_ALIGNMENT);
+    OFZ_ZE_TRY(ofz_core_memory_locate(target, size, &step->place_of_times));
+    OFZ_ZE_CHECK(step->place_of_times.type != ZE_MEMORY_TYPE_UNKNOWN, INVALID_ARGUMENT);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t write_time(ofz_core_list *list, uint64_t *target, ofz_core_event *signal,
+                              uint32_t wait_count, ofz_core_event **waits)
+{
+    ofz_core_step step;
+    OFZ_ZE_REQUIRE(list, target);
+    OFZ_ZE_TRY(plan_times(NULL, target, sizeof *target, &step));
+    return ofz_core_list_append(list, &step, (ofz_core_append_events){signal, wait_count, waits});
+}
+
+static ze_result_t write_event_times(ofz_core_list *list, uint32_t count, ofz_core_event **events,
+                                     void *target, const size_t *offsets, ofz_core_event *signal,
+                                     uint32_t wait_count, ofz_core_event **waits)
+{
+    const size_t size = sizeof(ze_kernel_timestamp_result_t);
+    OFZ_ZE_REQUIRE(list, events && target);
+    OFZ_ZE_TRY(barrier(list, NULL, wait_count, waits));
+    for (uint32_t i = 0; i < count; i++) {
+        ofz_core_step step;
+        OFZ_ZE_CHECK(events[i], INVALID_NULL_HANDLE);
+        OFZ_ZE_CHECK(events[i]->is_timed, INVALID_SYNCHRONIZATION_OBJECT);
+        OFZ_ZE_TRY(
+            plan_times(events[i], (char *)target + (offsets ? offsets[i] : i * size), size, &step));
+        OFZ_ZE_TRY(
+            ofz_core_list_append(list, &step, (ofz_core_append_events){NULL, 1, &events[i]}));
+    }
+    return barrier(list, signal, 0, NULL);
+}
+
 static ze_result_t prefetch(ofz_core_list *list, const void *pointer, size_t size)
 {
     ofz_backend_command command = {OFZ_BACKEND_PREFETCH,
@@ -184,6 +222,8 @@ void ofz_add_append_entries(ofz_entry_points *table)
     entries->pfnAppendMemoryCopyFromContext = copy_from_context;
     entries->pfnAppendMemoryCopyRegion = copy_region;
     entries->pfnAppendMemoryFill = fill;
+    entries->pfnAppendWriteGlobalTimestamp = write_time;
+    entries->pfnAppendQueryKernelTimestamps = write_event_times;
     entries->pfnAppendMemoryPrefetch = prefetch;
     entries->pfnAppendMemAdvise = advise;
 }

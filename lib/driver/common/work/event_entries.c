@@ -16,25 +16,24 @@ static ze_result_t create(ofz_core_event_pool *pool, const ze_event_desc_t *desc
     return ofz_core_event_create(pool->is_timed, event);
 }
 
-static ze_result_t signal_from_host(ofz_core_event *event)
+/* It is complete until an append signals it. Regular lists take none. */
+static ze_result_t create_counting(ze_context_handle_t context, ofz_core_device *device,
+                                   const ofz_ze_counter_event_desc *desc, ofz_core_event **event)
 {
-    OFZ_ZE_CHECK(event, INVALID_NULL_HANDLE);
-    ofz_core_event_set(event, (ofz_core_signal){.result = ZE_RESULT_SUCCESS});
-    ofz_core_streams_resume();
+    OFZ_ZE_REQUIRE(context && device, desc && event);
+    OFZ_ZE_CHECK(!(desc->flags & OFZ_ZE_COUNTER_EVENT_NON_IMMEDIATE), UNSUPPORTED_FEATURE);
+    OFZ_ZE_TRY(ofz_core_event_create(desc->flags & OFZ_ZE_COUNTER_EVENT_DEVICE_TIMESTAMP, event));
+    (*event)->is_counting = true;
+    (*event)->signal.result = ZE_RESULT_SUCCESS;
     return ZE_RESULT_SUCCESS;
 }
 
-/* A signal with no command takes no time, and one from the host has no time at all. */
-static ze_result_t read_times(ofz_core_signal signal, ze_kernel_timestamp_result_t *times)
+static ze_result_t signal_from_host(ofz_core_event *event)
 {
-    ze_kernel_timestamp_data_t span = {0};
-    OFZ_ZE_TRY(ofz_core_signal_wait(signal, 0));
-    if (signal.end) {
-        const ofz_core_marker *start = signal.start ? signal.start : signal.end;
-        OFZ_ZE_TRY(ofz_driver_backend.marker_time(start->backend, &span.kernelStart));
-        OFZ_ZE_TRY(ofz_driver_backend.marker_time(signal.end->backend, &span.kernelEnd));
-    }
-    times->global = times->context = span;
+    OFZ_ZE_CHECK(event, INVALID_NULL_HANDLE);
+    OFZ_ZE_CHECK(!event->is_counting, UNSUPPORTED_FEATURE);
+    ofz_core_event_set(event, (ofz_core_signal){.result = ZE_RESULT_SUCCESS});
+    ofz_core_streams_resume();
     return ZE_RESULT_SUCCESS;
 }
 
@@ -42,10 +41,7 @@ static ze_result_t query_timestamp(ofz_core_event *event, ze_kernel_timestamp_re
 {
     OFZ_ZE_REQUIRE(event, times);
     OFZ_ZE_CHECK(event->is_timed, INVALID_SYNCHRONIZATION_OBJECT);
-    ofz_core_signal signal = ofz_core_event_get(event, 0);
-    ze_result_t result = read_times(signal, times);
-    ofz_core_signal_release(signal);
-    return result;
+    return ofz_core_event_read_times(event, 0, times);
 }
 
 static ze_result_t create_pool(ze_context_handle_t context, const ze_event_pool_desc_t *desc,
@@ -73,6 +69,7 @@ void ofz_add_event_entries(ofz_entry_points *table)
 {
     table->ze.EventPool.pfnCreate = create_pool;
     table->ze.EventPool.pfnDestroy = destroy_pool;
+    table->zeEventCounterBasedCreate = create_counting;
     ze_event_dditable_t *entries = &table->ze.Event;
     entries->pfnCreate = create;
     entries->pfnDestroy = ofz_core_event_destroy;

@@ -29,6 +29,7 @@ static ze_result_t make_room(ofz_core_list *list, const ofz_core_step *action, s
     size_t data_size =
         action && action->commands ? ofz_core_step_get_data(action->commands).size : 0;
     OFZ_ZE_CHECK(!list->is_closed, INVALID_ARGUMENT);
+    list->linked_count = 0;
     OFZ_ZE_CHECK(ofz_vector_reserve(&list->steps, wait_count + OTHER_STEPS) == OFFZE_OK &&
                      ofz_vector_reserve(&list->commands, 1) == OFFZE_OK &&
                      ofz_vector_reserve(&list->data, data_size + 1) == OFFZE_OK,
@@ -44,33 +45,98 @@ static ze_result_t add(ofz_core_list *list, const ofz_core_step *step)
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t add_steps(ofz_core_list *list, const ofz_core_step *action,
-                             ofz_core_append_events events)
+ze_result_t ofz_core_lists_check(uint32_t count, ofz_core_list **lists,
+                                 const ofz_core_device *device, uint32_t ordinal)
+{
+    OFZ_ZE_CHECK(lists, INVALID_NULL_POINTER);
+    OFZ_ZE_CHECK(count > 0, INVALID_SIZE);
+    for (uint32_t i = 0; i < count; i++) {
+        OFZ_ZE_CHECK(lists[i], INVALID_NULL_HANDLE);
+        OFZ_ZE_CHECK(!lists[i]->stream && lists[i]->ordinal == ordinal, INVALID_COMMAND_LIST_TYPE);
+        OFZ_ZE_CHECK(lists[i]->is_closed && lists[i]->device == device, INVALID_ARGUMENT);
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t ofz_core_lists_submit(uint32_t count, ofz_core_list **lists, ofz_core_stream *stream)
+{
+    for (uint32_t i = 0; i < count; i++)
+        OFZ_EACH (step, &lists[i]->steps)
+            OFZ_ZE_TRY(ofz_core_stream_submit(stream, step));
+    return ZE_RESULT_SUCCESS;
+}
+
+/* What an append does between its waits and its signal: one step, regular lists, or nothing. */
+typedef struct appended {
+    const ofz_core_step *step;
+    uint32_t list_count;
+    ofz_core_list **lists;
+} appended;
+
+static ze_result_t add_wait(ofz_core_list *list, ofz_core_event *event)
+{
+    ofz_core_step wait = {OFZ_CORE_WAIT, .event = ofz_core_event_resolve(event)};
+    ze_result_t result = add(list, &wait);
+    ofz_core_event_release(wait.event);
+    return result;
+}
+
+static ze_result_t add_steps(ofz_core_list *list, appended work, ofz_core_append_events events)
 {
     for (uint32_t i = 0; i < events.wait_count; i++)
-        OFZ_ZE_TRY(add(list, &(ofz_core_step){.kind = OFZ_CORE_WAIT, .event = events.waits[i]}));
-    if (action && events.signal && events.signal->is_timed)
+        OFZ_ZE_TRY(add_wait(list, events.waits[i]));
+    if ((work.step || work.list_count) && events.signal && events.signal->is_timed)
         OFZ_ZE_TRY(add(list, &(ofz_core_step){.kind = OFZ_CORE_START_TIMER}));
-    if (action)
-        OFZ_ZE_TRY(add(list, action));
+    if (work.step)
+        OFZ_ZE_TRY(add(list, work.step));
+    OFZ_ZE_TRY(ofz_core_lists_submit(work.list_count, work.lists, list->stream));
     if (events.signal)
         OFZ_ZE_TRY(add(list, &(ofz_core_step){.kind = OFZ_CORE_SIGNAL, .event = events.signal}));
     return ZE_RESULT_SUCCESS;
+}
+
+static bool takes(const ofz_core_list *list, const ofz_core_event *event)
+{
+    return list->stream || !event || !event->is_counting;
+}
+
+static ze_result_t append(ofz_core_list *list, appended work, ofz_core_append_events events)
+{
+    ofz_core_event *given = events.signal;
+    OFZ_ZE_CHECK(events.waits || events.wait_count == 0, INVALID_SIZE);
+    OFZ_ZE_CHECK(takes(list, given), INVALID_ARGUMENT);
+    for (uint32_t i = 0; i < events.wait_count; i++) {
+        OFZ_ZE_CHECK(events.waits[i], INVALID_NULL_HANDLE);
+        OFZ_ZE_CHECK(takes(list, events.waits[i]), INVALID_ARGUMENT);
+    }
+    if (list->stream)
+        ofz_core_stream_begin(list->stream);
+    else
+        OFZ_ZE_TRY(make_room(list, work.step, events.wait_count));
+    OFZ_ZE_TRY(ofz_core_event_renew(given, &events.signal));
+    ze_result_t result = add_steps(list, work, events);
+    if (result == ZE_RESULT_SUCCESS)
+        ofz_core_event_commit(given, events.signal);
+    ofz_core_event_release(events.signal);
+    OFZ_ZE_TRY(result);
+    return list->stream ? ofz_core_stream_end(list->stream) : ZE_RESULT_SUCCESS;
 }
 
 ze_result_t ofz_core_list_append(ofz_core_list *list, const ofz_core_step *action,
                                  ofz_core_append_events events)
 {
     OFZ_ZE_CHECK(list, INVALID_NULL_HANDLE);
-    OFZ_ZE_CHECK(events.waits || events.wait_count == 0, INVALID_SIZE);
-    for (uint32_t i = 0; i < events.wait_count; i++)
-        OFZ_ZE_CHECK(events.waits[i], INVALID_NULL_HANDLE);
-    if (list->stream)
-        ofz_core_stream_begin(list->stream);
-    else
-        OFZ_ZE_TRY(make_room(list, action, events.wait_count));
-    OFZ_ZE_TRY(add_steps(list, action, events));
-    return list->stream ? ofz_core_stream_end(list->stream) : ZE_RESULT_SUCCESS;
+    return append(list, (appended){.step = action}, events);
+}
+
+static ze_result_t append_lists(ofz_core_list *list, uint32_t count, ofz_core_list **lists,
+                                ofz_core_event *signal, uint32_t wait_count, ofz_core_event **waits)
+{
+    OFZ_ZE_CHECK(list, INVALID_NULL_HANDLE);
+    OFZ_ZE_CHECK(list->stream, INVALID_COMMAND_LIST_TYPE);
+    OFZ_ZE_TRY(ofz_core_lists_check(count, lists, list->device, list->ordinal));
+    return append(list, (appended){NULL, count, lists},
+                  (ofz_core_append_events){signal, wait_count, waits});
 }
 
 static void keep_graphs(ofz_core_list *list, size_t count)
@@ -112,6 +178,7 @@ static void link_recording(ofz_core_list *list)
         step->commands = commands;
         commands += step->command_count;
     }
+    list->linked_count = list->commands.count;
 }
 
 static ze_result_t close_list(ofz_core_list *list)
@@ -129,7 +196,7 @@ static ze_result_t close_list(ofz_core_list *list)
 static ze_result_t reset(ofz_core_list *list)
 {
     OFZ_ZE_CHECK(list, INVALID_NULL_HANDLE);
-    list->steps.count = list->commands.count = list->data.count = 0;
+    list->steps.count = list->commands.count = list->data.count = list->linked_count = 0;
     list->is_closed = false;
     return ZE_RESULT_SUCCESS;
 }
@@ -147,7 +214,9 @@ static ze_result_t create(ze_context_handle_t context, ofz_core_device *device,
                           const ze_command_list_desc_t *desc, ofz_core_list **list)
 {
     OFZ_ZE_REQUIRE(context && device, desc && list);
-    return new_list(device, desc->commandQueueGroupOrdinal, list);
+    OFZ_ZE_TRY(new_list(device, desc->commandQueueGroupOrdinal, list));
+    (*list)->is_mutable = ofz_find_extension(desc->pNext, OFZ_ZE_STYPE_MUTABLE_LIST_DESC);
+    return ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t create_immediate(ze_context_handle_t context, ofz_core_device *device,
@@ -193,5 +262,6 @@ void ofz_add_list_entries(ofz_entry_points *table)
     entries->pfnDestroy = destroy;
     entries->pfnClose = close_list;
     entries->pfnReset = reset;
-    table->list_host_synchronize = synchronize;
+    table->zeCommandListHostSynchronize = synchronize;
+    table->zeCommandListImmediateAppendCommandListsExp = append_lists;
 }

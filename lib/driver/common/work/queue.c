@@ -41,20 +41,10 @@ static ze_result_t destroy(ofz_core_queue *queue)
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t check_list(const ofz_core_queue *queue, const ofz_core_list *list)
-{
-    OFZ_ZE_CHECK(list, INVALID_NULL_HANDLE);
-    OFZ_ZE_CHECK(!list->stream && list->ordinal == queue->ordinal, INVALID_COMMAND_LIST_TYPE);
-    OFZ_ZE_CHECK(list->is_closed && list->device == queue->device, INVALID_ARGUMENT);
-    return ZE_RESULT_SUCCESS;
-}
-
 static ze_result_t submit(ofz_core_stream *stream, uint32_t count, ofz_core_list **lists,
                           ofz_core_event *fence)
 {
-    for (uint32_t i = 0; i < count; i++)
-        OFZ_EACH (step, &lists[i]->steps)
-            OFZ_ZE_TRY(ofz_core_stream_submit(stream, step));
+    OFZ_ZE_TRY(ofz_core_lists_submit(count, lists, stream));
     if (!fence)
         return ZE_RESULT_SUCCESS;
     return ofz_core_stream_submit(stream,
@@ -64,10 +54,8 @@ static ze_result_t submit(ofz_core_stream *stream, uint32_t count, ofz_core_list
 static ze_result_t execute(ofz_core_queue *queue, uint32_t count, ofz_core_list **lists,
                            ze_fence_handle_t fence)
 {
-    OFZ_ZE_REQUIRE(queue, lists);
-    OFZ_ZE_CHECK(count > 0, INVALID_SIZE);
-    for (uint32_t i = 0; i < count; i++)
-        OFZ_ZE_TRY(check_list(queue, lists[i]));
+    OFZ_ZE_CHECK(queue, INVALID_NULL_HANDLE);
+    OFZ_ZE_TRY(ofz_core_lists_check(count, lists, queue->device, queue->ordinal));
     ofz_core_stream_begin(queue->stream);
     pthread_mutex_lock(&queue->executing);
     ze_result_t result = submit(queue->stream, count, lists, event_of(fence));

@@ -9,7 +9,8 @@ typedef enum ofz_core_step_kind {
     OFZ_CORE_WAIT,
     OFZ_CORE_START_TIMER, /* for the next signal */
     OFZ_CORE_SIGNAL,
-    OFZ_CORE_RESET
+    OFZ_CORE_RESET,
+    OFZ_CORE_WRITE_TIMES /* those of its event, or without one the present time */
 } ofz_core_step_kind;
 
 typedef struct ofz_core_step {
@@ -18,6 +19,8 @@ typedef struct ofz_core_step {
     const ofz_backend_command *commands;
     size_t command_count;
     ofz_backend_graph *graph; /* of the same commands, or NULL */
+    uint64_t *times;
+    ofz_place place_of_times;
 } ofz_core_step;
 
 /* The arguments or pattern that a command points to, which must be copied if it is kept. */

@@ -19,21 +19,17 @@ typedef struct held_step {
 struct ofz_core_stream {
     ofz_core_device *device;
     bool is_synchronous;
-    LIST_ENTRY(ofz_core_stream) in_all;     /* under all_lock */
     LIST_ENTRY(ofz_core_stream) in_stalled; /* these two under stalled_lock */
     bool is_stalled;
     atomic_size_t held_count;
 
-    pthread_mutex_t lock; /* over the rest; taken after all_lock or stalled_lock */
+    pthread_mutex_t lock; /* over the rest; taken after stalled_lock */
     ofz_backend_stream *backend;
     STAILQ_HEAD(, held_step) held;
     ze_result_t failure;    /* of a held step, whose caller had returned: later work is not run */
     ofz_core_marker *timer; /* where the command being timed starts */
     ofz_core_marker *tail;  /* after all the work so far; NULL when there is newer work */
 };
-
-static pthread_mutex_t all_lock = PTHREAD_MUTEX_INITIALIZER;
-static LIST_HEAD(, ofz_core_stream) all_streams;
 
 static pthread_mutex_t stalled_lock = PTHREAD_MUTEX_INITIALIZER;
 static LIST_HEAD(, ofz_core_stream) stalled_streams;
@@ -91,6 +87,35 @@ static ze_result_t issue_signal(ofz_core_stream *stream, ofz_core_event *event)
     return signal.result;
 }
 
+static ze_result_t take_time(ofz_core_stream *stream, uint64_t *time)
+{
+    ofz_core_marker *marker;
+    OFZ_ZE_TRY(mark(stream, true, &marker));
+    ze_result_t result = ofz_core_marker_wait(marker, OFZ_NEVER);
+    if (result == ZE_RESULT_SUCCESS)
+        result = ofz_driver_backend.marker_time(marker->backend, time);
+    ofz_core_marker_release(marker);
+    return result;
+}
+
+/* Only the host can read a marker's time, so this waits for it, and the device then writes it. */
+static ze_result_t write_times(ofz_core_stream *stream, const ofz_core_step *step)
+{
+    union {
+        ze_kernel_timestamp_result_t of_event;
+        uint64_t words[4];
+    } times;
+    OFZ_ZE_TRY(step->event ? ofz_core_event_read_times(step->event, OFZ_NEVER, &times.of_event)
+                           : take_time(stream, times.words));
+    for (size_t i = 0; i < (step->event ? OFZ_COUNT(times.words) : 1); i++) {
+        ofz_backend_command fill = {
+            OFZ_BACKEND_FILL, .fill = {step->times + i, step->place_of_times, sizeof(uint64_t),
+                                       sizeof(uint64_t), (unsigned char *)&times.words[i]}};
+        OFZ_ZE_TRY(issue_work(stream, &(ofz_core_step){.commands = &fill, .command_count = 1}));
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
 /* NOT_READY for a wait that must be held. */
 static ze_result_t issue(ofz_core_stream *stream, const ofz_core_step *step)
 {
@@ -104,9 +129,12 @@ static ze_result_t issue(ofz_core_stream *stream, const ofz_core_step *step)
         return mark(stream, true, &stream->timer);
     case OFZ_CORE_SIGNAL:
         return issue_signal(stream, step->event);
-    default:
+    case OFZ_CORE_RESET:
         return ofz_core_event_reset(step->event);
+    case OFZ_CORE_WRITE_TIMES:
+        return write_times(stream, step);
     }
+    return ZE_RESULT_ERROR_UNKNOWN;
 }
 
 static ze_result_t hold_one(ofz_core_stream *stream, const ofz_core_step *step,
@@ -115,7 +143,11 @@ static ze_result_t hold_one(ofz_core_stream *stream, const ofz_core_step *step,
     ofz_core_step_data data = command ? ofz_core_step_get_data(command) : (ofz_core_step_data){0};
     held_step *held = malloc(sizeof *held + data.size);
     OFZ_ZE_CHECK(held, OUT_OF_HOST_MEMORY);
-    held->step = (ofz_core_step){step->kind, step->event, &held->command, command ? 1 : 0, NULL};
+    held->step = *step;
+    held->step.commands = &held->command;
+    held->step.command_count = command != NULL;
+    held->step.graph = NULL;
+    ofz_core_event_retain(step->event);
     if (command) {
         held->command = *command;
         ofz_core_step_set_data(&held->command, held->data);
@@ -140,6 +172,7 @@ static void drop_first_held(ofz_core_stream *stream)
 {
     held_step *first = STAILQ_FIRST(&stream->held);
     STAILQ_REMOVE_HEAD(&stream->held, link);
+    ofz_core_event_release(first->step.event);
     free(first);
     stream->held_count--;
 }
@@ -258,15 +291,6 @@ ze_result_t ofz_core_stream_end(ofz_core_stream *stream)
                                   : ZE_RESULT_SUCCESS;
 }
 
-void ofz_core_streams_settle(void)
-{
-    pthread_mutex_lock(&all_lock);
-    for (ofz_core_stream *stream = LIST_FIRST(&all_streams); stream;
-         stream = LIST_NEXT(stream, in_all))
-        wait_for_issued(stream, OFZ_NEVER);
-    pthread_mutex_unlock(&all_lock);
-}
-
 ze_result_t ofz_core_stream_create(ofz_core_device *device, const ze_command_queue_desc_t *desc,
                                    ofz_core_stream **stream)
 {
@@ -282,9 +306,6 @@ ze_result_t ofz_core_stream_create(ofz_core_device *device, const ze_command_que
         free(made);
         return result;
     }
-    pthread_mutex_lock(&all_lock);
-    LIST_INSERT_HEAD(&all_streams, made, in_all);
-    pthread_mutex_unlock(&all_lock);
     *stream = made;
     return ZE_RESULT_SUCCESS;
 }
@@ -297,10 +318,6 @@ void ofz_core_stream_destroy(ofz_core_stream *stream)
     while (!STAILQ_EMPTY(&stream->held))
         drop_first_held(stream);
     wait_for_issued(stream, OFZ_NEVER);
-
-    pthread_mutex_lock(&all_lock);
-    LIST_REMOVE(stream, in_all);
-    pthread_mutex_unlock(&all_lock);
     forget(&stream->timer);
     forget(&stream->tail);
     ofz_driver_backend.stream_destroy(stream->backend);

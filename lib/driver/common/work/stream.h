@@ -27,7 +27,4 @@ ze_result_t ofz_core_stream_synchronize(ofz_core_stream *stream, uint64_t timeou
 /* Passes on the held steps that a new signal has freed. Call it with no lock held. */
 void ofz_core_streams_resume(void);
 
-/* Waits for all that the back end has been given. */
-void ofz_core_streams_settle(void);
-
 #endif

@@ -156,6 +156,12 @@ static ze_result_t append_launch(ze_command_list_handle_t handle, ze_kernel_hand
     STRICT_FIND(strict_kernel, kernel, kernel_handle, STRICT_KERNEL);
     STRICT_REQUIRE(groups);
     OFZ_ZE_TRY(check_launch(list, kernel));
+    const uint32_t counts[3] = {groups->groupCountX, groups->groupCountY, groups->groupCountZ};
+    for (int axis = 0; axis < 3 && kernel->reads_range; axis++)
+        STRICT_RULE((uint64_t)counts[axis] * kernel->state.group_size[axis] <= UINT32_MAX,
+                    INVALID_GLOBAL_WIDTH_DIMENSION,
+                    "kernel '%s' reads its global size, which wraps at 32 bits in dimension %d",
+                    kernel->name, axis);
     STRICT_COMMAND(STRICT_LAUNCH, &list->object, kernel->arguments,
                    kernel->signature->argument_bytes);
     OFZ_ZE_TRY(ofz_strict_add_object(command, &kernel->object));

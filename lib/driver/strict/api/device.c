@@ -110,7 +110,7 @@ static ze_result_t get_queue_groups(ze_device_handle_t handle, uint32_t *count,
                           (computes ? ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE : 0);
         groups[i].maxMemoryFillPatternSize =
             computes ? STRICT_PATTERN_BYTES : ofz_strict_profile.copy_pattern_bytes;
-        groups[i].numQueues = 1;
+        groups[i].numQueues = computes ? ofz_strict_profile.compute_queues : 1;
     }
     return ZE_RESULT_SUCCESS;
 }

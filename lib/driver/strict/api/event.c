@@ -53,7 +53,11 @@ static ze_result_t destroy_pool(ze_event_pool_handle_t handle)
 void ofz_strict_dispose_event(void *object)
 {
     strict_event *event = object;
-    ofz_vector_free(&event->signallers);
+    if (!event->is_counting || event->signallers.count == 0) /* else its last job frees them */
+        ofz_vector_free(&event->signallers);
+    if (event->latest)
+        ofz_strict_discard(&event->latest->object);
+    ofz_strict_set_printer(event, NULL);
     if (event->pool)
         event->pool->is_taken[event->index] = false;
     if (event->real) {
@@ -76,6 +80,8 @@ static ze_result_t create(ze_event_pool_handle_t pool_handle, const ze_event_des
     strict_event *event;
     STRICT_CREATE(event, STRICT_EVENT, sizeof *event, &pool->object, ofz_strict_dispose_event);
     event->pool = pool;
+    event->flags = pool->flags;
+    event->cards = pool->cards;
     event->index = desc->index;
     event->signal_scope = desc->signal;
     event->wait_scope = desc->wait;
@@ -87,17 +93,66 @@ static ze_result_t create(ze_event_pool_handle_t pool_handle, const ze_event_des
     return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t create_counting(ze_context_handle_t context_handle,
+                                   ze_device_handle_t device_handle,
+                                   const ofz_ze_counter_event_desc *desc, ze_event_handle_t *handle)
+{
+    STRICT_CALL(zeEventCounterBasedCreate);
+    STRICT_RULE(strict_has_api(15), UNSUPPORTED_FEATURE, "the driver is older than API 1.15");
+    STRICT_FIND(strict_object, context, context_handle, STRICT_CONTEXT);
+    STRICT_FIND_DEVICE(device, device_handle);
+    OFZ_ZE_TRY(
+        ofz_strict_check_struct(desc, OFZ_ZE_STYPE_COUNTER_EVENT_DESC, "EVENT_COUNTER_BASED_DESC"));
+    STRICT_REQUIRE(handle);
+    OFZ_ZE_CHECK(!(desc->flags &
+                   (OFZ_ZE_COUNTER_EVENT_NON_IMMEDIATE | OFZ_ZE_COUNTER_EVENT_DEVICE_TIMESTAMP)),
+                 UNSUPPORTED_FEATURE);
+    strict_event *event;
+    STRICT_CREATE(event, STRICT_EVENT, sizeof *event, context, ofz_strict_dispose_event);
+    if (desc->flags & OFZ_ZE_COUNTER_EVENT_HOST_VISIBLE)
+        event->flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE;
+    event->cards = 1U << device->card;
+    event->signal_scope = desc->signal;
+    event->wait_scope = desc->wait;
+    event->is_counting = event->is_signalled = true;
+    *handle = (ze_event_handle_t)event;
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t ofz_strict_renew_event(strict_event *event)
+{
+    strict_event *next;
+    STRICT_CREATE(next, STRICT_EVENT, sizeof *next, event->object.context,
+                  ofz_strict_dispose_event);
+    memcpy(next->object.name, event->object.name, sizeof next->object.name);
+    next->signal_scope = event->signal_scope;
+    next->wait_scope = event->wait_scope;
+    next->is_counting = true;
+    if (event->latest)
+        ofz_strict_discard(&event->latest->object);
+    event->latest = next;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t check_not_counting(const strict_event *event)
+{
+    STRICT_RULE(!event->is_counting, UNSUPPORTED_FEATURE,
+                "%s is counter-based, so only an append changes it", event->object.name);
+    return ZE_RESULT_SUCCESS;
+}
+
 static ze_result_t destroy(ze_event_handle_t handle)
 {
     STRICT_CALL(zeEventDestroy);
+    STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
+    OFZ_ZE_TRY(ofz_strict_check_idle(&strict_meaning_of(event)->object));
     return ofz_strict_destroy(handle, STRICT_EVENT);
 }
 
 static ze_result_t check_host_visible(const strict_event *event)
 {
-    STRICT_RULE(event->pool->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE,
-                INVALID_SYNCHRONIZATION_OBJECT, "%s is of a pool that is not HOST_VISIBLE",
-                event->object.name);
+    STRICT_RULE(event->flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE, INVALID_SYNCHRONIZATION_OBJECT,
+                "%s is of a pool that is not HOST_VISIBLE", event->object.name);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -106,6 +161,7 @@ static ze_result_t host_signal(ze_event_handle_t handle)
     STRICT_CALL(zeEventHostSignal);
     STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
     OFZ_ZE_TRY(check_host_visible(event));
+    OFZ_ZE_TRY(check_not_counting(event));
     bool was_held = event->held_thread && event->held_thread == gettid();
     event->held_thread = 0;
     event->is_signalled = true;
@@ -124,13 +180,28 @@ static ze_result_t wait_on_host(ze_event_handle_t handle, uint64_t timeout)
 {
     STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
     OFZ_ZE_TRY(check_host_visible(event));
-    return ofz_strict_wait_for_event(event, timeout);
+    return ofz_strict_wait_for_event(strict_meaning_of(event), timeout);
+}
+
+void ofz_strict_set_printer(strict_event *event, strict_kernel *kernel)
+{
+    if (kernel)
+        kernel->object.references++;
+    if (event->printer)
+        ofz_strict_release(&event->printer->object);
+    event->printer = kernel;
 }
 
 static ze_result_t host_synchronize(ze_event_handle_t handle, uint64_t timeout)
 {
     STRICT_CALL(zeEventHostSynchronize);
-    return wait_on_host(handle, timeout);
+    OFZ_ZE_TRY(wait_on_host(handle, timeout));
+    STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
+    event = strict_meaning_of(event);
+    if (event->printer && event->printer->unprinted)
+        event->printer->unprinted--;
+    ofz_strict_set_printer(event, NULL);
+    return ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t query_status(ze_event_handle_t handle)
@@ -141,6 +212,7 @@ static ze_result_t query_status(ze_event_handle_t handle)
 
 ze_result_t ofz_strict_reset_event(strict_event *event)
 {
+    OFZ_ZE_TRY(check_not_counting(event));
     /* Waiters for a signal that is still to come lose nothing. */
     if (event->is_signalled || event->signallers.count > 0)
         OFZ_ZE_TRY(ofz_strict_check_idle(&event->object));
@@ -160,9 +232,8 @@ static ze_result_t query_timestamp(ze_event_handle_t handle, ze_kernel_timestamp
     STRICT_CALL(zeEventQueryKernelTimestamp);
     STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
     STRICT_REQUIRE(result);
-    STRICT_RULE(event->pool->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP,
-                INVALID_SYNCHRONIZATION_OBJECT, "%s is of a pool without KERNEL_TIMESTAMP",
-                event->object.name);
+    STRICT_RULE(event->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP, INVALID_SYNCHRONIZATION_OBJECT,
+                "%s is of a pool without KERNEL_TIMESTAMP", event->object.name);
     OFZ_ZE_TRY(ofz_strict_wait_for_event(event, 0));
     if (event->real_ticket) {
         OFZ_ZE_TRY(ofz_real.ze.Event.pfnQueryKernelTimestamp(event->real, result));
@@ -172,8 +243,10 @@ static ze_result_t query_timestamp(ze_event_handle_t handle, ze_kernel_timestamp
     return ZE_RESULT_SUCCESS;
 }
 
-void ofz_strict_wrap_events(ze_dditable_t *table)
+void ofz_strict_wrap_events(ofz_entry_points *entries)
 {
+    ze_dditable_t *table = &entries->ze;
+    entries->zeEventCounterBasedCreate = create_counting;
     table->EventPool.pfnCreate = create_pool;
     table->EventPool.pfnDestroy = destroy_pool;
     table->Event.pfnCreate = create;

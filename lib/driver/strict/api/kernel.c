@@ -12,6 +12,7 @@ static void dispose(void *object)
     strict_kernel *kernel = object;
     free(kernel->arguments);
     free(kernel->is_set);
+    kernel->unprinted = 0;
     ofz_strict_finish();
     if (kernel->real)
         ofz_real.ze.Kernel.pfnDestroy(kernel->real);
@@ -37,6 +38,8 @@ static ze_result_t describe(strict_kernel *kernel)
     uint32_t real_limit = properties.maxSubgroupSize * properties.maxNumSubgroups;
     kernel->max_group_size = (uint32_t)OFZ_MIN(limit, real_limit);
     kernel->static_local_bytes = properties.localMemSize;
+    const ofz_spirv_kernel *source = ofz_spirv_find_kernel(&kernel->module->spirv, kernel->name);
+    kernel->reads_range = source && source->reads_range;
     kernel->uses_atomics = kernel->signature->uses_atomics;
     kernel->arguments = calloc(kernel->signature->argument_bytes + (size_t)1, 1);
     kernel->is_set = calloc(kernel->signature->parameters.count + 1, sizeof(bool));

@@ -8,8 +8,10 @@ typedef struct strict_list {
     strict_object object;
     const strict_device *device;
     uint32_t ordinal;
-    bool is_immediate, is_in_order, is_closed;
-    size_t append_count;
+    bool is_immediate, is_in_order, is_closed, is_mutable;
+    size_t kept_patterns; /* of fills, since the host last waited for the list itself */
+    OFZ_VECTOR(strict_kernel *) printers; /* that it has launched since then */
+    size_t append_count, next_id;
     strict_stream stream;                  /* of an immediate list */
     OFZ_VECTOR(strict_command *) commands; /* of a regular one */
 } strict_list;
@@ -40,7 +42,8 @@ static inline void strict_drop_command(strict_command **command)
         ofz_strict_release_command(*command);
 }
 
-/* Checks that the list may use an event, and has the command keep it. */
+/* Checks that the list may use an event, and has the command keep it. `event` points to the
+ * command's `signal` or to its `event`. */
 ze_result_t ofz_strict_add_event(const strict_list *list, strict_command *command,
                                  ze_event_handle_t handle, strict_event **event);
 

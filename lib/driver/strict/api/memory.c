@@ -48,7 +48,7 @@ static ze_result_t allocate_real(ze_memory_type_t type, size_t size, void **memo
 {
     const ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
     const ze_host_mem_alloc_desc_t host_desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-    if (type == ZE_MEMORY_TYPE_DEVICE)
+    if (type == ZE_MEMORY_TYPE_DEVICE && !ofz_strict_profile.backs_late)
         return ofz_real.ze.Mem.pfnAllocDevice(ofz_real.context, &desc, size, 0, ofz_real.device,
                                               memory);
     return ofz_real.ze.Mem.pfnAllocHost(ofz_real.context, &host_desc, size, 0, memory);
@@ -190,6 +190,8 @@ static ze_result_t change_residency(ze_context_handle_t context_handle,
     STRICT_RULE(allocation, INVALID_ARGUMENT, "%p is in no allocation of %s", pointer,
                 context->name);
     OFZ_ZE_TRY(ofz_strict_check_reach(allocation, context, device));
+    if (is_resident)
+        OFZ_ZE_TRY(ofz_strict_back(allocation));
     ofz_strict_set_resident(allocation, is_resident);
     return ZE_RESULT_SUCCESS;
 }

@@ -18,6 +18,7 @@ static void dispose(void *object)
 {
     strict_module *module = object;
     ofz_native_free(&module->image);
+    ofz_spirv_free(&module->spirv);
     free(module->binary);
     if (module->real)
         ofz_real.ze.Module.pfnDestroy(module->real);
@@ -66,6 +67,13 @@ static ze_result_t build(strict_module *module, const ze_module_desc_t *desc, bu
     const char *options = desc->pBuildFlags ? desc->pBuildFlags : "";
     module->has_32_bit_offsets = desc->format == ZE_MODULE_FORMAT_IL_SPIRV &&
                                  !strstr(options, "-ze-opt-greater-than-4GB-buffer-required");
+    if (desc->format != ZE_MODULE_FORMAT_IL_SPIRV)
+        return ZE_RESULT_SUCCESS;
+    STRICT_TRY_GROW(ofz_spirv_read(desc->pInputModule, desc->inputSize, &module->spirv));
+    ofz_options missing = module->spirv.options & ~ofz_options_parse(options);
+    STRICT_RULE(!missing, INVALID_ARGUMENT,
+                "the module was compiled with%s, which reaches the device only in pBuildFlags",
+                ofz_options_to_flags(missing).text);
     return ZE_RESULT_SUCCESS;
 }
 

@@ -1,9 +1,10 @@
-/* Command queues and their fences. */
+/* Running regular lists: on command queues, with their fences, or as part of an immediate list. */
 #include "driver/strict/api/entries.h"
 #include "driver/strict/api/event.h"
 #include "driver/strict/api/list.h"
 #include "driver/strict/run/schedule.h"
 #include "driver/strict/run/wait.h"
+#include "driver/strict/state/profile.h"
 
 typedef struct strict_queue {
     strict_object object;
@@ -40,18 +41,19 @@ static ze_result_t destroy(ze_command_queue_handle_t handle)
     return ofz_strict_destroy(handle, STRICT_QUEUE);
 }
 
-static ze_result_t check_list(const strict_queue *queue, const strict_list *list)
+static ze_result_t check_list(const strict_stream *stream, uint32_t ordinal,
+                              const strict_list *list)
 {
     const char *name = list->object.name;
     STRICT_RULE(!list->is_immediate, INVALID_COMMAND_LIST_TYPE, "%s is immediate", name);
     STRICT_RULE(list->is_closed, INVALID_ARGUMENT, "%s is not closed", name);
-    STRICT_RULE(list->ordinal == queue->ordinal, INVALID_COMMAND_LIST_TYPE,
-                "%s is for ordinal %u, and %s has %u", name, list->ordinal, queue->object.name,
-                queue->ordinal);
-    STRICT_RULE(strict_are_peers(list->device, queue->stream.device), INVALID_ARGUMENT,
-                "%s is for %s, and %s is on %s", name, list->device->name, queue->object.name,
-                queue->stream.device->name);
-    OFZ_ZE_TRY(ofz_strict_check_context(&list->object, &queue->object));
+    STRICT_RULE(list->ordinal == ordinal, INVALID_COMMAND_LIST_TYPE,
+                "%s is for ordinal %u, and %s has %u", name, list->ordinal, stream->owner->name,
+                ordinal);
+    STRICT_RULE(strict_are_peers(list->device, stream->device), INVALID_ARGUMENT,
+                "%s is for %s, and %s is on %s", name, list->device->name, stream->owner->name,
+                stream->device->name);
+    OFZ_ZE_TRY(ofz_strict_check_context(&list->object, stream->owner));
     OFZ_ZE_TRY(ofz_strict_check_idle(&list->object));
     OFZ_EACH (command, &list->commands)
         OFZ_EACH (object, &(*command)->objects)
@@ -61,14 +63,14 @@ static ze_result_t check_list(const strict_queue *queue, const strict_list *list
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t submit_lists(strict_queue *queue, uint32_t count,
+static ze_result_t submit_lists(strict_stream *stream, uint32_t ordinal, uint32_t count,
                                 const ze_command_list_handle_t *handles)
 {
     for (uint32_t i = 0; i < count; i++) {
         STRICT_FIND(strict_list, list, handles[i], STRICT_LIST);
-        OFZ_ZE_TRY(check_list(queue, list));
+        OFZ_ZE_TRY(check_list(stream, ordinal, list));
         OFZ_EACH (command, &list->commands)
-            OFZ_ZE_TRY(ofz_strict_submit(&queue->stream, *command));
+            OFZ_ZE_TRY(ofz_strict_submit(stream, *command));
     }
     return ZE_RESULT_SUCCESS;
 }
@@ -94,10 +96,31 @@ static ze_result_t execute(ze_command_queue_handle_t handle, uint32_t count,
     STRICT_COMMAND(STRICT_END, &queue->object, NULL, 0);
     if (fence)
         OFZ_ZE_TRY(set_fence(queue, command, fence));
-    OFZ_ZE_TRY(submit_lists(queue, count, lists));
+    OFZ_ZE_TRY(submit_lists(&queue->stream, queue->ordinal, count, lists));
     if (fence)
         OFZ_ZE_TRY(ofz_strict_submit(&queue->stream, command));
     return ofz_strict_after_submission(&queue->stream);
+}
+
+static ze_result_t add_barrier(strict_list *list, strict_events events)
+{
+    STRICT_COMMAND(STRICT_BARRIER, &list->object, NULL, 0);
+    command->follows_all = events.signal != NULL;
+    return ofz_strict_append(list, command, events);
+}
+
+static ze_result_t append_lists(ze_command_list_handle_t handle, uint32_t count,
+                                ze_command_list_handle_t *lists, ze_event_handle_t signal,
+                                uint32_t wait_count, ze_event_handle_t *waits)
+{
+    STRICT_APPEND(zeCommandListImmediateAppendCommandListsExp, handle);
+    STRICT_RULE(strict_has_api(9), UNSUPPORTED_FEATURE, "the driver is older than API 1.9");
+    STRICT_RULE(list->is_immediate, INVALID_ARGUMENT, "%s is not immediate", list->object.name);
+    STRICT_REQUIRE(lists);
+    STRICT_RULE(count > 0, INVALID_SIZE, "there is no list to append");
+    OFZ_ZE_TRY(add_barrier(list, (strict_events){NULL, wait_count, waits}));
+    OFZ_ZE_TRY(submit_lists(&list->stream, list->ordinal, count, lists));
+    return add_barrier(list, (strict_events){.signal = signal});
 }
 
 static ze_result_t synchronize(ze_command_queue_handle_t handle, uint64_t timeout)
@@ -149,8 +172,10 @@ static ze_result_t reset_fence(ze_fence_handle_t handle)
     return ofz_strict_reset_event(fence);
 }
 
-void ofz_strict_wrap_queues(ze_dditable_t *table)
+void ofz_strict_wrap_queues(ofz_entry_points *entries)
 {
+    ze_dditable_t *table = &entries->ze;
+    entries->zeCommandListImmediateAppendCommandListsExp = append_lists;
     table->CommandQueue.pfnCreate = create;
     table->CommandQueue.pfnDestroy = destroy;
     table->CommandQueue.pfnExecuteCommandLists = execute;

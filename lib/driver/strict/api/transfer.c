@@ -1,5 +1,6 @@
 /* Appending copies, fills and the other commands on memory. */
 #include "driver/strict/api/entries.h"
+#include "driver/strict/api/import.h"
 #include "driver/strict/api/list.h"
 #include "driver/strict/state/profile.h"
 
@@ -20,6 +21,14 @@ static ze_result_t add_place(const strict_list *list, strict_command *command, p
                 "%p is in no allocation of %s", (void *)end.box.start, end.context->name);
     if (!is_pageable)
         OFZ_ZE_TRY(ofz_strict_check_reach(allocation, end.context, list->device));
+    strict_object *import = is_pageable ? ofz_strict_import_at(end.box.start) : NULL;
+    if (import)
+        OFZ_ZE_TRY(ofz_strict_add_object(command, import));
+    size_t moved = end.box.width * strict_row_count(&end.box);
+    STRICT_RULE(!is_pageable || strict_span(&end.box) == moved || strict_has_api(15), INVALID_SIZE,
+                "the region spans %zu bytes of ordinary host memory, and a driver older than API "
+                "1.15 maps only the %zu that it moves",
+                strict_span(&end.box), moved);
     if (allocation) {
         size_t offset = (size_t)(end.box.start - allocation->start), span = strict_span(&end.box);
         STRICT_RULE(offset < allocation->size && span <= allocation->size - offset, INVALID_SIZE,
@@ -132,6 +141,11 @@ static ze_result_t append_fill(ze_command_list_handle_t handle, void *to, const 
     const strict_events events = {signal, wait_count, waits};
     if (size == 0)
         return add_events(list, events);
+    list->kept_patterns += pattern_size > 1 && list->is_immediate;
+    STRICT_RULE(list->kept_patterns <= STRICT_KEPT_PATTERNS, OUT_OF_HOST_MEMORY,
+                "%s has had %d fills, and keeps each one's pattern until it is destroyed%s",
+                list->object.name, STRICT_KEPT_PATTERNS,
+                strict_has_api(6) ? " or host-synchronized" : "");
     STRICT_COMMAND(STRICT_FILL, &list->object, pattern, pattern_size);
     return add_fill(list, command, strict_line(to, size), pattern_size, events);
 }
@@ -144,6 +158,12 @@ static ze_result_t append_timestamp(ze_command_list_handle_t handle, uint64_t *t
     STRICT_COMMAND(STRICT_TIMESTAMP, &list->object, NULL, 0);
     return add_fill(list, command, strict_line(to, sizeof *to), sizeof *to,
                     (strict_events){signal, wait_count, waits});
+}
+
+/* The layer's clock is its own, so the real driver's times would be wrong. */
+static ze_result_t append_event_times(void)
+{
+    return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
 }
 
 /* Hints may be ignored. */
@@ -173,6 +193,8 @@ void ofz_strict_wrap_transfers(ze_dditable_t *table)
     table->CommandList.pfnAppendMemoryCopyRegion = append_copy_region;
     table->CommandList.pfnAppendMemoryFill = append_fill;
     table->CommandList.pfnAppendWriteGlobalTimestamp = append_timestamp;
+    table->CommandList.pfnAppendQueryKernelTimestamps =
+        (ze_pfnCommandListAppendQueryKernelTimestamps_t)(void (*)(void))append_event_times;
     table->CommandList.pfnAppendMemoryPrefetch = append_prefetch;
     table->CommandList.pfnAppendMemAdvise = append_advice;
 }

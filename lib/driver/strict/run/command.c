@@ -37,8 +37,10 @@ ze_result_t ofz_strict_add_object(strict_command *command, strict_object *object
 
 ze_result_t ofz_strict_add_access(strict_command *command, strict_access access)
 {
-    if (access.allocation)
+    if (access.allocation) {
+        OFZ_ZE_TRY(ofz_strict_back(access.allocation));
         OFZ_ZE_TRY(ofz_strict_add_object(command, &access.allocation->object));
+    }
     STRICT_TRY_GROW(ofz_vector_push(&command->accesses, access));
     return ZE_RESULT_SUCCESS;
 }

@@ -32,6 +32,7 @@ typedef struct strict_command {
     strict_command_kind kind;
     strict_object *origin; /* its list, or the queue of an END */
     size_t position;       /* which append it was, from 1 */
+    bool has_id;           /* by which a mutable list may change it */
     bool follows_all;      /* it starts once all that came before it in the stream is complete */
     strict_event *event;   /* waited for or reset */
     strict_event *signal;

@@ -42,6 +42,8 @@ static void deliver_signal(strict_job *job, strict_event *event)
     while (event->signallers.items[index] != job)
         index++;
     remove_job(event->signallers.items, &event->signallers.count, index);
+    if (event->object.is_destroyed && event->signallers.count == 0)
+        ofz_vector_free(&event->signallers);
     event->is_signalled = true;
     event->polls = 0;
     event->held_thread = 0;

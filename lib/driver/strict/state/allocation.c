@@ -7,6 +7,7 @@
 
 static void *allocations;
 static size_t resident_count;
+static uint64_t backed_bytes;
 
 /* Overlapping allocations are equal, so a byte finds the one that holds it. */
 static int compare_ranges(const void *left, const void *right)
@@ -46,6 +47,18 @@ void ofz_strict_set_resident(strict_allocation *allocation, bool is_resident)
     allocation->is_resident = is_resident;
 }
 
+ze_result_t ofz_strict_back(strict_allocation *allocation)
+{
+    if (!ofz_strict_profile.backs_late || allocation->type != ZE_MEMORY_TYPE_DEVICE ||
+        allocation->is_backed)
+        return ZE_RESULT_SUCCESS;
+    OFZ_ZE_CHECK(backed_bytes + allocation->size <= ofz_real.memory.totalSize,
+                 OUT_OF_DEVICE_MEMORY);
+    backed_bytes += allocation->size;
+    allocation->is_backed = true;
+    return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t ofz_strict_register_allocation(strict_allocation *allocation)
 {
     OFZ_ZE_CHECK(tsearch(allocation, &allocations, compare_ranges), OUT_OF_HOST_MEMORY);
@@ -55,6 +68,7 @@ ze_result_t ofz_strict_register_allocation(strict_allocation *allocation)
 void ofz_strict_unregister_allocation(strict_allocation *allocation)
 {
     ofz_strict_set_resident(allocation, false);
+    backed_bytes -= allocation->is_backed ? allocation->size : 0;
     tdelete(allocation, &allocations, compare_ranges);
 }
 

@@ -13,7 +13,7 @@ typedef struct strict_allocation {
     void *real;           /* what the real driver gave */
     unsigned char *start; /* on a page boundary */
     size_t size, padded_size;
-    bool is_resident;
+    bool is_resident, is_backed;
 
     bool is_guarded, is_open;
     struct strict_allocation *next_guarded, *next_open;
@@ -33,6 +33,9 @@ ze_result_t ofz_strict_check_reach(const strict_allocation *allocation,
 /* Whether any allocation has been made resident. */
 bool ofz_strict_has_resident_memory(void);
 void ofz_strict_set_resident(strict_allocation *allocation, bool is_resident);
+
+/* Takes its room on a device that backs memory late. Fails with OUT_OF_DEVICE_MEMORY. */
+ze_result_t ofz_strict_back(strict_allocation *allocation);
 
 /* Between these two, its addresses find an allocation. */
 ze_result_t ofz_strict_register_allocation(strict_allocation *allocation);

@@ -19,9 +19,17 @@ typedef struct strict_pool {
 
 typedef struct strict_event {
     strict_object object;
-    strict_pool *pool; /* NULL for a fence */
+    strict_pool *pool; /* NULL for a fence, and for a counter-based event */
+    ze_event_pool_flags_t flags;
+    uint32_t cards;
     uint32_t index;
     ze_event_scope_flags_t signal_scope, wait_scope;
+
+    /* Each append that signals a counter-based event makes a plain one to stand for it. */
+    bool is_counting;
+    struct strict_event *latest;
+    bool is_converted; /* it has timestamps, and an in-order immediate list has been given it */
+    struct strict_kernel *printer; /* whose output comes out at a wait for this event */
 
     OFZ_VECTOR(struct strict_job *) signallers; /* submitted, and yet to run */
     unsigned polls;                             /* in vain */

@@ -12,6 +12,7 @@ typedef struct strict_module {
     ze_module_handle_t real;
     bool has_32_bit_offsets; /* it cannot address an allocation over the profile's limit */
     void *binary;
+    ofz_spirv spirv;  /* empty unless it was made from SPIR-V */
     ofz_native image; /* `binary`, read: the source of signatures */
 } strict_module;
 
@@ -29,10 +30,12 @@ typedef struct strict_kernel {
     uint32_t max_group_size, static_local_bytes;
     strict_kernel_state state;
     unsigned char *arguments; /* as the signature lays them out; a local one holds its size */
-    bool *is_set;             /* for each parameter */
+    bool reads_range;
+    bool *is_set; /* for each parameter */
 
     /* These are needed of a launch after its kernel is destroyed. */
     bool uses_atomics;
+    size_t unprinted; /* launches on immediate lists whose output has not come out */
     char name[];
 } strict_kernel;
 

@@ -8,12 +8,13 @@
 /* The driver beneath, and the one device and context that the layer uses of it. */
 typedef struct strict_real {
     ze_dditable_t ze;
-    ze_result_t (*list_synchronize)(ze_command_list_handle_t list, uint64_t timeout);
+    ofz_zeCommandListHostSynchronize *list_synchronize;
     ze_driver_handle_t driver;
     ze_device_handle_t device;
     ze_context_handle_t context;
     ze_device_properties_t properties;
     ze_device_compute_properties_t compute;
+    ze_device_memory_properties_t memory;
 } strict_real;
 
 extern strict_real ofz_real;

@@ -7,6 +7,7 @@ static const char *const kind_names[STRICT_KIND_COUNT] = {
     [STRICT_CONTEXT] = "context", [STRICT_ALLOCATION] = "allocation", [STRICT_MODULE] = "module",
     [STRICT_KERNEL] = "kernel",   [STRICT_POOL] = "event pool",       [STRICT_EVENT] = "event",
     [STRICT_FENCE] = "fence",     [STRICT_QUEUE] = "queue",           [STRICT_LIST] = "list",
+    [STRICT_IMPORT] = "import",
 };
 
 static void *live_objects;
@@ -61,7 +62,7 @@ ze_result_t ofz_strict_check_context(const strict_object *object, const strict_o
     return ZE_RESULT_SUCCESS;
 }
 
-static void discard(strict_object *object)
+void ofz_strict_discard(strict_object *object)
 {
     tdelete(object, &live_objects, compare_addresses);
     object->is_destroyed = true;
@@ -78,14 +79,14 @@ ze_result_t ofz_strict_destroy(const void *handle, strict_kind kind)
     OFZ_ZE_TRY(ofz_strict_check_idle(object));
     STRICT_RULE(object->children == 0 || kind == STRICT_CONTEXT, HANDLE_OBJECT_IN_USE,
                 "%s must outlive the %zu handles made from it", object->name, object->children);
-    discard(object);
+    ofz_strict_discard(object);
     return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t ofz_strict_keep_if(ze_result_t result, strict_object *object)
 {
     if (result != ZE_RESULT_SUCCESS)
-        discard(object);
+        ofz_strict_discard(object);
     return result;
 }
 

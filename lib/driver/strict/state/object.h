@@ -7,6 +7,7 @@
 typedef enum strict_kind {
     STRICT_CONTEXT,
     STRICT_ALLOCATION,
+    STRICT_IMPORT,
     STRICT_MODULE,
     STRICT_KERNEL,
     STRICT_POOL,
@@ -52,6 +53,9 @@ ze_result_t ofz_strict_check_context(const strict_object *object, const strict_o
 
 /* Destroys an object if the rules allow it. */
 ze_result_t ofz_strict_destroy(const void *handle, strict_kind kind);
+
+/* Destroys an object that the program has no handle of, whatever still uses it. */
+void ofz_strict_discard(strict_object *object);
 
 /* Destroys a new object unless `result`, which it gives back, is a success. */
 ze_result_t ofz_strict_keep_if(ze_result_t result, strict_object *object);

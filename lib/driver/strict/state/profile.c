@@ -16,6 +16,7 @@ static const strict_profile profiles[] = {
      .has_fp64 = true,
      .has_old_checks = true,
      .allocation_limit = JUST_UNDER_4_GIB,
+     .compute_queues = 1,
      .card_count = 2,
      .tile_count = 2,
      .copy_ordinal = 0,
@@ -25,6 +26,7 @@ static const strict_profile profiles[] = {
      .spirv_version = ZE_MAKE_VERSION(1, 2),
      .has_old_checks = true,
      .allocation_limit = JUST_UNDER_4_GIB,
+     .compute_queues = 1,
      .card_count = 1,
      .tile_count = 1,
      .copy_ordinal = 1,
@@ -34,9 +36,21 @@ static const strict_profile profiles[] = {
      .spirv_version = ZE_MAKE_VERSION(1, 5),
      .has_fp64 = true,
      .allocation_limit = UINT64_MAX,
+     .compute_queues = 1,
      .card_count = 2,
      .tile_count = 2,
      .copy_ordinal = 0,
+     .copy_pattern_bytes = 1},
+    {.name = "latest",
+     .api_version = OFZ_ZE_RECENT_VERSION,
+     .spirv_version = ZE_MAKE_VERSION(1, 5),
+     .has_fp64 = true,
+     .backs_late = true,
+     .compute_queues = 2,
+     .allocation_limit = JUST_UNDER_4_GIB,
+     .card_count = 2,
+     .tile_count = 2,
+     .copy_ordinal = 1,
      .copy_pattern_bytes = 1},
 };
 
@@ -68,8 +82,8 @@ static ze_result_t choose_profile(void)
             return ZE_RESULT_SUCCESS;
         }
     }
-    return strict_violation(UNINITIALIZED,
-                            "OFFZE_STRICT_PROFILE is \"%s\", not mixed, old or current", name);
+    return strict_violation(
+        UNINITIALIZED, "OFFZE_STRICT_PROFILE is \"%s\", not mixed, old, current or latest", name);
 }
 
 static ze_result_t read_number(const char *name, uint64_t least, uint64_t most, uint64_t *number)

@@ -13,6 +13,7 @@ enum {
     STRICT_LOCAL_BYTES = 64 * 1024,
     STRICT_ARGUMENT_BYTES = 2048,
     STRICT_PATTERN_BYTES = 128,
+    STRICT_KEPT_PATTERNS = 1 << 14, /* at 9 KB each on the old driver, 150 MB */
 };
 
 typedef struct strict_profile {
@@ -21,6 +22,8 @@ typedef struct strict_profile {
     uint32_t spirv_version;
     bool has_fp64;
     bool has_old_checks; /* of a pointer to NULL, and of chained structures */
+    bool backs_late;     /* device memory runs out only when it is made resident, or is used */
+    uint32_t compute_queues;
     uint64_t allocation_limit;
     uint32_t card_count, tile_count;
     uint32_t copy_ordinal; /* 0 or 1; the other queue group computes */

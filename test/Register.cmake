@@ -1,5 +1,10 @@
 # How tests are made known to ctest. One that exits with 77 has skipped.
 
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/CTestCustom.cmake" @ONLY CONTENT [=[
+set(CTEST_CUSTOM_POST_TEST
+  [["@CMAKE_CURRENT_LIST_DIR@/support/list_skips.sh" "@PROJECT_BINARY_DIR@"]])
+]=])
+
 function(_offze_add_ctest name labels)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 600)
@@ -15,7 +20,7 @@ function(offze_register_test name)
     return()
   endif()
 
-  foreach(profile IN ITEMS mixed old current)
+  foreach(profile IN ITEMS mixed old current latest)
     _offze_add_ctest(${name}.${profile} strict-${profile} ${arg_COMMAND})
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${profile}") # so that the runs can overlap
     file(MAKE_DIRECTORY "${folder}")

@@ -36,7 +36,7 @@ static const pin layouts[] = {
     FIELD(event, 136, 8),
 #undef T
 #define T offze_device_info
-    SIZE(160), FIELD(name, 0, 8), FIELD(selector, 8, 8), FIELD(backend, 16, 4),
+    SIZE(208), FIELD(name, 0, 8), FIELD(selector, 8, 8), FIELD(backend, 16, 4),
     FIELD(is_gpu, 20, 1), FIELD(has_copy_engine, 21, 1), FIELD(has_in_order_lists, 22, 1),
     FIELD(has_shared_memory, 23, 1), FIELD(vendor_id, 24, 4), FIELD(device_id, 28, 4),
     FIELD(api_major, 32, 4), FIELD(api_minor, 36, 4), FIELD(features, 40, 4),
@@ -44,7 +44,11 @@ static const pin layouts[] = {
     FIELD(memory_bytes, 64, 8), FIELD(max_allocation_bytes, 72, 8),
     FIELD(local_memory_bytes, 80, 8), FIELD(max_argument_bytes, 88, 8),
     FIELD(max_group_size, 96, 8), FIELD(max_group_extent, 104, 24), FIELD(max_group_count, 128, 24),
-    FIELD(timer_resolution, 152, 8),
+    FIELD(timer_resolution, 152, 8), FIELD(driver_version, 160, 4),
+    FIELD(has_counter_events, 164, 1), FIELD(has_list_append, 165, 1),
+    FIELD(has_mutable_lists, 166, 1), FIELD(has_copy_offload, 167, 1),
+    FIELD(has_host_import, 168, 1), FIELD(has_large_allocations, 169, 1),
+    FIELD(sub_group_size_count, 172, 4), FIELD(sub_group_sizes, 176, 32),
 #undef T
 #define T offze_driver_info
     SIZE(32), FIELD(name, 0, 8), FIELD(path, 8, 8), FIELD(device_count, 16, 8),

@@ -32,7 +32,7 @@ endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.c)
 offze_add_test(driver SOURCES main.c fixture.c ${sources} ${inputs}
-  LIBRARIES "${OFFZE_LEVEL_ZERO_LOADER}" ${CMAKE_DL_LIBS})
+  LIBRARIES offze_ze "${OFFZE_LEVEL_ZERO_LOADER}" ${CMAKE_DL_LIBS})
 # Labelled afterwards, so that it is not repeated in strict mode, whose rules it does not keep.
 set_tests_properties(driver PROPERTIES LABELS device)
 

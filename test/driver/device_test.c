@@ -114,7 +114,7 @@ static void the_driver_describes_itself(void **state)
     uint32_t count = 0, written = 8;
     (void)state;
     assert_ze(zeDriverGetApiVersion(the.driver, &version));
-    assert_int_equal(version, ZE_MAKE_VERSION(1, 7));
+    assert_int_equal(version, ZE_MAKE_VERSION(1, 15));
     assert_ze(zeDriverGetProperties(the.driver, &properties));
     assert_non_null(
         memmem(properties.uuid.id, sizeof properties.uuid.id, the.backend, strlen(the.backend)));

@@ -79,5 +79,6 @@ int run_event_tests(void);
 int run_list_tests(void);
 int run_module_tests(void);
 int run_kernel_tests(void);
+int run_recent_tests(void);
 
 #endif

@@ -10,6 +10,6 @@ int main(int argc, char **argv)
     if (status != 0)
         return status;
     int failures = run_device_tests() + run_memory_tests() + run_event_tests() + run_list_tests() +
-                   run_module_tests() + run_kernel_tests();
+                   run_module_tests() + run_kernel_tests() + run_recent_tests();
     return failures + close_driver() > 0;
 }

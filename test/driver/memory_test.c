@@ -49,17 +49,22 @@ static void only_a_live_base_can_be_freed(void **state)
     assert_refused(zeMemFree(the.context, memory), INVALID_ARGUMENT);
 }
 
-static void freeing_waits_for_submitted_work(void **state)
+static void freeing_waits_for_no_other_work(void **state)
 {
-    const size_t size = 64 << 20;
     ze_command_list_handle_t list = new_immediate_list();
     ze_event_handle_t done = new_event(0);
+    ze_kernel_handle_t kernel = new_kernel(the.module, "churn");
+    uint32_t *value = new_memory(ZE_MEMORY_TYPE_HOST, sizeof *value), rounds = 1 << 27;
     void *memory;
     (void)state;
-    assert_ze(zeMemAllocDevice(the.context, &device_desc, size, 0, the.device, &memory));
-    assert_ze(zeCommandListAppendMemoryFill(list, memory, "x", 1, size, done, 0, NULL));
+    assert_ze(zeMemAllocDevice(the.context, &device_desc, 1 << 20, 0, the.device, &memory));
+    set_argument(kernel, 0, value);
+    set_argument(kernel, 1, rounds);
+    assert_ze(
+        zeCommandListAppendLaunchKernel(list, kernel, &(ze_group_count_t){1, 1, 1}, done, 0, NULL));
     assert_ze(zeMemFree(the.context, memory));
-    assert_ze(zeEventQueryStatus(done));
+    assert_not_ready(zeEventQueryStatus(done));
+    finish(list);
 }
 
 static void impossible_allocations_are_refused(void **state)
@@ -216,7 +221,7 @@ int run_memory_tests(void)
     const struct CMUnitTest tests[] = {
         driver_test(interior_pointers_find_their_allocation),
         driver_test(only_a_live_base_can_be_freed),
-        driver_test(freeing_waits_for_submitted_work),
+        driver_test(freeing_waits_for_no_other_work),
         driver_test(impossible_allocations_are_refused),
         driver_test(the_end_of_five_gibibytes_works),
         driver_test(copies_pass_through_every_kind),

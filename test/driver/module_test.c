@@ -104,10 +104,10 @@ static void damaged_code_is_refused_with_a_log(void **state)
     assert_refused(try_module(ZE_MODULE_FORMAT_NATIVE, binary, NULL, &module, log),
                    INVALID_NATIVE_BINARY);
     assert_contains(log, "damaged");
-    binary.bytes[4] = 2;
+    binary.bytes[4] = 99;
     assert_refused(try_module(ZE_MODULE_FORMAT_NATIVE, binary, NULL, &module, log),
                    INVALID_NATIVE_BINARY);
-    assert_contains(log, "version 2");
+    assert_contains(log, "version 99");
 }
 
 static void the_other_back_ends_binary_is_refused(void **state)

@@ -106,6 +106,8 @@ static ze_result_t intercept(const char *name, ofz_ze_function function, PARAMET
         return intercept(#prefix #member, (ofz_ze_function)real.prefix##member, ARGUMENTS);        \
     }
 OFZ_ZE_FUNCTIONS(DEFINE)
+#define DEFINE_RECENT(table, prefix, member, index, minor) DEFINE(table, prefix, member)
+OFZ_ZE_RECENT_FUNCTIONS(DEFINE_RECENT)
 
 static void interpose(ofz_ze *ze)
 {
@@ -117,6 +119,10 @@ static void interpose(ofz_ze *ze)
 #define REPLACE(table, prefix, member)                                                             \
     ze->prefix##member = (__typeof__(ze->prefix##member))(ofz_ze_function)faulty_##prefix##member;
     OFZ_ZE_FUNCTIONS(REPLACE)
+#define REPLACE_RECENT(table, prefix, member, index, minor)                                        \
+    if (OFZ_ZE_HAS(ze, prefix##member))                                                            \
+    REPLACE(table, prefix, member)
+    OFZ_ZE_RECENT_FUNCTIONS(REPLACE_RECENT)
     /* Its failure is final, and means only that the driver is absent. */
     ze->zeInit = real.zeInit;
 }

@@ -22,13 +22,14 @@ static void the_device_is_described(void **state)
 {
     (void)state;
     const offze_device_info *info = selected_info();
-    bool is_pvc = strcmp(captured_gpu, "pvc") == 0;
+    const char *hierarchy = getenv("ZE_FLAT_DEVICE_HIERARCHY");
+    bool shows_tiles = captured_gpu->tiles > 1 && hierarchy && strcmp(hierarchy, "COMPOSITE") == 0;
     assert_int_equal(info->backend, OFFZE_BACKEND_INTEL);
     assert_int_equal(info->vendor_id, 0x8086);
     assert_string_equal(info->selector, "intel:0");
     assert_true(info->is_gpu && info->has_shared_memory);
-    assert_int_equal(device_has(OFFZE_FEATURE_FP64), is_pvc);
-    assert_int_equal(info->sub_device_count, is_pvc ? 2 : 0);
+    assert_int_equal(device_has(OFFZE_FEATURE_FP64), captured_gpu->has_fp64);
+    assert_int_equal(info->sub_device_count, shows_tiles ? captured_gpu->tiles : 0);
     assert_in_range(info->max_group_size, 256, 1024);
     assert_in_range(info->local_memory_bytes, 64 << 10, 128 << 10);
     assert_in_range(info->max_allocation_bytes, 1 << 20, info->memory_bytes);
@@ -192,12 +193,17 @@ static void queues_devices_and_contexts_share_work(void **state)
     }
 }
 
-/* Waits return in capture mode, but an event has no timestamp until something signals it. */
-static void signal_for_the_gpu(offze_event *event)
+/* Waits return in capture mode, but an event has no timestamp until something signals it. The host
+ * cannot do that for one that the driver has made counter-based, and this then gives false. */
+static bool signal_for_the_gpu(offze_event *event)
 {
     ze_event_handle_t handle;
     assert_ok(offze_event_get_ze(event, &handle));
-    assert_ze(zeEventHostSignal(handle));
+    ze_result_t result = zeEventHostSignal(handle);
+    if (result == ZE_RESULT_ERROR_UNSUPPORTED_FEATURE && is_current_driver())
+        return false;
+    assert_ze(result);
+    return true;
 }
 
 static void events_are_timed_and_reused(void **state)
@@ -213,10 +219,13 @@ static void events_are_timed_and_reused(void **state)
         assert_ok(offze_event_wait_for(mark, 60));
         assert_ok(offze_event_query(launch, &complete));
         assert_true(complete);
-        signal_for_the_gpu(launch);
-        signal_for_the_gpu(mark);
-        assert_ok(offze_event_get_duration(launch, &seconds));
-        assert_ok(offze_event_get_elapsed(launch, mark, &seconds));
+        if (signal_for_the_gpu(launch) && signal_for_the_gpu(mark)) {
+            assert_ok(offze_event_get_duration(launch, &seconds));
+            assert_ok(offze_event_get_elapsed(launch, mark, &seconds));
+        } else {
+            assert_int_not_equal(offze_event_get_elapsed(launch, mark, &seconds), OFFZE_OK);
+            assert_int_equal(offze_last_error()->ze_result, ZE_RESULT_NOT_READY);
+        }
         assert_ok(offze_event_destroy(launch));
         assert_ok(offze_event_destroy(mark));
         assert_ok(offze_queue_wait_for(*state, 60));
@@ -348,5 +357,5 @@ int run_call_tests(void)
         cmocka_unit_test(a_raw_event_is_adopted),
         cmocka_unit_test(calls_of_the_rare_paths),
     };
-    return cmocka_run_group_tests_name("calls", tests, start_spying, NULL);
+    return cmocka_run_group_tests_name("calls", tests, NULL, NULL);
 }

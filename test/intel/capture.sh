@@ -39,6 +39,5 @@ shift
 # without the library aubstream, and it crashes unless the two keys after that keep it away.
 export SetCommandStreamReceiver=1 AUBDumpCaptureFileName=/dev/null
 export UseAubStream=0 UseExternalAllocatorForSshAndDsh=0
-export OFFZE_DEVICE=intel
-unset ZE_ENABLE_ALT_DRIVERS ZE_AFFINITY_MASK
+export NEO_CACHE_PERSISTENT=0 OFFZE_DEVICE=intel
 exec ${start:+"$start"} "$@"

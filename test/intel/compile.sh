@@ -1,26 +1,46 @@
 #!/usr/bin/env bash
-# usage: compile.sh OFFZE FOLDER
-# Makes what test_intel loads: in FOLDER/all a bundle of every kernel file in the repository, and
-# in FOLDER/GPU.offze one of kernels.cl with ocloc's image for that GPU.
+# usage: compile.sh OFFZE FOLDER all
+#        compile.sh OFFZE FOLDER system|current GPU...
+# Makes what test_intel loads. FOLDER/all gets a bundle of every kernel file in the repository. A
+# driver's folder gets bundles of kernels.cl with images from that driver's ocloc: one for each GPU,
+# and one with them all.
 set -euo pipefail
-offze=$1 folder=$2
+offze=$1 folder=$2/$3 kind=$3
+shift 3
 cd "$(dirname "$0")/../.."
 
-if ! command -v ocloc >/dev/null; then
-    echo "skipped: Intel's driver and ocloc (intel-opencl-icd) are not installed"
+skip() {
+    echo "skipped: $1"
     exit 77
+}
+
+current=${OFFZE_TEST_INTEL_DIR:-/nonexistent}/bin
+case $kind in
+all) command -v ocloc >/dev/null || [ -x "$current/ocloc" ] || skip "there is no driver of Intel's" ;;
+system) command -v ocloc >/dev/null || skip "Intel's driver and ocloc are not installed" ;;
+current)
+    [ -x "$current/ocloc" ] ||
+        skip "OFFZE_TEST_INTEL_DIR does not name a folder from test/intel/fetch_driver.sh"
+    PATH=$current:$PATH
+    ;;
+esac
+rm -rf "$folder"
+mkdir -p "$folder"
+
+if [ "$kind" = all ]; then
+    find kernels examples test -name '*.cl' | while read -r file; do
+        # A file that is included is built as a part of another.
+        grep -rqF "#include \"${file##*/}\"" "${file%/*}" ||
+            "$offze" compile "$file" -w --no-native -o "$folder/${file//\//-}.offze"
+    done
+    exit
 fi
 
-rm -rf "$folder"
-mkdir -p "$folder/all"
-find kernels examples test -name '*.cl' | while read -r file; do
-    # A file that is included is built as a part of another.
-    grep -rqF "#include \"${file##*/}\"" "${file%/*}" ||
-        "$offze" compile "$file" -w --no-native -o "$folder/all/${file//\//-}.offze"
+for gpu; do
+    "$offze" compile test/intel/kernels.cl --no-native --intel "$gpu" -o "$folder/$gpu.offze"
 done
-for gpu in tgllp dg2 pvc tgllp,dg2,pvc; do
-    "$offze" compile test/intel/kernels.cl --no-native --intel $gpu -o "$folder/$gpu.offze"
-done
+"$offze" compile test/intel/kernels.cl --no-native --intel "$(IFS=, && echo "$*")" \
+    -o "$folder/several.offze"
 
 # Valid SPIR-V that only the driver can refuse.
 cat >"$folder/unbuildable.cl" <<END

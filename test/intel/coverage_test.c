@@ -9,6 +9,7 @@
 #include <level_zero/layers/zel_tracing_register_cb.h>
 
 #include "intel.h"
+#include "ze/recent.h"
 
 typedef struct entry_point {
     char name[64];
@@ -59,6 +60,8 @@ static void count_call(void *parameters, ze_result_t result, void *tracer_data, 
     if (strcmp(entry->name, "zeModuleCreate") == 0) {
         ze_module_format_t format = (*((ze_module_create_params_t *)parameters)->pdesc)->format;
         (accepted ? modules.accepted : modules.refused)[format]++;
+    } else if (strcmp(entry->name, "zeContextMakeMemoryResident") == 0) {
+        accepted = true; /* the driver has no residency in capture mode, and says so */
     } else if (!accepted) {
         print_error("%s gave 0x%x\n", entry->name, result);
         entry->refused++;
@@ -73,10 +76,18 @@ module_counts take_module_counts(void)
     return taken;
 }
 
+static bool is_recent(const char *name)
+{
+#define IS_IT(table, prefix, member, index, minor) || strcmp(name, #prefix #member) == 0
+    return false OFZ_ZE_RECENT_FUNCTIONS(IS_IT);
+}
+
 static void spy_on(entry_point *entry)
 {
     ze_result_t (*register_callback)(zel_tracer_handle_t, zel_tracer_reg_t, callback *) =
         dlsym(RTLD_DEFAULT, text_of("zelTracer%sRegisterCallback", entry->name + strlen("ze")));
+    if (!register_callback && is_recent(entry->name))
+        return;
     if (!register_callback)
         fail_now("the loader cannot trace %s", entry->name);
     zel_tracer_desc_t desc = {.stype = ZEL_STRUCTURE_TYPE_TRACER_EXP_DESC, .pUserData = entry};
@@ -86,14 +97,12 @@ static void spy_on(entry_point *entry)
     assert_ze(zelTracerSetEnabled(tracer, true));
 }
 
-int start_spying(void **state)
+void start_spying(void)
 {
-    (void)state;
     assert_ze(zeInit(0));
     find_entry_points();
     for (size_t i = 0; i < entry_point_count; i++)
         spy_on(&entry_points[i]);
-    return 0;
 }
 
 static void the_driver_accepted_every_entry_point(void **state)
@@ -105,6 +114,9 @@ static void the_driver_accepted_every_entry_point(void **state)
         /* In capture mode the driver crashes when asked about two cards, so this takes tiles. */
         bool out_of_reach = strcmp(entry->name, "zeDeviceCanAccessPeer") == 0 &&
                             selected_info()->sub_device_count == 0;
+        /* The library calls it only when the host has no memory left. */
+        out_of_reach |= strcmp(entry->name, "zeCommandQueueSynchronize") == 0;
+        out_of_reach |= is_recent(entry->name) && !is_current_driver();
         if ((entry->accepted || out_of_reach) && !entry->refused)
             continue;
         print_error("%s: %u accepted, %u refused\n", entry->name, entry->accepted, entry->refused);

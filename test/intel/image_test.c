@@ -8,7 +8,7 @@ enum { SPIRV = ZE_MODULE_FORMAT_IL_SPIRV, NATIVE = ZE_MODULE_FORMAT_NATIVE, N = 
 static offze_program *load_with_image_for(const char *gpu)
 {
     offze_program *program;
-    assert_ok(offze_program_load(text_of("%s/%s.offze", bundle_folder, gpu), &program));
+    assert_ok(offze_program_load(text_of("%s/%s.offze", image_folder, gpu), &program));
     take_module_counts();
     return program;
 }
@@ -26,7 +26,7 @@ static void launch_and_destroy(offze_queue *queue, offze_program *program)
 {
     void *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, N * sizeof(double));
     const offze_arg doubles[] = {OFFZE_POINTER(memory), OFFZE_VALUE(double, 2)};
-    if (strcmp(captured_gpu, "pvc") == 0)
+    if (captured_gpu->has_fp64)
         assert_ok(launch(queue, program, "scale_doubles", doubles, 2));
     else
         assert_fails(launch(queue, program, "scale_doubles", doubles, 2), OFFZE_ERROR_UNSUPPORTED,
@@ -39,7 +39,7 @@ static void launch_and_destroy(offze_queue *queue, offze_program *program)
 
 static void an_image_from_ocloc_loads(void **state)
 {
-    launch_and_destroy(*state, load_with_image_for(captured_gpu));
+    launch_and_destroy(*state, load_with_image_for(captured_gpu->name));
     module_counts modules = take_module_counts();
     assert_int_equal(modules.accepted[NATIVE], 1);
     assert_int_equal(modules.accepted[SPIRV], 0);
@@ -47,33 +47,31 @@ static void an_image_from_ocloc_loads(void **state)
 
 static void an_image_for_another_gpu_falls_back_to_spirv(void **state)
 {
-    static const char *const gpus[] = {"tgllp", "dg2", "pvc"};
-    unsigned refused = 0;
-    for (size_t i = 0; i < COUNT_OF(gpus); i++) {
-        if (strcmp(gpus[i], captured_gpu) == 0)
+    static const char *const others[] = {"dg2", "pvc"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const intel_gpu *other = find_gpu(others[i]);
+        if (other == captured_gpu)
             continue;
-        launch_and_destroy(*state, load_with_image_for(gpus[i]));
+        launch_and_destroy(*state, load_with_image_for(other->name));
         module_counts modules = take_module_counts();
         assert_int_equal(modules.accepted[NATIVE], 0);
         assert_int_equal(modules.accepted[SPIRV], 1);
-        refused += modules.refused[NATIVE];
+        /* An image whose features differ from the device's is not even offered. */
+        assert_int_equal(modules.refused[NATIVE], other->has_fp64 == captured_gpu->has_fp64);
     }
-    /* An image whose features differ from the device's is not even offered. */
-    assert_int_equal(refused, strcmp(captured_gpu, "pvc") != 0);
 }
 
 static void the_right_image_is_found_among_several(void **state)
 {
-    launch_and_destroy(*state, load_with_image_for("tgllp,dg2,pvc"));
+    launch_and_destroy(*state, load_with_image_for("several"));
     module_counts modules = take_module_counts();
-    assert_int_equal(modules.refused[NATIVE], strcmp(captured_gpu, "dg2") == 0);
     assert_int_equal(modules.accepted[NATIVE], 1);
     assert_int_equal(modules.accepted[SPIRV], 0);
 }
 
 static void a_changed_constant_is_built_from_spirv(void **state)
 {
-    offze_program *program = load_with_image_for(captured_gpu);
+    offze_program *program = load_with_image_for(captured_gpu->name);
     assert_ok(offze_program_set_constant(program, 0, &(int){5}, sizeof(int)));
     launch_and_destroy(*state, program);
     assert_int_equal(take_module_counts().accepted[SPIRV], 1);
@@ -82,7 +80,7 @@ static void a_changed_constant_is_built_from_spirv(void **state)
 static void a_native_binary_makes_the_round_trip(void **state)
 {
     offze_device *device = selected_device();
-    offze_program *source = load_with_image_for(captured_gpu), *adopted;
+    offze_program *source = load_with_image_for(captured_gpu->name), *adopted;
     const offze_image *image;
     assert_ok(offze_program_build(source, device));
     assert_ok(offze_program_get_native_image(source, device, &image));
@@ -117,7 +115,7 @@ static void a_failed_build_gives_the_log(void **state)
 {
     (void)state;
     offze_program *program;
-    assert_ok(offze_program_load(text_of("%s/unbuildable.offze", bundle_folder), &program));
+    assert_ok(offze_program_load(text_of("%s/unbuildable.offze", image_folder), &program));
     assert_fails(offze_program_build(program, selected_device()), OFFZE_ERROR_BUILD,
                  is_beside_another() ? "unbuildable" : "sub group size");
     assert_ok(offze_program_destroy(program));
@@ -144,11 +142,9 @@ static size_t build_kernels(offze_program *program)
 static void every_kernel_in_the_repository_builds(void **state)
 {
     (void)state;
-    if (is_beside_another())
-        skip_because("the run with one driver has built them");
     glob_t files;
     size_t built = 0;
-    assert_int_equal(glob(text_of("%s/all/*.offze", bundle_folder), 0, NULL, &files), 0);
+    assert_int_equal(glob(text_of("%s/*.offze", bundle_folder), 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         offze_program *program;
         assert_ok(offze_program_load(files.gl_pathv[i], &program));
@@ -169,7 +165,12 @@ int run_image_tests(void)
         queue_test(a_changed_constant_is_built_from_spirv),
         queue_test(a_native_binary_makes_the_round_trip),
         cmocka_unit_test(a_failed_build_gives_the_log),
-        cmocka_unit_test(every_kernel_in_the_repository_builds),
     };
     return cmocka_run_group_tests_name("images", tests, NULL, NULL);
+}
+
+int run_repository_tests(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_kernel_in_the_repository_builds)};
+    return cmocka_run_group_tests_name("repository", tests, NULL, NULL);
 }

@@ -35,3 +35,8 @@ __attribute__((reqd_work_group_size(8, 4, 1))) kernel void fixed_group(global in
 {
     out[offze_global_linear_id()] = 1;
 }
+
+kernel void tell_size(global ulong *size)
+{
+    *size = get_global_size(0);
+}

@@ -13,8 +13,8 @@ function(add_topic topic)
     LIBRARIES test_common offze LABELS device)
 endfunction()
 
-foreach(topic api buffer coherence copy device graph interop limits memory model queue sub_buffer
-              reduce task thread)
+foreach(topic api buffer coherence copy device failure graph interop limits memory model
+              queue reduce room sub_buffer task thread)
   add_topic(${topic})
 endforeach()
 add_topic(argument arguments)
@@ -23,3 +23,20 @@ add_topic(kernel_fault fault)
 add_topic(launch shapes)
 add_topic(math builtins)
 add_topic(program constants mixed)
+
+add_topic(guest guest)
+add_library(test_plugin MODULE plugin.c)
+offze_set_test_options(test_plugin)
+offze_add_kernels(test_plugin kernels/constants.cl)
+target_link_libraries(test_plugin PRIVATE offze)
+set_target_properties(test_plugin PROPERTIES PREFIX "" OUTPUT_NAME test_runtime_guest.plugin
+  LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(test_runtime_guest test_plugin)
+target_link_libraries(test_runtime_guest PRIVATE ${CMAKE_DL_LIBS})
+
+# It takes all of a device's memory.
+set_tests_properties(runtime_room PROPERTIES RUN_SERIAL ON)
+
+# It looks inside the library.
+offze_add_test(runtime_history SOURCES history_test.c LIBRARIES test_common offze_static
+  LABELS device)

@@ -213,7 +213,7 @@ static void region_fits_its_pitch(void)
 {
     const ze_copy_region_t region = {.originX = 4, .width = 4, .height = 2, .depth = 2};
     ze_command_list_handle_t list = new_list();
-    int from[COUNT], *to = pinned_ints();
+    int *from = pinned_ints(), *to = pinned_ints();
     for (int i = 0; i < COUNT; i++)
         from[i] = i;
     JUDGED(zeCommandListAppendMemoryCopyRegion(list, to, &region, 8, breaking ? 8 : 16, from,

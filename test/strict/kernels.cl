@@ -34,3 +34,13 @@ kernel __attribute__((reqd_work_group_size(2, 1, 1))) void in_pairs(global int *
 {
     values[get_global_id(0)] = 2;
 }
+
+kernel void greet(int number)
+{
+    printf("hello %d\n", number);
+}
+
+kernel void tell_size(global int *size)
+{
+    *size = get_global_size(0);
+}

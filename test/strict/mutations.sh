@@ -53,7 +53,7 @@ without "barrier" lib/runtime/device/list.h \
     's/list->needs_barrier = !list->in_order;/list->needs_barrier = false;/' \
     'no barrier or event between them'
 without "host scope" lib/runtime/device/pooled_event.c \
-    's/\.signal = ZE_EVENT_SCOPE_FLAG_HOST/.signal = ZE_EVENT_SCOPE_FLAG_DEVICE/' \
+    's/scope = ZE_EVENT_SCOPE_FLAG_HOST/scope = ZE_EVENT_SCOPE_FLAG_DEVICE/' \
     '\[  FAILED  \]'
 without "deferred free" lib/runtime/memory/memory.c \
     's/status = ofz_streams_get_pending(&retired->users);/status = OFFZE_OK;/' \

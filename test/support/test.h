@@ -22,12 +22,29 @@
         abort();                                                                                   \
     } while (0)
 
+/* Weak, so that all the files of a test share it. */
+__attribute__((weak)) size_t skipped_cases;
+
+/* list_skips.sh finds the reason in ctest's log by its first word. */
 #define skip_because(reason)                                                                       \
     do {                                                                                           \
         print_message("skipped: %s\n", reason);                                                    \
+        skipped_cases++;                                                                           \
         skip();                                                                                    \
         abort();                                                                                   \
     } while (0)
+
+/* A program whose every case was skipped has checked nothing, so ctest must not count a pass. */
+static inline int exit_status_of(int failures, size_t cases)
+{
+    return failures ? EXIT_FAILURE : skipped_cases == cases ? 77 : EXIT_SUCCESS;
+}
+
+/* This gives main's result. A program with several groups names them, and adds their failures. */
+#undef cmocka_run_group_tests
+#define cmocka_run_group_tests(tests, setup, teardown)                                             \
+    exit_status_of(cmocka_run_group_tests_name(#tests, tests, setup, teardown),                    \
+                   sizeof(tests) / sizeof *(tests))
 
 /* Each macro quotes its own argument, because passing it on would expand the stubs in it. */
 #define assert_status(call, expected) assert_status_of(#call, call, expected)

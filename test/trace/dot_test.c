@@ -178,7 +178,8 @@ static void folding_loses_nothing(void **state)
             given[i] =
                 *(i < period || period > 30 ? &"abc"[random_below(&seed, 3)] : &given[i - period]);
             const offze_trace_record record = {OFFZE_TRACE_LAUNCH, .name = given + i};
-            assert_ok(ofz_history_add(&history, ofz_node_create(&record, &(ofz_use){0}, 0)));
+            assert_ok(
+                ofz_history_add(&history, ofz_dot_node_create(&record, &(ofz_dot_use){0}, 0)));
             assert_in_range(history.nodes, 1, OFZ_HISTORY_WINDOW);
         }
         unfold(history.steps, history.length, kept);

@@ -24,3 +24,7 @@ if(OFFZE_DPCPP)
     DEPENDS dpcpp.cpp side.h intel_cost_main $<TARGET_OBJECTS:intel_cost_main> VERBATIM)
   add_custom_target(intel_cost_peer ALL DEPENDS "${program}")
 endif()
+
+# Outside callgrind this only shows that the driver accepts every step.
+offze_register_test(intel_current_cost LABELS intel
+  COMMAND "${capture}" --current bmg $<TARGET_FILE:intel_cost>)

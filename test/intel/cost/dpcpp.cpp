@@ -77,7 +77,7 @@ void start_changing()
 {
     start();
     extension::command_graph built(*queue);
-    changing_value = new extension::dynamic_parameter<uint32_t>(0);
+    changing_value = new extension::dynamic_parameter<uint32_t>(built, 0);
     std::optional<extension::node> last;
     for (uint32_t i = 0; i < GRAPH_KERNELS; i++) {
         extension::node node = built.add([&](sycl::handler &group) {

@@ -1,0 +1,89 @@
+/* The paths that the library takes on each of Intel's drivers. */
+#include "intel.h"
+#include "kernels.offze.h"
+
+enum { N = 64 };
+
+static void the_paths_follow_the_driver(void **state)
+{
+    (void)state;
+    const offze_device_info *info = selected_info();
+    assert_int_equal(info->has_in_order_lists, is_current_driver());
+    assert_int_equal(info->has_list_append, is_current_driver());
+    assert_int_equal(info->has_counter_events, is_current_driver());
+    assert_true(info->sub_group_size_count > 0);
+    if (strcmp(captured_gpu->name, "pvc") == 0 || strcmp(captured_gpu->name, "bmg") == 0)
+        assert_int_equal(info->has_mutable_lists, is_current_driver());
+}
+
+static void replay_with_changing_values(offze_queue *queue)
+{
+    offze_buffer *data = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(N)));
+    const offze_nd_range *range = OFFZE_ND_RANGE(.global = OFFZE_RANGE(N));
+    offze_graph *graph;
+    assert_ok(offze_queue_begin_graph(queue));
+    assert_ok(scale_launch(queue, range, data, data, 2));
+    assert_ok(offze_queue_end_graph(queue, &graph));
+    for (int step = 0; step < 12; step++) {
+        assert_ok(offze_graph_set_value(graph, NULL, "by", OFFZE_VALUE(float, step)));
+        assert_ok(offze_graph_replay(graph));
+        assert_ok(scale_launch(queue, range, data, data, 3));
+    }
+    assert_ok(offze_graph_destroy(graph));
+    assert_ok(offze_buffer_destroy(data));
+}
+
+static void a_graph_takes_new_values(void **state)
+{
+    replay_with_changing_values(*state);
+}
+
+/* A list that is not in order leaves the library only its older paths, whatever the driver. */
+static void an_adopted_list_takes_the_older_paths(void **state)
+{
+    (void)state;
+    offze_ze_device handles;
+    offze_queue *queue;
+    ze_command_list_handle_t list;
+    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC};
+    assert_ok(offze_device_get_ze(selected_device(), &handles));
+    assert_ze(zeCommandListCreateImmediate(handles.context, handles.device, &desc, &list));
+    assert_ok(offze_queue_adopt(selected_device(), list, OFFZE_TAKE, &queue));
+    replay_with_changing_values(queue);
+    assert_ok(offze_queue_destroy(queue));
+}
+
+static void a_list_sheds_its_fill_patterns(void **state)
+{
+    offze_queue *lent = new_queue(NULL), *queues[] = {*state, lent};
+    void *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, N * sizeof(int));
+    assert_ok(offze_queue_get_ze(lent, &(ze_command_list_handle_t){NULL}));
+    for (size_t q = 0; q < COUNT_OF(queues); q++)
+        for (int i = 0; i < 1100; i++) {
+            assert_ok(offze_queue_fill(queues[q], memory, &(int){0x01020304}, sizeof(int), N));
+            if (i >= 1024)
+                assert_ok(offze_queue_wait(queues[q]));
+        }
+    assert_ok(offze_memory_free(memory));
+    assert_ok(offze_queue_destroy(lent));
+}
+
+static void a_global_size_that_would_wrap_is_refused(void **state)
+{
+    const offze_nd_range *range =
+        OFFZE_ND_RANGE(.global = OFFZE_RANGE((size_t)1 << 32), .local = OFFZE_RANGE(N));
+    assert_fails(tell_size_launch(*state, range, NULL), OFFZE_ERROR_OVERFLOW, "tell_size",
+                 "32 bits");
+}
+
+int run_path_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_paths_follow_the_driver),
+        queue_test(a_graph_takes_new_values),
+        cmocka_unit_test(an_adopted_list_takes_the_older_paths),
+        queue_test(a_list_sheds_its_fill_patterns),
+        queue_test(a_global_size_that_would_wrap_is_refused),
+    };
+    return cmocka_run_group_tests_name("paths", tests, NULL, NULL);
+}

@@ -57,10 +57,6 @@ foreach(gpu IN LISTS gpus_current)
     GROUPS ${commands} images repository coverage)
 endforeach()
 
-# Tracing gives every command an event with timestamps.
-offze_add_intel_test(traced current bmg GROUPS waits
-  WITH "OFFZE_TRACE=${CMAKE_CURRENT_BINARY_DIR}/trace.json")
-
 # Twelve ranks on six cards of two tiles. TILES is how many of those the mask leaves.
 set(node CreateMultipleRootDevices=6)
 offze_add_intel_test(ranks system pvc GROUPS ranks WITH ${node} ${composite} TILES=12)

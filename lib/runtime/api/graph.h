@@ -16,7 +16,7 @@ typedef struct ofz_instance {
     uint64_t version;          /* of the values that it holds; 0 if it is not built */
     size_t variable_count;     /* of its stage, when it was built */
     _Atomic uint64_t sequence; /* of its latest replay */
-    size_t sleepers;           /* threads that wait for its fence, which must not be reset */
+    bool is_awaited;           /* by a thread, so that its fence must not be reset */
 } ofz_instance;
 
 /* An argument of a recorded launch that offze_graph_set_value has been asked to change. */
@@ -57,6 +57,7 @@ struct offze_graph {
     ofz_uses uses; /* of all stages, sorted */
 
     ofz_lock lock; /* guards all below, and the recorded commands' values */
+    ofz_condition wait_ended;
     OFZ_VECTOR(ofz_stage) stages;
     OFZ_VECTOR(ofz_setting) settings;
     _Atomic uint64_t last_use;

@@ -68,23 +68,29 @@ static bool is_idle(ofz_stream *stream, const ofz_instance *instance)
     bool idle = false;
     if (!instance->batch.fence)
         return ofz_point_is_reached(last) || ofz_point_reach(last, 0);
-    return !instance->sleepers && ofz_point_is_issued(last) &&
+    return !instance->is_awaited && ofz_point_is_issued(last) &&
            ofz_batch_wait(&instance->batch, 0, &idle) == OFFZE_OK && idle;
 }
 
-/* It gives up the graph's lock while it waits. */
+/* It gives up the graph's lock while it waits. Only one thread waits for an instance itself, since
+ * two that took turns would never find it free. */
 static offze_status wait_for(offze_graph *graph, ofz_instance *instance)
 {
     ofz_point last = {graph->queue->stream, instance->sequence};
     bool has_fence = instance->batch.fence, idle;
-    instance->sleepers++;
+    if (instance->is_awaited) {
+        ofz_condition_wait(&graph->wait_ended, &graph->lock, OFZ_FOREVER);
+        return OFFZE_OK;
+    }
+    instance->is_awaited = true;
     ofz_lock_release(&graph->lock);
     offze_status status =
         has_fence ? ofz_point_wait_issued(last, OFZ_FOREVER) : ofz_point_outlast(last);
     if (status == OFFZE_OK && has_fence)
         status = ofz_batch_wait(&instance->batch, OFZ_FOREVER, &idle);
     ofz_lock_take(&graph->lock);
-    instance->sleepers--;
+    instance->is_awaited = false;
+    ofz_condition_wake(&graph->wait_ended);
     return status;
 }
 

@@ -8,6 +8,7 @@
 #include <offze/kernel/group.h>
 #include <offze/kernel/ids.h>
 #include <offze/kernel/memory.h>
+#include <offze/kernel/sub_group.h>
 #include <offze/vectors.h>
 
 #endif

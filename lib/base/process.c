@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -107,8 +109,37 @@ static int wait_for(pid_t child)
     return ending;
 }
 
-static offze_status judge(const char *program, int ending, const char *log)
+static atomic_int interruption;
+static _Atomic pid_t running;
+
+void ofz_process_interrupt(int signal_number)
 {
+    pid_t child = running;
+    interruption = signal_number;
+    if (child)
+        kill(child, SIGKILL);
+}
+
+int ofz_process_interruption(void)
+{
+    return interruption;
+}
+
+/* The stack that LLVM's programs print when they crash would tell a user nothing. */
+static void cut_crash_report(char *log)
+{
+    static const char *const starts[] = {"PLEASE submit a bug report", "Stack dump"};
+    for (size_t i = 0; i < OFZ_COUNT(starts); i++) {
+        char *start = strstr(log, starts[i]);
+        if (start)
+            *start = '\0';
+    }
+}
+
+static offze_status judge(const char *program, int ending, char *log)
+{
+    if (ending != 0)
+        cut_crash_report(log);
     const char *colon = *log ? ":\n" : "";
     if (WIFSIGNALED(ending))
         return ofz_fail(OFFZE_ERROR_BUILD, "%s was ended by signal %d%s%s", program,
@@ -128,8 +159,12 @@ offze_status ofz_process_run(const char *const *argv, char **log)
     OFZ_TRY(start(argv, &child, &output));
 
     output_text text = {0};
+    running = child;
+    if (interruption)
+        kill(child, SIGKILL);
     offze_status status = read_to_end(output, &text);
     close(output);
+    running = 0;
     int ending = wait_for(child);
     if (status == OFFZE_OK)
         status = judge(argv[0], ending, text.items);
@@ -170,4 +205,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 void ofz_scratch_remove(const ofz_scratch *scratch)
 {
     nftw(scratch->folder, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+offze_status ofz_strings_add_all(ofz_strings *strings, const char *const *words)
+{
+    for (; *words; words++)
+        OFZ_TRY(ofz_vector_push(strings, *words));
+    return OFFZE_OK;
 }

@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "base/error.h"
+#include "base/vector.h"
 
 typedef struct ofz_path {
     char text[PATH_MAX];
@@ -21,6 +21,23 @@ bool ofz_process_find(const char *folders, const char *name, ofz_path *path);
  * not NULL it gets all the output, of both streams, the caller's to free() whatever the status; or
  * NULL if there is none. */
 offze_status ofz_process_run(const char *const *argv, char **log);
+
+/* For a signal handler: ends the program that is running, and makes every later run fail. */
+void ofz_process_interrupt(int signal_number);
+
+/* The signal that ofz_process_interrupt was given, or 0. */
+int ofz_process_interruption(void);
+
+#define OFZ_RUN(...) ofz_process_run((const char *[]){__VA_ARGS__, NULL}, NULL)
+
+/* The words of a command. */
+typedef OFZ_VECTOR(const char *) ofz_strings;
+
+/* `words` ends with NULL, which is not added. */
+offze_status ofz_strings_add_all(ofz_strings *strings, const char *const *words);
+
+#define ofz_strings_add(strings, ...)                                                              \
+    ofz_strings_add_all(strings, (const char *[]){__VA_ARGS__, NULL})
 
 /* A folder under TMPDIR that only this user can enter. */
 typedef struct ofz_scratch {

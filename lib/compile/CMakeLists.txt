@@ -6,10 +6,9 @@ file(RELATIVE_PATH includes_from_bin
 target_compile_definitions(offze_compile_objects PRIVATE
   "OFZ_INCLUDES_FROM_BIN=\"${includes_from_bin}\"")
 
-# Each back end's library.c embeds the built-ins of its folder of kernels/.
-target_compile_definitions(offze_compile_objects PRIVATE
-  "OFZ_KERNELS_DIR=\"${PROJECT_SOURCE_DIR}/kernels\"")
-foreach(back_end IN ITEMS cpu ptx)
-  file(GLOB built_ins CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/${back_end}/*")
-  set_source_files_properties(${back_end}/library.c PROPERTIES OBJECT_DEPENDS "${built_ins}")
-endforeach()
+# See embed.h.
+set(folder "${PROJECT_SOURCE_DIR}/kernels/built_ins")
+target_compile_definitions(offze_compile_objects PRIVATE "OFZ_BUILT_INS_DIR=\"${folder}\"")
+file(GLOB built_ins CONFIGURE_DEPENDS "${folder}/*")
+set_source_files_properties(cpu/lower.c ptx/lower.c translate/translate.c PROPERTIES
+  OBJECT_DEPENDS "${built_ins}")

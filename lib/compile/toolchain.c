@@ -6,7 +6,7 @@
 
 #include "base/vector.h"
 
-enum { OLDEST_LLVM = 14, PREFERRED_LLVM = 15, NEWEST_LLVM = 40 };
+enum { OLDEST_LLVM = 14, NEWEST_LLVM = 40 };
 
 typedef struct llvm_tool {
     unsigned bit;
@@ -19,7 +19,6 @@ static const llvm_tool llvm_tools[] = {
     {OFZ_TOOL_CLANG, "clang", "clang", offsetof(ofz_toolchain, clang)},
     {OFZ_TOOL_OPT, "opt", "llvm", offsetof(ofz_toolchain, opt)},
     {OFZ_TOOL_LLC, "llc", "llvm", offsetof(ofz_toolchain, llc)},
-    {OFZ_TOOL_LLVM_LINK, "llvm-link", "llvm", offsetof(ofz_toolchain, llvm_link)},
 };
 
 typedef struct llvm_search {
@@ -78,7 +77,8 @@ static offze_status try_version(llvm_search *search, unsigned version, ofz_toolc
             found_count++;
             continue;
         }
-        if (!search->nearest.missing || found_count > search->nearest.found) {
+        if (!search->nearest.missing ||
+            (found_count >= search->nearest.found && version > OLDEST_LLVM)) {
             search->nearest.version = version;
             search->nearest.found = found_count;
             search->nearest.missing = &llvm_tools[i];
@@ -89,13 +89,11 @@ static offze_status try_version(llvm_search *search, unsigned version, ofz_toolc
     return OFFZE_OK;
 }
 
-/* The older the bitcode, the more OpenCL runtimes read it; but version 14 is a last resort. */
 static offze_status try_all_versions(llvm_search *search, ofz_toolchain *tools)
 {
-    for (unsigned version = PREFERRED_LLVM; version <= NEWEST_LLVM && !tools->llvm_version;
-         version++)
+    for (unsigned version = NEWEST_LLVM; version >= OLDEST_LLVM && !tools->llvm_version; version--)
         OFZ_TRY(try_version(search, version, tools));
-    return tools->llvm_version ? OFFZE_OK : try_version(search, OLDEST_LLVM, tools);
+    return OFFZE_OK;
 }
 
 static offze_status find_llvm(unsigned wanted, ofz_toolchain *tools)
@@ -142,7 +140,7 @@ static offze_status find_libclc(ofz_toolchain *tools)
                             chosen);
         return ofz_path_format(&tools->libclc, "%s", chosen);
     }
-    const char *const programs[] = {tools->llvm_link.text, "/usr/bin/", "/usr/local/bin/"};
+    const char *const programs[] = {tools->llc.text, "/usr/bin/", "/usr/local/bin/"};
     for (size_t i = 0; i < OFZ_COUNT(programs); i++) {
         const char *slash = strrchr(programs[i], '/');
         if (slash && find_libclc_under(programs[i], (int)(slash - programs[i]), &tools->libclc))
@@ -152,6 +150,33 @@ static offze_status find_libclc(ofz_toolchain *tools)
                     "libclc's nvptx64--nvidiacl.bc is not installed: install the package "
                     "libclc-%u, or set OFFZE_LIBCLC to the file",
                     tools->llvm_version);
+}
+
+static bool find_libdevice_under(const char *toolkit, const char *up, ofz_path *path)
+{
+    if (snprintf(path->text, sizeof path->text, "%s%s/libdevice/libdevice.10.bc", toolkit, up) <
+            PATH_MAX &&
+        access(path->text, R_OK) == 0)
+        return true;
+    *path->text = '\0';
+    return false;
+}
+
+static void find_libdevice(ofz_path *path)
+{
+    const char *home = getenv("CUDA_HOME");
+    ofz_path nvcc;
+    if (home && *home) {
+        find_libdevice_under(home, "/nvvm", path);
+        return;
+    }
+    if (ofz_process_find(NULL, "nvcc", &nvcc)) {
+        *strrchr(nvcc.text, '/') = '\0';
+        if (find_libdevice_under(nvcc.text, "/../nvvm", path))
+            return;
+    }
+    if (!find_libdevice_under("/usr/local/cuda", "/nvvm", path))
+        find_libdevice_under("/usr/lib/nvidia-cuda-toolkit", "", path);
 }
 
 static offze_status find_program(const char *name, const char *package, ofz_path *path)
@@ -168,6 +193,8 @@ offze_status ofz_toolchain_find(unsigned wanted, ofz_toolchain *tools)
     OFZ_TRY(find_llvm(wanted, tools));
     if (wanted & OFZ_TOOL_LIBCLC)
         OFZ_TRY(find_libclc(tools));
+    if (wanted & OFZ_TOOL_LIBCLC)
+        find_libdevice(&tools->libdevice);
     if (wanted & OFZ_TOOL_SPIRV_VAL)
         OFZ_TRY(find_program("spirv-val", "spirv-tools", &tools->spirv_val));
     if (wanted & OFZ_TOOL_OCLOC)

@@ -1,16 +1,19 @@
 /* An image is little-endian 32-bit words. A blob is its size, its bytes, and 1 to 4 zero bytes.
  *
  *   image      magic, version, checksum of all that follows, format, features, [options],
- *              payload blob, kernel count, kernels
+ *              payload blob, kernel count, kernels, [data]
  *   kernel     name blob, required local size (3 words), static local bytes, private bytes,
  *              follows pointers, uses atomics, [prints, required sub-group size],
  *              parameter count, parameters
  *   parameter  kind, size, alignment, access, may hold addresses
+ *   data       size, blob of the first bytes, pointer count, their offsets, variable count, and
+ *              each variable's name blob, offset and size
  *
  * Version 1 lacks the words in brackets. */
 #include "image/native.h"
 
 #include <endian.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAGIC = 0x4e5a464f /* "OFZN" */, VERSION = 2, WORD = 4, CHECKED_FROM = 3 * WORD };
@@ -83,32 +86,57 @@ static void put_kernel(writer *out, const ofz_spirv_kernel *kernel)
     }
 }
 
-static void put_image(writer *out, const ofz_spirv *module, ofz_native_format format,
+static void put_data(writer *out, const ofz_module_data *data)
+{
+    put_word(out, data->size);
+    put_blob(out, data->start.items, data->start.count);
+    put_word(out, data->pointers.count);
+    OFZ_EACH (offset, &data->pointers)
+        put_word(out, *offset);
+    put_word(out, data->variables.count);
+    OFZ_EACH (variable, &data->variables) {
+        put_blob(out, variable->name, strlen(variable->name));
+        put_word(out, variable->offset);
+        put_word(out, variable->size);
+    }
+}
+
+static void put_image(writer *out, const ofz_native_contents *contents, ofz_native_format format,
                       const void *payload, size_t payload_size)
 {
     put_word(out, MAGIC);
     put_word(out, VERSION);
     put_word(out, 0);
     put_word(out, format);
-    put_word(out, module->features);
-    put_word(out, module->options);
+    put_word(out, contents->module->features);
+    put_word(out, contents->module->options);
     put_blob(out, payload, payload_size);
-    put_word(out, module->kernels.count);
-    OFZ_EACH (kernel, &module->kernels)
-        put_kernel(out, kernel);
+    put_word(out, contents->kernels.count);
+    OFZ_EACH (kernel, &contents->kernels)
+        put_kernel(out, *kernel);
+    put_data(out, &contents->data);
 }
 
-offze_status ofz_native_write(const ofz_spirv *module, ofz_native_format format,
+ofz_entry_name ofz_source_entry_name(size_t place, const char *kernel)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    ofz_entry_name name;
+    snprintf(name.text, sizeof name.text, OFZ_SOURCE_ENTRY_PREFIX "%zu_%.*s", place,
+             (int)OFZ_MIN(strspn(kernel, plain), sizeof name.text / 2), kernel);
+    return name;
+}
+
+offze_status ofz_native_write(const ofz_native_contents *contents, ofz_native_format format,
                               const void *payload, size_t payload_size, void **bytes, size_t *size)
 {
     writer measured = {0};
-    put_image(&measured, module, format, payload, payload_size);
+    put_image(&measured, contents, format, payload, payload_size);
     if (measured.overflowed)
         return ofz_fail(OFFZE_ERROR_TOO_LARGE, "a native image's code or argument exceeds 4 GiB");
     writer out = {.bytes = calloc(1, measured.size)};
     if (!out.bytes)
         return ofz_out_of_memory();
-    put_image(&out, module, format, payload, payload_size);
+    put_image(&out, contents, format, payload, payload_size);
     put_word(&(writer){.bytes = out.bytes, .size = CHECKED_FROM - WORD},
              checksum(out.bytes, out.size));
     *bytes = out.bytes;
@@ -187,6 +215,24 @@ static offze_status take_kernel(reader *in, ofz_native_kernel *kernel)
     return OFFZE_OK;
 }
 
+static offze_status take_data(reader *in, ofz_module_data *data)
+{
+    size_t length;
+    data->size = take_word(in);
+    const void *start = take_blob(in, &length);
+    OFZ_TRY(ofz_module_data_set(data, 0, start, start ? length : 0));
+    for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--)
+        OFZ_TRY(ofz_vector_push(&data->pointers, take_word(in)));
+    for (uint32_t left = take_word(in); left > 0 && !in->damaged; left--) {
+        ofz_module_variable variable = {.name = take_blob(in, &length)};
+        variable.offset = take_word(in);
+        variable.size = take_word(in);
+        OFZ_TRY(ofz_vector_push(&data->variables, variable));
+    }
+    in->damaged |= !ofz_module_data_is_sound(data);
+    return OFFZE_OK;
+}
+
 static offze_status take_contents(reader *in, ofz_native *image)
 {
     image->format = (ofz_native_format)take_word(in);
@@ -197,6 +243,8 @@ static offze_status take_contents(reader *in, ofz_native *image)
         OFZ_TRY(ofz_vector_push(&image->kernels, (ofz_native_kernel){0}));
         OFZ_TRY(take_kernel(in, &image->kernels.items[image->kernels.count - 1]));
     }
+    if (in->version > 1)
+        OFZ_TRY(take_data(in, &image->data));
     if (in->damaged || in->left > 0)
         return ofz_fail(OFFZE_ERROR_DAMAGED, "the native image's table of kernels is malformed");
     return OFFZE_OK;
@@ -226,4 +274,5 @@ void ofz_native_free(ofz_native *image)
     OFZ_EACH (kernel, &image->kernels)
         ofz_vector_free(&kernel->parameters);
     ofz_vector_free(&image->kernels);
+    ofz_module_data_free(&image->data);
 }

@@ -3,14 +3,15 @@
 #ifndef OFZ_IMAGE_NATIVE_H
 #define OFZ_IMAGE_NATIVE_H
 
+#include "image/data.h"
 #include "spirv/spirv.h"
 
 /* The numbers are stored. */
 typedef enum ofz_native_format {
-    OFZ_NATIVE_CPU_BITCODE = 1, /* SPIR, for OpenCL platforms that take no SPIR-V */
+    OFZ_NATIVE_CPU_BITCODE = 1, /* SPIR; only release 1.0 writes this and the next */
     OFZ_NATIVE_CPU_SPIRV = 2,
     OFZ_NATIVE_CUDA_PTX = 3,
-    OFZ_NATIVE_CPU_SOURCE = 4 /* OpenCL C, as image/cpu.h describes it */
+    OFZ_NATIVE_CPU_SOURCE = 4 /* OpenCL C, whose kernels also take the address of the data */
 } ofz_native_format;
 
 /* A launch's arguments are one block, laid out as a C struct of the parameters would be. Every
@@ -38,12 +39,29 @@ typedef struct ofz_native {
     offze_features features;
     ofz_options options;
     OFZ_VECTOR(ofz_native_kernel) kernels;
+    ofz_module_data data;
     const void *payload; /* a zero byte follows it, so that text is a string */
     size_t payload_size;
 } ofz_native;
 
-/* An image of `payload` with the kernels of `module`, the caller's to free(). */
-offze_status ofz_native_write(const ofz_spirv *module, ofz_native_format format,
+/* What an image holds beside its code. */
+typedef struct ofz_native_contents {
+    const ofz_spirv *module;
+    OFZ_VECTOR(const ofz_spirv_kernel *) kernels;
+    ofz_module_data data;
+} ofz_native_contents;
+
+/* In OpenCL C, a kernel is known by its place in the image, for its own name may be anything. */
+#define OFZ_SOURCE_ENTRY_PREFIX "kernel_"
+
+typedef struct ofz_entry_name {
+    char text[64];
+} ofz_entry_name;
+
+ofz_entry_name ofz_source_entry_name(size_t place, const char *kernel);
+
+/* An image, the caller's to free(). */
+offze_status ofz_native_write(const ofz_native_contents *contents, ofz_native_format format,
                               const void *payload, size_t payload_size, void **bytes, size_t *size);
 
 /* The names and the payload point into `bytes`; the payload is at a multiple of 4. Fails with

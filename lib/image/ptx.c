@@ -7,6 +7,9 @@
 
 #include "base/vector.h"
 
+/* Only code of release 1.0 has such names, and only there can a global be other than constant. */
+#define SYMBOL_OF_1_0 " ofz$"
+
 static bool is_reserved(const char *name)
 {
     static const char *const reserved[] = {"_",          "A7",     "WARP_SZ", "function_name",
@@ -90,7 +93,8 @@ char *ofz_ptx_for_early_start(const char *ptx)
 {
     char *text = NULL;
     size_t size;
-    FILE *out = strstr(ptx, "\n.global ") ? NULL : open_memstream(&text, &size);
+    bool has_variables = strstr(ptx, "\n.global ") && strstr(ptx, SYMBOL_OF_1_0);
+    FILE *out = has_variables ? NULL : open_memstream(&text, &size);
     if (!out)
         return NULL;
     bool awaits_body = false;

@@ -17,6 +17,7 @@ typedef struct ofz_ptx_launch {
     uint32_t group_count[3]; /* of the whole range */
     uint32_t offset[3];
     uint32_t dimensions;
+    uint64_t data; /* the address of the module's; code of release 1.0 ends before it */
 } ofz_ptx_launch;
 
 /* The name of a kernel's entry, the caller's to free(): its own, with $XX for each byte that PTX

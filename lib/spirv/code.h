@@ -54,6 +54,13 @@ static inline bool ofz_spirv_is_memory_hint(uint32_t decoration)
            decoration <= SpvDecorationForcePow2DepthINTEL;
 }
 
+/* A composite with too many parts for one instruction goes on in those after it. */
+static inline bool ofz_spirv_continues_constant(const uint32_t *code)
+{
+    return ofz_spirv_op(code) == SpvOpConstantCompositeContinuedINTEL ||
+           ofz_spirv_op(code) == SpvOpSpecConstantCompositeContinuedINTEL;
+}
+
 /* The words after the first and before `end` are ids, but for the one at `literal`. */
 typedef struct ofz_id_words {
     uint32_t end, literal;

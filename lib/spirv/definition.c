@@ -7,6 +7,13 @@ uint64_t ofz_spirv_integer(const ofz_definition *constant)
     return (uint64_t)ofz_spirv_word(constant->code, 4) << 32 | ofz_spirv_word(constant->code, 3);
 }
 
+int64_t ofz_spirv_signed(const ofz_spirv_index *index, const ofz_definition *constant)
+{
+    size_t size = ofz_spirv_operand(index, constant->code, 1)->size;
+    size_t spare = size > 0 && size < sizeof(int64_t) ? 64 - 8 * size : 0;
+    return (int64_t)(ofz_spirv_integer(constant) << spare) >> spare;
+}
+
 const char *ofz_spirv_struct_name(const ofz_definition *type)
 {
     const char *name = type->name;

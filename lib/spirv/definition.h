@@ -11,9 +11,7 @@ enum {
     OFZ_NEEDS_PRINTF = 1 << 13,
     OFZ_NEEDS_GROUP = 1 << 12,
     OFZ_NEEDS_RANGE = 1 << 11,
-    /* These two stay where they are set. */
-    OFZ_NEEDS_DEBUG_INFO = 1 << 10,
-    OFZ_NEEDS_DROPPING = 1 << 9
+    OFZ_NEEDS_DEBUG_INFO = 1 << 10 /* this one stays where it is set */
 };
 
 enum {
@@ -103,6 +101,7 @@ static inline bool ofz_spirv_calls_library(const ofz_spirv_index *index, const u
 
 /* The value of an integer constant, or 0. */
 uint64_t ofz_spirv_integer(const ofz_definition *constant);
+int64_t ofz_spirv_signed(const ofz_spirv_index *index, const ofz_definition *constant);
 
 /* A struct's name without LLVM's "struct." before it, or NULL. */
 const char *ofz_spirv_struct_name(const ofz_definition *type);

@@ -145,7 +145,8 @@ static void decorate_group(const ofz_spirv_index *index, const uint32_t *code, u
 
 static bool is_debug_set(const char *name)
 {
-    return strstr(name, "DebugInfo") || strcmp(name, "SPIRV.debug") == 0;
+    return strstr(name, "DebugInfo") || ofz_starts_with(name, "NonSemantic.") ||
+           strcmp(name, "SPIRV.debug") == 0;
 }
 
 static void annotate(const ofz_spirv_index *index, const uint32_t *code)

@@ -23,6 +23,7 @@ enum {
 typedef struct ofz_spirv_parameter {
     offze_parameter info; /* an integer of unknown sign is SIGNED; `is_const` is as declared */
     size_t alignment;     /* of info.type */
+    bool is_void;         /* it points to void, and not to a type that the module hides */
     bool sign_is_unknown; /* SPIR-V's integers have none, and the type's name did not tell */
 } ofz_spirv_parameter;
 

@@ -14,7 +14,8 @@ static const char names[][sizeof "-cl-fp32-correctly-rounded-divide-sqrt"] = {
     "-cl-denorms-are-zero",
     "-cl-fp32-correctly-rounded-divide-sqrt",
     "-ze-opt-large-register-file",
-    "-cl-opt-disable"};
+    "-cl-opt-disable",
+    "-g"};
 
 ofz_options ofz_options_parse(const char *flags)
 {
@@ -30,6 +31,11 @@ ofz_options ofz_options_parse(const char *flags)
     if (options & OFZ_OPTION_UNSAFE_MATH)
         options |= OFZ_OPTION_NO_SIGNED_ZEROS | OFZ_OPTION_MAD;
     return options;
+}
+
+const char *ofz_option_flag(ofz_options option)
+{
+    return names[__builtin_ctz(option)];
 }
 
 ofz_build_flags ofz_options_to_flags(ofz_options options)

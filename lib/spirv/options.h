@@ -13,7 +13,8 @@ enum {
     OFZ_OPTION_FLUSH_DENORMALS = 1 << 5,
     OFZ_OPTION_EXACT_DIVIDE = 1 << 6, /* float division and sqrt are correctly rounded */
     OFZ_OPTION_LARGE_REGISTERS = 1 << 7,
-    OFZ_OPTION_NO_OPTIMIZATION = 1 << 8
+    OFZ_OPTION_NO_OPTIMIZATION = 1 << 8,
+    OFZ_OPTION_DEBUG = 1 << 9
 };
 
 typedef unsigned ofz_options;
@@ -23,6 +24,9 @@ typedef unsigned ofz_options;
 
 /* The options of the flags in a text, with those that they imply. Other words are passed over. */
 ofz_options ofz_options_parse(const char *flags);
+
+/* The flag of one option. */
+const char *ofz_option_flag(ofz_options option);
 
 typedef struct ofz_build_flags {
     char text[256];

@@ -97,11 +97,13 @@ static offze_status rewrite(rewriter *writer, const ofz_spirv *module, void **by
 {
     ofz_spirv_writer_init(&writer->out, module);
     put_added_capabilities(writer);
-    bool in_dropped_function = false;
+    bool in_dropped_function = false, is_kept = true;
     OFZ_EACH_INSTRUCTION (code, module) {
         if (ofz_spirv_op(code) == SpvOpFunction)
             in_dropped_function = !keeps(writer, code);
-        if (!in_dropped_function && keeps(writer, code))
+        if (!ofz_spirv_continues_constant(code))
+            is_kept = !in_dropped_function && keeps(writer, code);
+        if (is_kept)
             put_instruction(writer, code);
         if (ofz_spirv_op(code) == SpvOpFunctionEnd)
             in_dropped_function = false;
@@ -117,52 +119,6 @@ offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features availabl
     if (writer.fatal_needs) /* Debug information may refer to anything. */
         writer.fatal_needs |= OFZ_NEEDS_DEBUG_INFO;
     offze_status status = ofz_spirv_index_build(module, &writer.index);
-    if (status == OFFZE_OK)
-        status = rewrite(&writer, module, bytes, size);
-    ofz_spirv_index_free(&writer.index);
-    return status;
-}
-
-/* Only instructions that are not traced, such as decorations, may use these. */
-static bool stays_unreached(const ofz_spirv_index *index, const ofz_definition *definition)
-{
-    SpvOp op = ofz_spirv_op(definition->code);
-    if (op == SpvOpConstant || op == SpvOpSpecConstant)
-        return ofz_spirv_is(ofz_spirv_operand(index, definition->code, 1), SpvOpTypeInt);
-    return op == SpvOpTypeInt || op == SpvOpString || op == SpvOpExtInstImport ||
-           op == SpvOpDecorationGroup;
-}
-
-static offze_status mark_unwanted(rewriter *writer, const bool *is_wanted)
-{
-    const ofz_spirv_index *index = &writer->index;
-    ofz_definitions reached = {0};
-    bool *is_reached = calloc(index->definition_count, sizeof *is_reached);
-    offze_status status = is_reached ? OFFZE_OK : ofz_out_of_memory();
-    for (size_t i = 0; i < index->entry_points.count && status == OFFZE_OK; i++)
-        if (is_wanted[i])
-            status =
-                ofz_spirv_reach(index, index->entry_points.items[i].function, is_reached, &reached);
-    for (size_t i = 1; i < index->definition_count && status == OFFZE_OK; i++) {
-        ofz_definition *definition = &index->definitions[i];
-        if (is_reached[i])
-            writer->missing &= ~(offze_features)definition->needs;
-        else if (definition->owner == definition && !stays_unreached(index, definition))
-            definition->needs |= OFZ_NEEDS_DROPPING;
-    }
-    ofz_vector_free(&reached);
-    free(is_reached);
-    return status;
-}
-
-offze_status ofz_spirv_select(const ofz_spirv *module, const bool *is_wanted, void **bytes,
-                              size_t *size)
-{
-    rewriter writer = {.missing = module->features,
-                       .fatal_needs = OFZ_NEEDS_DROPPING | OFZ_NEEDS_DEBUG_INFO};
-    offze_status status = ofz_spirv_index_build(module, &writer.index);
-    if (status == OFFZE_OK)
-        status = mark_unwanted(&writer, is_wanted);
     if (status == OFFZE_OK)
         status = rewrite(&writer, module, bytes, size);
     ofz_spirv_index_free(&writer.index);

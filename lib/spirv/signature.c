@@ -208,7 +208,7 @@ static void describe_by_layout(span layout, ofz_spirv_parameter *parameter)
     char *end;
     size_t size = strtoul(layout.start, &end, 10);
     size_t alignment = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
-    if (size > UINT32_MAX || __builtin_popcountl(alignment) != 1 || size % alignment != 0 ||
+    if (size > UINT32_MAX || __builtin_popcountl(alignment) != 1 || (size & (alignment - 1)) ||
         (parameter->info.kind == OFFZE_PARAMETER_VALUE && size != parameter->info.type.size))
         return;
     parameter->info.type.kind = OFFZE_TYPE_OTHER;
@@ -239,6 +239,7 @@ static offze_status describe(const ofz_spirv_index *index, const ofz_definition 
         return ofz_spirv_damaged("a parameter of kernel %.200s has %zu bytes, but its type's name "
                                  "says %zu",
                                  kernel->name, type->size, info->type.size);
+    parameter->is_void = is_built_in && info->type.size == 0;
     if (!is_built_in)
         describe_by_type(index, value, is_unknown ? index->definitions : type, declared, parameter);
     if (!is_built_in && declared->layout.length > 0)

@@ -19,11 +19,6 @@ const ofz_spirv_kernel *ofz_spirv_find_kernel(const ofz_spirv *module, const cha
 offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features available, void **bytes,
                                 size_t *size);
 
-/* A module, the caller's to free(), of the kernels whose place in `is_wanted` is true and of the
- * code and data that they reach. It has no debug information. */
-offze_status ofz_spirv_select(const ofz_spirv *module, const bool *is_wanted, void **bytes,
-                              size_t *size);
-
 /* The name of one feature bit, such as "fp64". */
 const char *ofz_feature_name(offze_features feature);
 

@@ -44,6 +44,13 @@ void ofz_spirv_emit(ofz_spirv_writer *writer, SpvOp op, const uint32_t *operands
 void ofz_spirv_append(ofz_spirv_writer *writer, const uint32_t *operands, size_t count);
 void ofz_spirv_append_text(ofz_spirv_writer *writer, const char *text);
 
+static inline void ofz_spirv_add_string(ofz_spirv_writer *writer, const char *text)
+{
+    uint32_t id = ofz_spirv_new_id(writer);
+    ofz_spirv_emit(writer, SpvOpString, &id, 1);
+    ofz_spirv_append_text(writer, text);
+}
+
 static inline void ofz_spirv_copy(ofz_spirv_writer *writer, const uint32_t *code)
 {
     ofz_spirv_emit(writer, ofz_spirv_op(code), code + 1, ofz_spirv_length(code) - 1);

@@ -1,6 +1,7 @@
 #include "tool/compile.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -43,7 +44,7 @@ static void write_depfile(FILE *out, const job *self)
     const char *colon = self->unit.rule ? strchr(self->unit.rule, ':') : NULL;
     fputs(colon ? colon : ": ", out);
     if (!colon) {
-        print_make_path(out, self->options->input);
+        print_make_path(out, self->options->input.path);
         fputc('\n', out);
     }
 }
@@ -97,7 +98,7 @@ static offze_status check_paths(const job *self)
 {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = self->paths[i];
-        if (path && is_same_file(path, self->options->input))
+        if (path && is_same_file(path, self->options->input.path))
             return ofz_fail(OFFZE_ERROR_FILE, "the output %s is the input", path);
         for (size_t other = 0; path && other < i; other++)
             if (self->paths[other] && is_same_file(path, self->paths[other]))
@@ -110,13 +111,22 @@ static offze_status run(job *self)
 {
     const ofz_compile_options *options = self->options;
     const ofz_spirv *module = &self->unit.module;
-    OFZ_TRY(ofz_frontend_run(options, &self->scratch, &self->unit));
+    OFZ_TRY(ofz_frontend_run(&options->input, &self->scratch, &self->unit));
     OFZ_TRY(ofz_images_bundle(options, &self->scratch, module, &self->bundle, &self->bundle_size));
     if (options->header || options->source || options->fortran)
         OFZ_TRY(ofz_stubs_init(&self->stubs, options, module, self->bundle, self->bundle_size));
     if (options->fortran)
         OFZ_TRY(ofz_stubs_check_fortran(&self->stubs));
-    return write_outputs(self);
+    return ofz_process_interruption() ? OFFZE_OK : write_outputs(self);
+}
+
+/* An interruption lets the command remove its files first. */
+static void catch_interruptions(void)
+{
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < OFZ_COUNT(signals); i++)
+        if (signal(signals[i], ofz_process_interrupt) == SIG_IGN)
+            signal(signals[i], SIG_IGN);
 }
 
 static offze_status compile(const ofz_compile_options *options)
@@ -128,12 +138,17 @@ static offze_status compile(const ofz_compile_options *options)
                           [FORTRAN] = options->fortran,
                           [DEPFILE] = options->depfile}};
     OFZ_TRY(check_paths(&self));
+    catch_interruptions();
     OFZ_TRY(ofz_scratch_create(&self.scratch));
     offze_status status = run(&self);
     ofz_stubs_free(&self.stubs);
     free(self.bundle);
     ofz_unit_free(&self.unit);
     ofz_scratch_remove(&self.scratch);
+    if (ofz_process_interruption()) {
+        signal(ofz_process_interruption(), SIG_DFL);
+        raise(ofz_process_interruption());
+    }
     return status;
 }
 

@@ -7,6 +7,7 @@
 #include "compile/lower.h"
 #include "compile/toolchain.h"
 #include "image/bundle.h"
+#include "spirv/atomics.h"
 
 static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
 
@@ -35,34 +36,52 @@ static offze_status restrict_to(const ofz_spirv *module, offze_features features
     return status;
 }
 
-static offze_status add_lowered(builder *self, const ofz_spirv *module, offze_backend backend)
+static void warn_of_omissions(const builder *self, const ofz_omissions *omissions)
 {
-    bool is_cpu = backend == OFFZE_BACKEND_CPU;
-    void *bytes;
-    size_t size;
-    offze_status status = (is_cpu ? ofz_lower_for_cpu : ofz_lower_for_cuda)(module, &bytes, &size);
-    if (status == OFFZE_OK)
-        return add_owned(self, (offze_image){backend, OFFZE_IMAGE_NATIVE, is_cpu ? "spir" : "ptx",
-                                             module->features, bytes, size});
-    if (status == OFFZE_ERROR_OUT_OF_MEMORY)
-        return status;
-    if (status != OFFZE_ERROR_NOT_FOUND)
-        fprintf(stderr, "%s: warning: no native image for %s: %s\n", self->options->input,
-                is_cpu ? "the CPU" : "NVIDIA GPUs", offze_last_error()->message);
-    return OFFZE_OK;
+    OFZ_EACH (omission, omissions)
+        fprintf(stderr, "%s: warning: the kernel %s cannot run on the CPU or on NVIDIA GPUs: %s\n",
+                self->options->input.path, omission->kernel, omission->reason);
 }
 
+/* The CPU's driver needs no image. Its translation is tried here for what it would leave out. */
 static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *module)
 {
-    ofz_spirv part;
-    OFZ_TRY(restrict_to(module, OFFZE_FEATURE_FP64 | OFFZE_FEATURE_INT64_ATOMICS, &part));
-    offze_status status = OFFZE_OK;
-    if (part.kernels.count > 0)
-        status = add_lowered(self, &part, OFFZE_BACKEND_CPU);
-    if (part.kernels.count > 0 && status == OFFZE_OK)
-        status = add_lowered(self, &part, OFFZE_BACKEND_CUDA);
-    ofz_spirv_free(&part);
+    ofz_omissions omissions = {0};
+    void *bytes = NULL;
+    size_t size;
+    offze_status status = ofz_lower_for_cuda(module, &omissions, &bytes, &size);
+    if (status == OFFZE_OK) {
+        status = add_owned(self, (offze_image){OFFZE_BACKEND_CUDA, OFFZE_IMAGE_NATIVE, "ptx",
+                                               module->features, bytes, size});
+    } else if (status != OFFZE_ERROR_OUT_OF_MEMORY) {
+        if (status != OFFZE_ERROR_NOT_FOUND)
+            fprintf(stderr, "%s: warning: no native image for NVIDIA GPUs: %s\n",
+                    self->options->input.path, offze_last_error()->message);
+        omissions.count = 0;
+        status = ofz_lower_for_cpu(module, &omissions, &bytes, &size);
+        free(bytes);
+    }
+    warn_of_omissions(self, &omissions);
+    ofz_vector_free(&omissions);
     return status;
+}
+
+/* Intel's compiler has each floating-point atomic, as an instruction or as a loop of its own. */
+static offze_status write_for_ocloc(const ofz_spirv *module, const char *path)
+{
+    void *bytes;
+    size_t size = module->word_count * sizeof *module->words;
+    OFZ_TRY(ofz_spirv_use_float_atomics(module, (ofz_float_atomics){~0u, ~0u}, &bytes, &size));
+    offze_status status = ofz_file_write(path, bytes ? bytes : module->words, size);
+    free(bytes);
+    return status;
+}
+
+static void pass_on_warnings(const builder *self, const char *device, char *log)
+{
+    for (const char *line; (line = strsep(&log, "\n"));)
+        if (strcasestr(line, "warning"))
+            fprintf(stderr, "%s: for %s: %s\n", self->options->input.path, device, line);
 }
 
 static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv *module,
@@ -70,14 +89,20 @@ static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv 
 {
     ofz_path input = ofz_scratch_path(self->scratch, "intel.spv");
     ofz_path output = ofz_scratch_path(self->scratch, "intel");
-    OFZ_TRY(ofz_file_write(input.text, module->words, module->word_count * sizeof *module->words));
+    OFZ_TRY(write_for_ocloc(module, input.text));
+    char *log;
     /* With a copy of the SPIR-V inside, the driver of any other GPU would quietly rebuild that
      * instead of refusing the image, and the right one would never be tried. */
-    OFZ_TRY(ofz_process_run((const char *[]){ocloc, "compile", "-spirv_input", "-file", input.text,
-                                             "-device", device, "-out_dir", self->scratch->folder,
-                                             "-output", "intel", "-output_no_suffix", "-exclude_ir",
-                                             NULL},
-                            NULL));
+    offze_status status = ofz_process_run(
+        (const char *[]){ocloc, "compile", "-spirv_input", "-file", input.text, "-device", device,
+                         "-out_dir", self->scratch->folder, "-output", "intel", "-output_no_suffix",
+                         "-exclude_ir", "-options", ofz_options_to_flags(module->options).text,
+                         NULL},
+        &log);
+    if (status == OFFZE_OK)
+        pass_on_warnings(self, device, log);
+    free(log);
+    OFZ_TRY(status);
     /* Later versions add an extension whatever they are told. */
     if (access(output.text, F_OK) != 0)
         output = ofz_scratch_path(self->scratch, "intel.bin");
@@ -117,7 +142,8 @@ static offze_status add_native(builder *self, const ofz_spirv *module)
     OFZ_EACH (device, &self->options->intel_devices) {
         offze_status status = add_intel(self, tools.ocloc.text, module, *device);
         if (status != OFFZE_OK) {
-            ofz_error_prefix("%s: no image for the Intel GPU %s", self->options->input, *device);
+            ofz_error_prefix("%s: no image for the Intel GPU %s", self->options->input.path,
+                             *device);
             return status;
         }
     }

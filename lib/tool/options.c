@@ -23,11 +23,15 @@ const char ofz_compile_usage[] =
     "OpenCL C:\n"
     "  -I FOLDER, -D NAME[=VALUE], -U NAME, -w, -W..., -cl-...\n"
     "                       as for clang; the default is -cl-std=CL1.2\n"
-    "  --spirv-version X.Y  the newest SPIR-V to write (default: 1.2)\n"
+    "  --spirv-version X.Y  the newest SPIR-V to write (default: 1.2, or 1.3 for sub-groups)\n"
+    "  -g                   keep source lines and variables for debuggers and profilers\n"
+    "  -O0                  do not optimize\n"
+    "  -ze-opt-large-register-file\n"
+    "                       give each thread of an Intel GPU twice the registers\n"
     "\n"
     "Native images:\n"
     "  --intel GPU[,GPU]... add images for these Intel GPUs, such as pvc,dg2,tgllp\n"
-    "  --no-native          leave out the images for the CPU and for NVIDIA GPUs\n"
+    "  --no-native          leave out the image for NVIDIA GPUs\n"
     "\n"
     "  -h, --help           print this text\n"
     "  --version            print the version\n";
@@ -80,7 +84,7 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
         {"--depfile", &options->depfile},
         {"--name", &options->name},
         {"--prefix", &options->prefix},
-        {"--spirv-version", &options->spirv_version},
+        {"--spirv-version", &options->input.spirv_version},
         {"--intel", NULL},
         {"-I", NULL},
         {"-D", NULL},
@@ -98,23 +102,33 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
         }
         if (strcmp(known[i].name, "--intel") == 0)
             return add_devices(value, &options->intel_devices);
-        OFZ_TRY(ofz_vector_push(&options->clang_flags, known[i].name));
-        return ofz_vector_push(&options->clang_flags, value);
+        OFZ_TRY(ofz_vector_push(&options->input.clang_flags, known[i].name));
+        return ofz_vector_push(&options->input.clang_flags, value);
     }
     return usage_error("unknown option %s", *rest->next);
 }
 
 static offze_status set_input(const char *path, ofz_compile_options *options)
 {
-    if (options->input)
-        return usage_error("one file at a time: both %s and %s were given", options->input, path);
-    options->input = path;
+    if (options->input.path)
+        return usage_error("one file at a time: both %s and %s were given", options->input.path,
+                           path);
+    options->input.path = path;
     return OFFZE_OK;
+}
+
+/* With -cl-opt-disable, clang would forbid even the inlining that a barrier needs. */
+static bool is_for_clang(const char *word)
+{
+    return (ofz_starts_with(word, "-cl-") && strcmp(word, "-cl-opt-disable") != 0) ||
+           ofz_starts_with(word, "-W") || strcmp(word, "-w") == 0;
 }
 
 static offze_status take_argument(arguments *rest, ofz_compile_options *options)
 {
     const char *word = *rest->next;
+    ofz_options option = ofz_options_parse(word);
+    options->input.options |= option;
     if (word[0] != '-')
         OFZ_TRY(set_input(word, options));
     else if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0)
@@ -123,10 +137,11 @@ static offze_status take_argument(arguments *rest, ofz_compile_options *options)
         options->version = true;
     else if (strcmp(word, "--no-native") == 0)
         options->no_native = true;
-    else if (ofz_starts_with(word, "-cl-") || ofz_starts_with(word, "-W") ||
-             strcmp(word, "-w") == 0)
-        OFZ_TRY(ofz_vector_push(&options->clang_flags, word));
-    else
+    else if (strcmp(word, "-O0") == 0)
+        options->input.options |= OFZ_OPTION_NO_OPTIMIZATION;
+    else if (is_for_clang(word))
+        OFZ_TRY(ofz_vector_push(&options->input.clang_flags, word));
+    else if (!option)
         return take_option_with_value(rest, options);
     rest->next++;
     return OFFZE_OK;
@@ -134,19 +149,20 @@ static offze_status take_argument(arguments *rest, ofz_compile_options *options)
 
 static offze_status check(const ofz_compile_options *options)
 {
-    if (!options->input)
+    if (!options->input.path)
         return usage_error("no file to compile");
     if (!options->bundle && !options->header && !options->source && !options->fortran)
         return usage_error("nothing to write: give -o BUNDLE or --header FILE");
-    const char *version = options->spirv_version;
-    if (!ofz_starts_with(version, "1.") || !isdigit((unsigned char)version[2]) || version[3])
+    const char *version = options->input.spirv_version;
+    if (version &&
+        (!ofz_starts_with(version, "1.") || !isdigit((unsigned char)version[2]) || version[3]))
         return usage_error("--spirv-version: %s is not a version such as 1.2", version);
     return OFFZE_OK;
 }
 
 offze_status ofz_compile_options_parse(int argc, char **argv, ofz_compile_options *options)
 {
-    *options = (ofz_compile_options){.prefix = "", .spirv_version = "1.2"};
+    *options = (ofz_compile_options){.prefix = ""};
     arguments rest = {argv + 1, argv + argc};
     while (rest.next < rest.end && strcmp(*rest.next, "--") != 0)
         OFZ_TRY(take_argument(&rest, options));
@@ -157,6 +173,6 @@ offze_status ofz_compile_options_parse(int argc, char **argv, ofz_compile_option
 
 void ofz_compile_options_free(ofz_compile_options *options)
 {
-    ofz_vector_free(&options->clang_flags);
+    ofz_vector_free(&options->input.clang_flags);
     ofz_vector_free(&options->intel_devices);
 }

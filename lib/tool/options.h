@@ -2,17 +2,13 @@
 #ifndef OFZ_TOOL_OPTIONS_H
 #define OFZ_TOOL_OPTIONS_H
 
-#include "base/vector.h"
-
-typedef OFZ_VECTOR(const char *) ofz_strings;
+#include "compile/frontend/source.h"
 
 /* The strings are those of the command line. A path is NULL unless it was given. */
 typedef struct ofz_compile_options {
-    const char *input;
+    ofz_source input;
     const char *bundle, *header, *source, *fortran, *depfile;
     const char *name, *prefix;
-    const char *spirv_version;
-    ofz_strings clang_flags;
     ofz_strings intel_devices;
     bool no_native;
     bool help, version;

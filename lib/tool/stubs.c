@@ -75,7 +75,7 @@ offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options
     *stubs = (ofz_stubs){.module = module,
                          .bundle = bundle,
                          .bundle_size = bundle_size,
-                         .file_name = basename(options->input),
+                         .file_name = basename(options->input.path),
                          .header_embeds = !options->source};
     OFZ_TRY(name_program(stubs, options->name));
     OFZ_EACH (kernel, &module->kernels)

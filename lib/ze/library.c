@@ -23,7 +23,10 @@ static offze_status load(ofz_ze_library *library, const char *path, void (*fill)
     /* No flags: the first caller's would decide which drivers the whole process gets. */
     if (OFZ_ZE(&library->ze, zeInit, 0) == OFFZE_OK)
         return OFFZE_OK;
-    ofz_error_set(OFFZE_ERROR_NO_DEVICE, offze_last_error()->ze_result, "%s",
+    const char *reason = "no Level Zero driver with a device is installed";
+    if (fill == ofz_ze_fill_from_driver && library->ze.zeDriverGetLastErrorDescription)
+        library->ze.zeDriverGetLastErrorDescription(NULL, &reason); /* ours need no handle */
+    ofz_error_set(OFFZE_ERROR_NO_DEVICE, offze_last_error()->ze_result, "%s (%s)", reason,
                   offze_last_error()->message);
     return OFFZE_ERROR_NO_DEVICE;
 }

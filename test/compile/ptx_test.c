@@ -41,7 +41,8 @@ static char *bundled_ptx(void)
     }
     void *bytes;
     size_t size;
-    assert_status(ofz_lower_for_cuda(&bundle.spirv, &bytes, &size), OFFZE_ERROR_NOT_FOUND);
+    assert_status(ofz_lower_for_cuda(&bundle.spirv, &(ofz_omissions){0}, &bytes, &size),
+                  OFFZE_ERROR_NOT_FOUND);
     skip_because(offze_last_error()->message);
 }
 
@@ -122,17 +123,7 @@ static void code_for_an_early_start_waits_first_and_reads_coherently(void **stat
                                "griddepcontrol.launch_dependents;\ngriddepcontrol.wait;\n"
                                "ld.global.f32 a, [b];\n{\n}\n}\n");
     free(early);
-    assert_null(ofz_ptx_for_early_start(".version 6.4\n.global .u32 counter;\n"));
-}
-
-static void a_missing_built_in_is_named(void **state)
-{
-    (void)state;
-    free(bundled_ptx());
-    void *bytes;
-    size_t size;
-    assert_fails(ofz_lower_for_cuda(&bundle.spirv, &bytes, &size), OFFZE_ERROR_BUILD,
-                 "function sin (_Z3sinDh)");
+    assert_null(ofz_ptx_for_early_start(".version 6.4\n.global .u32 ofz$counter;\n"));
 }
 
 int main(void)
@@ -143,7 +134,6 @@ int main(void)
         cmocka_unit_test(a_reserved_name_is_escaped_and_a_required_size_declared),
         cmocka_unit_test(constants_hold_their_defaults_and_can_be_patched),
         cmocka_unit_test(code_for_an_early_start_waits_first_and_reads_coherently),
-        cmocka_unit_test(a_missing_built_in_is_named),
     };
     return cmocka_run_group_tests(tests, read_bundle, free_bundle);
 }

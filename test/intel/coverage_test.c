@@ -117,6 +117,8 @@ static void the_driver_accepted_every_entry_point(void **state)
         /* The library calls it only when the host has no memory left. */
         out_of_reach |= strcmp(entry->name, "zeCommandQueueSynchronize") == 0;
         out_of_reach |= is_recent(entry->name) && !is_current_driver();
+        out_of_reach |= !selected_info()->has_mutable_lists &&
+                        (strstr(entry->name, "Mutable") || strstr(entry->name, "CommandId"));
         if ((entry->accepted || out_of_reach) && !entry->refused)
             continue;
         print_error("%s: %u accepted, %u refused\n", entry->name, entry->accepted, entry->refused);

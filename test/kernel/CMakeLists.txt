@@ -1,5 +1,9 @@
-foreach(topic IN ITEMS ids group atomic constant truth memory)
+foreach(topic IN ITEMS ids group atomic constant truth memory sub_group)
   offze_add_test(kernel_${topic} SOURCES ${topic}_test.c KERNELS ${topic}.cl
     LIBRARIES offze LABELS device)
 endforeach()
 offze_add_test(kernel_stubs SOURCES stubs_test.c KERNELS stubs.cl LIBRARIES offze LABELS device)
+
+offze_add_test(kernel_language SOURCES language_test.c  LIBRARIES offze LABELS device)
+offze_add_kernels(test_kernel_language language.cl OPTIONS -cl-std=CL3.0)
+offze_add_kernels(test_kernel_language templates.cl OPTIONS -cl-std=CLC++2021)

@@ -129,6 +129,9 @@ static void traps_stay_the_programs_and_never_fire(void **state)
 static void exit_is_clean_with_a_cold_cache(void **state)
 {
     (void)state;
+    if (getenv("OFFZE_STRICT"))
+        skip_because(
+            "strict mode starts the launch only at the wait, when PoCL's compiler is gone");
     assert_case_passes("exit");
 }
 

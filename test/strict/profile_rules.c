@@ -48,14 +48,14 @@ static void old_device_has_no_fp64(void)
     build_and_expect(&desc, "no fp64");
 }
 
-static void old_driver_takes_spirv_1_2(void)
+static void old_driver_takes_spirv_1_3(void)
 {
     static uint8_t bytes[1 << 16];
     ze_module_desc_t desc = spirv_desc(false);
     require(desc.inputSize <= sizeof bytes);
     desc.pInputModule = memcpy(bytes, desc.pInputModule, desc.inputSize);
-    bytes[5] = 2 + breaking; /* the minor version */
-    build_and_expect(&desc, "SPIR-V 1.3");
+    bytes[5] = 3 + breaking; /* the minor version */
+    build_and_expect(&desc, "SPIR-V 1.4");
 }
 
 static void old_driver_rejects_a_pointer_to_null(void)
@@ -177,7 +177,7 @@ const rule profile_rules[] = {
     RULE(old_driver_ignores_the_in_order_flag, .message = "no barrier or event", OLD),
     RULE(current_driver_honours_the_in_order_flag, .message = "no barrier or event", CURRENT),
     RULE(old_device_has_no_fp64, .penalty = SHOWN, OLD),
-    RULE(old_driver_takes_spirv_1_2, .penalty = SHOWN, OLD),
+    RULE(old_driver_takes_spirv_1_3, .penalty = SHOWN, OLD),
     RULE(old_driver_rejects_a_pointer_to_null, .message = "points to NULL", OLD),
     RULE(old_driver_rejects_unknown_structs, .message = "unknown type 0x12345", OLD),
     RULE(old_allocations_stop_under_4_gib, .penalty = SHOWN, OLD),

@@ -176,19 +176,18 @@ static void require_tools(unsigned wanted)
 static void native_images_are_made_where_they_can_be(void **state)
 {
     (void)state;
-    require_tools(OFZ_TOOL_OPT | OFZ_TOOL_LLC | OFZ_TOOL_LLVM_LINK | OFZ_TOOL_LIBCLC);
+    require_tools(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLC | OFZ_TOOL_LIBCLC);
     put("k.cl", SOME_KERNEL);
     expect_silence(WORDS(TOOL, "compile", "k.cl", "-o", "k.offze"));
     assert_int_equal(find_image(bundle_in("k.offze"), OFFZE_BACKEND_CUDA)->format,
                      OFFZE_IMAGE_NATIVE);
 
     expect_silence(WORDS("OFFZE_LIBCLC=absent.bc", TOOL, "compile", "k.cl", "-o", "k.offze"));
-    assert_int_equal(bundle_in("k.offze")->images.count, 2);
+    assert_int_equal(bundle_in("k.offze")->images.count, 1);
 
     expect_success(WORDS("OFFZE_LIBCLC=k.cl", TOOL, "compile", "k.cl", "-o", "k.offze"));
     assert_contains(printed, "k.cl: warning: no native image for NVIDIA GPUs: ");
-    assert_int_equal(find_image(bundle_in("k.offze"), OFFZE_BACKEND_CPU)->format,
-                     OFFZE_IMAGE_NATIVE);
+    assert_int_equal(bundle_in("k.offze")->images.count, 1);
 }
 
 static void an_intel_image_leaves_out_what_its_gpu_lacks(void **state)

@@ -1,30 +1,45 @@
-/* Atomic addition for a float or double in global or local memory. It gives the old value:
+/* Atomics for a float or double in global or local memory. Each gives the old value:
  *
- *     T offze_atomic_add(volatile global T *sum, T value);
- *     T offze_atomic_add(volatile local T *sum, T value);
+ *     T offze_atomic_add(volatile global T *target, T value);
+ *     T offze_atomic_min(volatile global T *target, T value);
+ *     T offze_atomic_max(volatile global T *target, T value);
  *
- * The double forms need 64-bit atomics as well as fp64. */
+ * A device that has the instruction uses it, and any other runs a loop. In min and max a NaN loses
+ * to any number. The double forms need 64-bit atomics as well as fp64. */
 #ifndef OFFZE_KERNEL_ATOMIC_H
 #define OFFZE_KERNEL_ATOMIC_H
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
-/* It compares bits, not numbers, so that a NaN cannot keep it looping. */
-#define OFFZE_DETAIL_ATOMIC_ADD(space, T, Bits, exchange)                                          \
-    static inline __attribute__((overloadable)) T offze_atomic_add(volatile space T *sum, T value) \
+/* The loop compares bits, not numbers, so that a NaN cannot keep it going. When a program is built
+ * for a device, a call is known by the loop's name, and may be replaced. */
+#define OFFZE_DETAIL_ATOMIC(op, combined, space, T, Bits, exchange)                                \
+    static inline __attribute__((overloadable))                                                    \
+    T offze_detail_atomic_loop_##op(volatile space T *target, T value)                             \
     {                                                                                              \
-        volatile space Bits *bits = (volatile space Bits *)sum;                                    \
+        volatile space Bits *bits = (volatile space Bits *)target;                                 \
         Bits seen = *bits, expected;                                                               \
         do {                                                                                       \
-            expected = seen;                                                                       \
-            seen = exchange(bits, expected, as_##Bits(as_##T(expected) + value));                  \
+            T old = as_##T(expected = seen);                                                       \
+            if (as_##Bits(combined) != expected)                                                   \
+                seen = exchange(bits, expected, as_##Bits(combined));                              \
         } while (seen != expected);                                                                \
         return as_##T(seen);                                                                       \
+    }                                                                                              \
+    static inline __attribute__((overloadable))                                                    \
+    T offze_atomic_##op(volatile space T *target, T value)                                         \
+    {                                                                                              \
+        return offze_detail_atomic_loop_##op(target, value);                                       \
     }
 
-OFFZE_DETAIL_ATOMIC_ADD(global, float, uint, atomic_cmpxchg)
-OFFZE_DETAIL_ATOMIC_ADD(local, float, uint, atomic_cmpxchg)
-OFFZE_DETAIL_ATOMIC_ADD(global, double, ulong, atom_cmpxchg)
-OFFZE_DETAIL_ATOMIC_ADD(local, double, ulong, atom_cmpxchg)
+#define OFFZE_DETAIL_ATOMICS(...)                                                                  \
+    OFFZE_DETAIL_ATOMIC(add, old + value, __VA_ARGS__)                                             \
+    OFFZE_DETAIL_ATOMIC(min, fmin(old, value), __VA_ARGS__)                                        \
+    OFFZE_DETAIL_ATOMIC(max, fmax(old, value), __VA_ARGS__)
+
+OFFZE_DETAIL_ATOMICS(global, float, uint, atomic_cmpxchg)
+OFFZE_DETAIL_ATOMICS(local, float, uint, atomic_cmpxchg)
+OFFZE_DETAIL_ATOMICS(global, double, ulong, atom_cmpxchg)
+OFFZE_DETAIL_ATOMICS(local, double, ulong, atom_cmpxchg)
 
 #endif

@@ -120,44 +120,34 @@ static bool has_mark(const marks *known, mark wanted)
     return false;
 }
 
-static size_t end_of_decorations(const ofz_words *module)
-{
-    return ofz_edit_find(module, SpvOpTypeVoid, SpvOpTypeForwardPointer);
-}
-
 /* `number` is 0, and `kind` is empty, for a decoration that has none. */
-static offze_status add_mark(ofz_words *module, marks *known, mark added, uint32_t number,
+static offze_status add_mark(ofz_spirv_writer *out, marks *known, mark added, uint32_t number,
                              const char *kind)
 {
     if (has_mark(known, added))
         return OFFZE_OK;
-    uint32_t operands[4] = {added.target};
-    size_t count = 1;
-    if (added.member != no_member)
-        operands[count++] = added.member;
-    operands[count++] = added.decoration;
-    if (number)
-        operands[count++] = number;
-    OFZ_TRY(ofz_edit_insert(module, end_of_decorations(module),
-                            added.member == no_member ? SpvOpDecorate : SpvOpMemberDecorate,
-                            operands, count, *kind ? kind : NULL));
+    if (added.member == no_member)
+        OFZ_SPIRV_EMIT(out, SpvOpDecorate, added.target, added.decoration);
+    else
+        OFZ_SPIRV_EMIT(out, SpvOpMemberDecorate, added.target, added.member, added.decoration);
+    ofz_spirv_append(out, &number, number != 0);
+    if (*kind)
+        ofz_spirv_append_text(out, kind);
     return ofz_vector_push(known, added);
 }
 
-static offze_status collect_variables(ofz_words *module, marks *known)
+static offze_status copy_without_repeats(const ofz_spirv *module, ofz_spirv_writer *out,
+                                         marks *known)
 {
-    OFZ_EACH_PLACE (at, module) {
-        if (ofz_edit_opcode(module, at) != SpvOpDecorate)
-            continue;
-        mark found = {module->items[at + 1], no_member, module->items[at + 2]};
-        if (!ofz_spirv_is_memory_hint(found.decoration))
-            continue;
-        if (has_mark(known, found))
-            ofz_edit_blank(module, at);
-        else
+    OFZ_EACH_INSTRUCTION (code, module) {
+        mark found = {ofz_spirv_word(code, 1), no_member, ofz_spirv_word(code, 2)};
+        bool is_mark =
+            ofz_spirv_op(code) == SpvOpDecorate && ofz_spirv_is_memory_hint(found.decoration);
+        if (!is_mark || !has_mark(known, found))
+            ofz_spirv_copy(out, code);
+        if (is_mark)
             OFZ_TRY(ofz_vector_push(known, found));
     }
-    ofz_edit_remove_blanks(module);
     return OFFZE_OK;
 }
 
@@ -170,31 +160,21 @@ static bool names_record(const char *text, const ofz_record *record)
            (name[1 + length] == '\0' || name[1 + length] == '.');
 }
 
-/* SIZE_MAX if `id` is not a struct type. */
-static size_t count_members(const ofz_words *module, uint32_t id)
-{
-    OFZ_EACH_PLACE (at, module)
-        if (ofz_edit_opcode(module, at) == SpvOpTypeStruct && module->items[at + 1] == id)
-            return ofz_edit_length(module, at) - 2;
-    return SIZE_MAX;
-}
-
 /* The id of the struct type that holds a field, or 0 if no kernel uses it or it cannot be told. */
-static uint32_t find_struct(const ofz_words *module, const ofz_syntax *syntax,
+static uint32_t find_struct(const ofz_spirv_index *index, const ofz_syntax *syntax,
                             const ofz_attribute *attribute)
 {
     const ofz_record *record = &syntax->records.items[attribute->record];
     size_t named = 0, fitting = 0;
     uint32_t id = 0;
-    OFZ_EACH_PLACE (at, module) {
-        const uint32_t *words = module->items + at;
-        if (ofz_edit_opcode(module, at) != SpvOpName ||
-            !names_record((const char *)(words + 2), record))
+    for (size_t i = 1; i < index->definition_count; i++) {
+        const ofz_definition *type = &index->definitions[i];
+        if (!ofz_spirv_is(type, SpvOpTypeStruct) || !type->name ||
+            !names_record(type->name, record))
             continue;
-        size_t members = count_members(module, words[1]);
-        named += members != SIZE_MAX;
-        if (members == record->field_count && fitting++ == 0)
-            id = words[1];
+        named++;
+        if (ofz_spirv_length(type->code) - 2 == record->field_count && fitting++ == 0)
+            id = type->code[1];
     }
     if (named > 0 && fitting != 1)
         report(attribute, "warning",
@@ -203,64 +183,60 @@ static uint32_t find_struct(const ofz_words *module, const ofz_syntax *syntax,
     return fitting == 1 ? id : 0;
 }
 
-static offze_status name_field(ofz_words *module, const marks *known, mark field, const char *name)
+static void name_field(ofz_spirv_writer *out, const marks *known, mark field, const char *name)
 {
     OFZ_EACH (each, known)
         if (each->target == field.target && each->member == field.member)
-            return OFFZE_OK;
-    return ofz_edit_insert(module, ofz_edit_find(module, SpvOpName, SpvOpName), SpvOpMemberName,
-                           (const uint32_t[]){field.target, field.member}, 2, name);
+            return;
+    OFZ_SPIRV_EMIT(out, SpvOpMemberName, field.target, field.member);
+    ofz_spirv_append_text(out, name);
 }
 
 /* This is not left to the translator, which loses a field whose address is that of its struct. */
-static offze_status decorate_fields(ofz_words *module, const ofz_syntax *syntax, marks *known)
+static offze_status decorate_fields(const ofz_spirv_index *index, const ofz_syntax *syntax,
+                                    ofz_spirv_writer *out, marks *known)
 {
     OFZ_EACH (attribute, &syntax->attributes) {
         if (attribute->subject != OFZ_ON_FIELD)
             continue;
-        mark field = {find_struct(module, syntax, attribute), (uint32_t)attribute->field,
+        mark field = {find_struct(index, syntax, attribute), (uint32_t)attribute->field,
                       form_of(attribute)->decoration};
         if (!field.target)
             continue;
-        OFZ_TRY(name_field(module, known, field, attribute->subject_name));
-        OFZ_TRY(add_mark(module, known, field, (uint32_t)attribute->value, attribute->kind));
+        name_field(out, known, field, attribute->subject_name);
+        OFZ_TRY(add_mark(out, known, field, (uint32_t)attribute->value, attribute->kind));
     }
     return OFFZE_OK;
 }
 
-static offze_status imply_memory(ofz_words *module, marks *known)
+static offze_status imply_memory(ofz_spirv_writer *out, marks *known)
 {
     for (size_t i = 0; i < known->count; i++) {
         mark implied = {known->items[i].target, known->items[i].member, SpvDecorationMemoryINTEL};
         if (known->items[i].decoration != SpvDecorationRegisterINTEL)
-            OFZ_TRY(add_mark(module, known, implied, 0, "DEFAULT"));
+            OFZ_TRY(add_mark(out, known, implied, 0, "DEFAULT"));
     }
     return OFFZE_OK;
 }
 
-static offze_status declare_extension(ofz_words *module)
+static offze_status decorate(const ofz_spirv_index *index, const ofz_syntax *syntax,
+                             ofz_spirv_writer *out, marks *known)
 {
-    const uint32_t capability = SpvCapabilityFPGAMemoryAttributesINTEL;
-    size_t at = OFZ_SPIRV_HEADER_WORDS;
-    for (; ofz_edit_opcode(module, at) == SpvOpCapability; at += ofz_edit_length(module, at))
-        if (module->items[at + 1] == capability)
-            return OFFZE_OK;
-    OFZ_TRY(ofz_edit_insert(module, at, SpvOpExtension, NULL, 0, OFZ_FPGA_MEMORY_EXTENSION));
-    return ofz_edit_insert(module, at, SpvOpCapability, &capability, 1, NULL);
+    OFZ_TRY(copy_without_repeats(index->module, out, known));
+    OFZ_TRY(decorate_fields(index, syntax, out, known));
+    if (known->count > 0 && !(index->module->features & OFFZE_FEATURE_FPGA_MEMORY)) {
+        OFZ_SPIRV_EMIT(out, SpvOpCapability, SpvCapabilityFPGAMemoryAttributesINTEL);
+        ofz_spirv_emit(out, SpvOpExtension, NULL, 0);
+        ofz_spirv_append_text(out, OFZ_FPGA_MEMORY_EXTENSION);
+    }
+    return imply_memory(out, known);
 }
 
-static offze_status decorate(ofz_words *module, const ofz_syntax *syntax, marks *known)
-{
-    OFZ_TRY(collect_variables(module, known));
-    OFZ_TRY(decorate_fields(module, syntax, known));
-    OFZ_TRY(imply_memory(module, known));
-    return known->count ? declare_extension(module) : OFFZE_OK;
-}
-
-offze_status ofz_attributes_decorate(ofz_words *module, const ofz_syntax *syntax)
+offze_status ofz_attributes_decorate(const ofz_spirv_index *index, const ofz_syntax *syntax,
+                                     ofz_spirv_writer *out)
 {
     marks known = {0};
-    offze_status status = decorate(module, syntax, &known);
+    offze_status status = decorate(index, syntax, out, &known);
     ofz_vector_free(&known);
     return status;
 }

@@ -4,8 +4,9 @@
 
 #include <stdio.h>
 
-#include "compile/frontend/edit.h"
 #include "compile/frontend/syntax.h"
+#include "spirv/index.h"
+#include "spirv/writer.h"
 
 #define OFZ_FPGA_MEMORY_EXTENSION "SPV_INTEL_fpga_memory_attributes"
 
@@ -16,8 +17,9 @@ offze_status ofz_attributes_check(const ofz_syntax *syntax);
  * that the translator turns into decorations. */
 void ofz_attributes_print_macros(FILE *out, const ofz_syntax *syntax);
 
-/* Completes what the translator made of them: it decorates fields, adds the memory kind that is
- * implied, and drops repeats. */
-offze_status ofz_attributes_decorate(ofz_words *module, const ofz_syntax *syntax);
+/* Copies the module, and completes what llvm-spirv made of them: it decorates fields, adds the
+ * memory kind that is implied, and drops repeats. */
+offze_status ofz_attributes_decorate(const ofz_spirv_index *index, const ofz_syntax *syntax,
+                                     ofz_spirv_writer *out);
 
 #endif

@@ -1,11 +1,16 @@
-/* LLVM keeps a function's blocks in any order, but in SPIR-V each must follow those that dominate
- * it. */
 #ifndef OFZ_COMPILE_FRONTEND_BLOCKS_H
 #define OFZ_COMPILE_FRONTEND_BLOCKS_H
 
-#include "compile/frontend/edit.h"
+#include "spirv/definition.h"
 
-/* It may leave blanks to remove. */
-offze_status ofz_blocks_sort(ofz_words *module);
+/* Gives a function's labels in an order that SPIR-V allows: each block after those that dominate
+ * it, and those that nothing reaches last. llvm-spirv keeps the order of the source, which a `goto`
+ * can make another. `is_reached` goes by place in the index, and starts false for the function's
+ * labels. */
+offze_status ofz_order_blocks(const ofz_spirv_index *index, const ofz_definition *function,
+                              bool *is_reached, ofz_definitions *labels);
+
+/* The first instruction after a block. */
+const uint32_t *ofz_end_of_block(const ofz_definition *label);
 
 #endif

@@ -7,6 +7,18 @@
  */
 enum { FIRST_LLVM_WITH_CHOICE = 15, LAST_LLVM_WITH_CHOICE = 16 };
 
+/* What works on every device. offze/kernel/prelude.h has the rest. */
+static const char extensions[] =
+    "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_subgroups,"
+    "+cl_khr_global_int32_base_atomics,+cl_khr_global_int32_extended_atomics,"
+    "+cl_khr_local_int32_base_atomics,+cl_khr_local_int32_extended_atomics,"
+    "+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_clang_storage_class_specifiers,"
+    "+__cl_clang_bitfields,+__cl_clang_non_portable_kernel_param_types,+__opencl_c_fp64,"
+    "+__opencl_c_int64,+__opencl_c_generic_address_space,+__opencl_c_subgroups,+__opencl_c_images,"
+    "+__opencl_c_program_scope_global_variables,+__opencl_c_atomic_order_acq_rel,"
+    "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
+    "+__opencl_c_atomic_scope_all_devices";
+
 /* The headers move with the program: an installation has them at OFZ_INCLUDES_FROM_BIN, and a build
  * tree at ../include. */
 static offze_status find_includes(ofz_path *includes)
@@ -23,62 +35,58 @@ static offze_status find_includes(ofz_path *includes)
         if (access(header.text, R_OK) == 0 && realpath(place.text, includes->text))
             return OFFZE_OK;
     }
-    /* A kernel that needs them can still be given -I. */
+    /* They can still be given with -I. */
     return ofz_path_format(includes, "%s/%s", folder, places[0]);
 }
 
-offze_status ofz_clang_init(ofz_clang *clang, const ofz_toolchain *tools,
-                            const ofz_compile_options *options)
+offze_status ofz_clang_init(ofz_clang *clang, const ofz_toolchain *tools, const ofz_source *source,
+                            const ofz_scratch *scratch)
 {
     clang->tools = tools;
-    clang->options = options;
-    const char *lead = strchr("-@", options->input[0]) ? "./" : "";
-    OFZ_TRY(ofz_path_format(&clang->input, "%s%s", lead, options->input));
+    clang->source = source;
+    clang->scratch = scratch;
+    const char *lead = strchr("-@", source->path[0]) ? "./" : "";
+    OFZ_TRY(ofz_path_format(&clang->input, "%s%s", lead, source->path));
     return find_includes(&clang->includes);
 }
 
-static offze_status append(ofz_strings *argv, const char *const *words)
+static bool is_cplusplus(const ofz_source *source)
 {
-    for (; *words; words++)
-        OFZ_TRY(ofz_vector_push(argv, *words));
-    return OFFZE_OK;
-}
-
-static bool is_cplusplus(const ofz_compile_options *options)
-{
-    OFZ_EACH (flag, &options->clang_flags)
+    OFZ_EACH (flag, &source->clang_flags)
         if (strncasecmp(*flag, "-cl-std=CLC++", strlen("-cl-std=CLC++")) == 0)
             return true;
     return false;
 }
 
-static offze_status make_command(const ofz_clang *clang, const char *const *flags,
+static offze_status make_command(const ofz_clang *clang, const char *path, const char *const *flags,
                                  ofz_strings *argv)
 {
     const ofz_toolchain *tools = clang->tools;
-    OFZ_TRY(append(argv, (const char *[]){tools->clang.text, "--target=spir64", "-x", "cl",
-                                          "-cl-std=CL1.2", "-cl-kernel-arg-info", "-O2",
-                                          "-Wno-invalid-source-encoding", "-fno-vectorize",
-                                          "-fno-slp-vectorize", "-isystem", clang->includes.text,
-                                          clang->input.text, NULL}));
+    OFZ_TRY(ofz_strings_add(argv, tools->clang.text, "--target=spir64", "-x", "cl", "-cl-std=CL1.2",
+                            "-cl-kernel-arg-info", "-O2", "-Wno-invalid-source-encoding", "-Xclang",
+                            extensions, "-isystem", clang->includes.text, "-include",
+                            "offze/kernel/prelude.h", path));
     if (tools->llvm_version >= FIRST_LLVM_WITH_CHOICE &&
         tools->llvm_version <= LAST_LLVM_WITH_CHOICE)
-        OFZ_TRY(append(argv, (const char *[]){"-Xclang", "-no-opaque-pointers", NULL}));
+        OFZ_TRY(ofz_strings_add(argv, "-Xclang", "-no-opaque-pointers"));
     /* By C99's rules an `inline` function that is not inlined has no definition. */
-    if (!is_cplusplus(clang->options))
-        OFZ_TRY(ofz_vector_push(argv, "-fgnu89-inline"));
-    OFZ_EACH (flag, &clang->options->clang_flags)
+    if (!is_cplusplus(clang->source))
+        OFZ_TRY(ofz_strings_add(argv, "-fgnu89-inline"));
+    if (clang->source->options & OFZ_OPTION_DEBUG)
+        OFZ_TRY(ofz_strings_add(argv, "-g"));
+    OFZ_EACH (flag, &clang->source->clang_flags)
         OFZ_TRY(ofz_vector_push(argv, *flag));
-    OFZ_TRY(append(argv, flags));
+    OFZ_TRY(ofz_strings_add_all(argv, flags));
     return ofz_vector_push(argv, NULL);
 }
 
-offze_status ofz_clang_run(const ofz_clang *clang, const char *const *flags, char **log)
+offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *const *flags,
+                              char **log)
 {
     ofz_strings argv = {0};
     if (log)
         *log = NULL;
-    offze_status status = make_command(clang, flags, &argv);
+    offze_status status = make_command(clang, path, flags, &argv);
     if (status == OFFZE_OK)
         status = ofz_process_run(argv.items, log);
     ofz_vector_free(&argv);

@@ -2,21 +2,26 @@
 #ifndef OFZ_COMPILE_FRONTEND_CLANG_H
 #define OFZ_COMPILE_FRONTEND_CLANG_H
 
+#include "compile/frontend/source.h"
 #include "compile/toolchain.h"
-#include "tool/options.h"
 
 typedef struct ofz_clang {
     const ofz_toolchain *tools;
-    const ofz_compile_options *options;
+    const ofz_source *source;
+    const ofz_scratch *scratch;
     ofz_path input;    /* spelled so that clang cannot take it for an option */
     ofz_path includes; /* the folder that holds offze/kernel.h */
 } ofz_clang;
 
-offze_status ofz_clang_init(ofz_clang *clang, const ofz_toolchain *tools,
-                            const ofz_compile_options *options);
+offze_status ofz_clang_init(ofz_clang *clang, const ofz_toolchain *tools, const ofz_source *source,
+                            const ofz_scratch *scratch);
 
-/* Runs it with the user's flags and then `flags`, which end with NULL. `log` is as for
+/* Runs it on a file with the user's flags and then `flags`, which end with NULL. `log` is as for
  * ofz_process_run. */
-offze_status ofz_clang_run(const ofz_clang *clang, const char *const *flags, char **log);
+offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *const *flags,
+                              char **log);
+
+#define OFZ_CLANG_RUN(clang, log, ...)                                                             \
+    ofz_clang_run_on(clang, (clang)->input.text, (const char *[]){__VA_ARGS__, NULL}, log)
 
 #endif

@@ -2,9 +2,8 @@
 #ifndef OFZ_COMPILE_FRONTEND_FRONTEND_H
 #define OFZ_COMPILE_FRONTEND_FRONTEND_H
 
-#include "base/process.h"
+#include "compile/frontend/source.h"
 #include "spirv/spirv.h"
-#include "tool/options.h"
 
 typedef struct ofz_unit {
     ofz_spirv module;
@@ -12,8 +11,7 @@ typedef struct ofz_unit {
 } ofz_unit;
 
 /* Prints the compiler's errors and warnings. Free the unit whether or not this succeeds. */
-offze_status ofz_frontend_run(const ofz_compile_options *options, const ofz_scratch *scratch,
-                              ofz_unit *unit);
+offze_status ofz_frontend_run(const ofz_source *source, const ofz_scratch *scratch, ofz_unit *unit);
 void ofz_unit_free(ofz_unit *unit);
 
 #endif

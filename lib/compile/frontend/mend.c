@@ -1,274 +1,168 @@
 #include "compile/frontend/mend.h"
 
-#include <stdio.h>
-#include <string.h>
-
 #include "compile/frontend/blocks.h"
 
-enum { MAX_VARIABLE_LENGTH = 5 };
+typedef struct mender {
+    const ofz_spirv_index *index;
+    ofz_spirv_writer *out;
+    bool *is_gone, *is_reached, *is_merge; /* by place in the index */
+    uint32_t conditions[17];               /* the types of vectors of bool, by their length */
+    ofz_definitions labels;
+} mender;
 
-/* The optimizer may put other instructions before a function's variables, which must come first. */
-static void hoist_variables(ofz_words *module)
+static size_t place_of(const mender *self, const uint32_t *code, uint32_t position)
 {
-    size_t next_free = 0;
-    bool in_function = false;
-    for (size_t at = OFZ_SPIRV_HEADER_WORDS, length; at < module->count; at += length) {
-        SpvOp opcode = ofz_edit_opcode(module, at);
-        length = ofz_edit_length(module, at);
-        if (opcode == SpvOpLabel && !in_function) {
-            in_function = true;
-            next_free = at + length;
-        } else if (opcode == SpvOpFunctionEnd) {
-            in_function = false;
-        } else if (opcode == SpvOpVariable && in_function) {
-            uint32_t variable[MAX_VARIABLE_LENGTH], *words = module->items;
-            memcpy(variable, words + at, length * sizeof *words);
-            memmove(words + next_free + length, words + next_free,
-                    (at - next_free) * sizeof *words);
-            memcpy(words + next_free, variable, length * sizeof *words);
-            next_free += length;
-        }
-    }
+    return (size_t)(ofz_spirv_operand(self->index, code, position) - self->index->definitions);
 }
 
-static bool is_cast_or_offset(SpvOp opcode)
+static bool is_cast_or_offset(SpvOp op)
 {
-    return opcode == SpvOpBitcast || opcode == SpvOpPtrCastToGeneric ||
-           (opcode >= SpvOpAccessChain && opcode <= SpvOpPtrAccessChain) ||
-           opcode == SpvOpInBoundsPtrAccessChain;
-}
-
-static void blank_annotation_strings(ofz_words *module, bool *is_gone)
-{
-    size_t first_function = ofz_edit_find(module, SpvOpFunction, SpvOpFunction);
-    OFZ_EACH_PLACE (at, module) {
-        const uint32_t *words = module->items + at;
-        SpvOp opcode = ofz_edit_opcode(module, at);
-        bool is_string =
-            at < first_function && opcode == SpvOpVariable && words[3] == SpvStorageClassFunction;
-        if (is_string || (is_cast_or_offset(opcode) && is_gone[words[3]])) {
-            is_gone[words[2]] = true;
-            ofz_edit_blank(module, at);
-        }
-    }
-}
-
-/* From SPIR-V 1.4 on, an entry point lists variables of every storage class. */
-static void drop_from_interface(ofz_words *module, size_t at, const bool *is_gone)
-{
-    uint32_t *words = module->items + at;
-    size_t length = ofz_edit_length(module, at);
-    size_t kept = 3 + strlen((const char *)(words + 3)) / sizeof *words + 1;
-    for (size_t i = kept; i < length; i++)
-        if (!is_gone[words[i]])
-            words[kept++] = words[i];
-    words[0] = (uint32_t)kept << SpvWordCountShift | SpvOpEntryPoint;
-    if (kept < length)
-        words[kept] = (uint32_t)(length - kept) << SpvWordCountShift | SpvOpNop;
+    return op == SpvOpBitcast || op == SpvOpPtrCastToGeneric || op == SpvOpInBoundsPtrAccessChain ||
+           (op >= SpvOpAccessChain && op <= SpvOpPtrAccessChain);
 }
 
 /* The strings of an annotation are left behind as function variables outside any function. */
-static offze_status strip_annotation_strings(ofz_words *module)
+static offze_status survey(mender *self)
 {
-    bool *is_gone = calloc(module->items[OFZ_SPIRV_BOUND_WORD], sizeof *is_gone);
-    if (!is_gone)
-        return ofz_out_of_memory();
-    blank_annotation_strings(module, is_gone);
-    OFZ_EACH_PLACE (at, module) {
-        SpvOp opcode = ofz_edit_opcode(module, at);
-        if ((opcode == SpvOpName || opcode == SpvOpDecorate) && is_gone[module->items[at + 1]])
-            ofz_edit_blank(module, at);
-        else if (opcode == SpvOpEntryPoint)
-            drop_from_interface(module, at, is_gone);
+    for (size_t i = 1; i < self->index->definition_count; i++) {
+        const ofz_definition *each = &self->index->definitions[i];
+        const uint32_t *code = each->code;
+        SpvOp op = ofz_spirv_op(code);
+        self->is_gone[i] = op == SpvOpVariable
+                               ? each->owner == each && code[3] == SpvStorageClassFunction
+                               : is_cast_or_offset(op) && self->is_gone[place_of(self, code, 3)];
+        if (op == SpvOpTypeVector && code[3] < OFZ_COUNT(self->conditions) &&
+            ofz_spirv_is(ofz_spirv_operand(self->index, code, 2), SpvOpTypeBool))
+            self->conditions[code[3]] = code[1];
+        /* Built-ins that a driver provides have reserved or dotted names. */
+        if (each->traits & OFZ_TRAIT_IMPORTED && each->name[0] != '_' && !strchr(each->name, '.'))
+            return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s is declared and used, but not defined",
+                            each->name);
     }
-    free(is_gone);
     return OFFZE_OK;
 }
 
-/* The names of labels and temporaries would be a quarter of an unoptimized module. */
-static offze_status strip_inner_names(ofz_words *module)
+/* Before SPIR-V 1.4, a choice between vectors needs a vector of conditions. It is built by
+ * insertions, since older readers crash on an OpCompositeConstruct of what is not constant. */
+static void put_select(mender *self, const uint32_t *code)
 {
-    bool *is_inner = calloc(module->items[OFZ_SPIRV_BOUND_WORD], sizeof *is_inner);
-    if (!is_inner)
-        return ofz_out_of_memory();
-    const size_t first_function = ofz_edit_find(module, SpvOpFunction, SpvOpFunction);
-    OFZ_EACH_PLACE (at, module) {
-        SpvOp opcode = ofz_edit_opcode(module, at);
-        uint32_t position = ofz_spirv_result_position(module->items + at);
-        if (at > first_function && position)
-            is_inner[module->items[at + position]] = opcode != SpvOpFunction &&
-                                                     opcode != SpvOpFunctionParameter &&
-                                                     opcode != SpvOpVariable;
-    }
-    OFZ_EACH_PLACE (at, module)
-        if (ofz_edit_opcode(module, at) == SpvOpName && is_inner[module->items[at + 1]])
-            ofz_edit_blank(module, at);
-    free(is_inner);
-    return OFFZE_OK;
-}
-
-static uint32_t new_id(ofz_words *module)
-{
-    return module->items[OFZ_SPIRV_BOUND_WORD]++;
-}
-
-/* Adds a type or a value at module scope. */
-static offze_status declare(ofz_words *module, SpvOp opcode, const uint32_t *operands, size_t count)
-{
-    return ofz_edit_insert(module, ofz_edit_find(module, SpvOpFunction, SpvOpFunction), opcode,
-                           operands, count, NULL);
-}
-
-/* The place of the instruction that defines an id, or 0. */
-static size_t find_definition(const ofz_words *module, uint32_t id)
-{
-    OFZ_EACH_PLACE (at, module) {
-        uint32_t position = ofz_spirv_result_position(module->items + at);
-        if (position && module->items[at + position] == id)
-            return at;
-    }
-    return 0;
-}
-
-/* The components of a type; 1 if it is no vector. */
-static uint32_t count_components(const ofz_words *module, uint32_t type)
-{
-    size_t at = find_definition(module, type);
-    return at && ofz_edit_opcode(module, at) == SpvOpTypeVector ? module->items[at + 3] : 1;
-}
-
-static offze_status get_vector_type(ofz_words *module, uint32_t component, uint32_t count,
-                                    uint32_t *id)
-{
-    OFZ_EACH_PLACE (at, module) {
-        const uint32_t *code = module->items + at;
-        if (ofz_spirv_op(code) == SpvOpTypeVector && code[2] == component && code[3] == count) {
-            *id = code[1];
-            return OFFZE_OK;
+    const ofz_definition *type = ofz_spirv_operand(self->index, code, 1);
+    const ofz_definition *condition_type = ofz_spirv_type_of(self->index, code, 3);
+    uint32_t condition = code[3];
+    if (ofz_spirv_is(type, SpvOpTypeVector) && ofz_spirv_is(condition_type, SpvOpTypeBool)) {
+        uint32_t count = type->code[3], *vector = &self->conditions[count];
+        if (!*vector)
+            OFZ_SPIRV_EMIT(self->out, SpvOpTypeVector, *vector = ofz_spirv_new_id(self->out),
+                           condition_type->code[1], count);
+        OFZ_SPIRV_EMIT(self->out, SpvOpUndef, *vector, condition = ofz_spirv_new_id(self->out));
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t next = ofz_spirv_new_id(self->out);
+            OFZ_SPIRV_EMIT(self->out, SpvOpCompositeInsert, *vector, next, code[3], condition, i);
+            condition = next;
         }
     }
-    *id = new_id(module);
-    return declare(module, SpvOpTypeVector, (const uint32_t[]){*id, component, count}, 3);
+    OFZ_SPIRV_EMIT(self->out, SpvOpSelect, code[1], code[2], condition, code[4], code[5]);
 }
 
-/* Before SPIR-V 1.4, a choice between vectors needs a vector of conditions. `at` follows the
- * instruction as it moves. */
-static offze_status widen_condition(ofz_words *module, size_t *at)
+/* OpLoopMerge must come just before a branch, and its merge block must have no other role. In a
+ * kernel it carries only a hint to unroll. */
+static void put_loop_merge(mender *self, const uint32_t *code)
 {
-    const uint32_t count = count_components(module, module->items[*at + 1]);
-    if (count == 1)
-        return OFFZE_OK;
-    const uint32_t condition = module->items[*at + 3];
-    const uint32_t type = module->items[find_definition(module, condition) + 1];
-    if (count_components(module, type) > 1)
-        return OFFZE_OK;
+    SpvOp next = ofz_spirv_op(code + ofz_spirv_length(code));
+    bool *is_merge = &self->is_merge[place_of(self, code, 1)];
+    if ((next != SpvOpBranch && next != SpvOpBranchConditional) || code[1] == code[2] || *is_merge)
+        return;
+    *is_merge = true;
+    ofz_spirv_copy(self->out, code);
+}
 
-    /* Older readers crash on an OpCompositeConstruct of what is not constant. */
-    const size_t from_end = module->count - *at;
-    uint32_t vector_type, vector = new_id(module);
-    OFZ_TRY(get_vector_type(module, type, count, &vector_type));
-    OFZ_TRY(declare(module, SpvOpUndef, (const uint32_t[]){vector_type, vector}, 2));
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t operands[] = {vector_type, new_id(module), condition, vector, i};
-        OFZ_TRY(ofz_edit_insert(module, module->count - from_end, SpvOpCompositeInsert, operands,
-                                OFZ_COUNT(operands), NULL));
-        vector = operands[1];
+static void put_block(mender *self, const ofz_definition *label)
+{
+    const uint32_t *end = ofz_end_of_block(label);
+    for (const uint32_t *code = label->code + ofz_spirv_length(label->code); code < end;
+         code += ofz_spirv_length(code)) {
+        SpvOp op = ofz_spirv_op(code);
+        if (op == SpvOpSelect)
+            put_select(self, code);
+        else if (op == SpvOpLoopMerge)
+            put_loop_merge(self, code);
+        else if (op != SpvOpVariable &&
+                 !(is_cast_or_offset(op) && self->is_gone[place_of(self, code, 2)]))
+            ofz_spirv_copy(self->out, code);
     }
-    *at = module->count - from_end;
-    module->items[*at + 3] = vector;
+}
+
+static offze_status put_function(mender *self, const ofz_definition *function)
+{
+    OFZ_TRY(ofz_order_blocks(self->index, function, self->is_reached, &self->labels));
+    ofz_spirv_copy(self->out, function->code);
+    for (size_t i = 1; ofz_spirv_is(&function[i], SpvOpFunctionParameter); i++)
+        ofz_spirv_copy(self->out, function[i].code);
+    OFZ_EACH (label, &self->labels) {
+        ofz_spirv_copy(self->out, (*label)->code);
+        /* The variables must come first. */
+        for (size_t i = 1; label == self->labels.items && function[i].owner == function; i++)
+            if (ofz_spirv_is(&function[i], SpvOpVariable))
+                ofz_spirv_copy(self->out, function[i].code);
+        put_block(self, *label);
+    }
+    ofz_spirv_emit(self->out, SpvOpFunctionEnd, NULL, 0);
     return OFFZE_OK;
 }
 
-static void print_base_names(FILE *out, const char *types, const ofz_syntax *syntax)
+/* The names of labels and temporaries would be a quarter of the module. */
+static bool deserves_name(const ofz_definition *named)
 {
-    while (*types) {
-        size_t length = strcspn(types, "*,");
-        const char *base = NULL;
-        OFZ_EACH (alias, &syntax->aliases)
-            if (strlen(alias->name) == length && strncmp(alias->name, types, length) == 0)
-                base = alias->base;
-        size_t marks = strspn(types + length, "*,");
-        fprintf(out, "%.*s%.*s", (int)(base ? strlen(base) : length), base ? base : types,
-                (int)marks, types + length);
-        types += length + marks;
-    }
+    return named->owner == named || ofz_spirv_is(named, SpvOpFunctionParameter) ||
+           ofz_spirv_is(named, SpvOpVariable);
 }
 
-/* SPIR-V's integers have no sign, so a signature gets it from the name of the type, in the string
- * "kernel_arg_type.KERNEL.TYPE,TYPE*,". This adds its twin in which no typedef hides that. */
-static offze_status add_base_types(ofz_words *module, size_t at, const ofz_syntax *syntax)
+/* From SPIR-V 1.4 on, an entry point lists variables of every storage class. */
+static void put_entry_point(const mender *self, const uint32_t *code)
 {
-    static const char start[] = "kernel_arg_type.";
-    const char *text = ofz_spirv_text(module->items + at, 2);
-    const char *kernel = ofz_starts_with(text, start) ? text + strlen(start) : "";
-    const char *dot = strchr(kernel, '.');
-    if (!dot)
-        return OFFZE_OK;
+    uint32_t first = 4 + (uint32_t)(strlen(ofz_spirv_text(code, 3)) / sizeof *code);
+    ofz_spirv_emit(self->out, SpvOpEntryPoint, code + 1, first - 1);
+    for (uint32_t i = first; i < ofz_spirv_length(code); i++)
+        if (!self->is_gone[place_of(self, code, i)])
+            ofz_spirv_append(self->out, &code[i], 1);
+}
 
-    char *resolved = NULL;
-    size_t size;
-    FILE *out = open_memstream(&resolved, &size);
-    if (!out)
+static bool keeps(const mender *self, const uint32_t *code)
+{
+    SpvOp op = ofz_spirv_op(code);
+    uint32_t subject = op == SpvOpName || op == SpvOpDecorate ? 1 : ofz_spirv_result_position(code);
+    if (op == SpvOpName && !deserves_name(ofz_spirv_operand(self->index, code, 1)))
+        return false;
+    return !subject || !self->is_gone[place_of(self, code, subject)];
+}
+
+static offze_status mend(mender *self)
+{
+    bool in_functions = false;
+    OFZ_TRY(survey(self));
+    OFZ_EACH_INSTRUCTION (code, self->index->module) {
+        SpvOp op = ofz_spirv_op(code);
+        in_functions |= op == SpvOpFunction;
+        if (op == SpvOpFunction)
+            OFZ_TRY(put_function(self, ofz_spirv_operand(self->index, code, 2)));
+        else if (op == SpvOpEntryPoint)
+            put_entry_point(self, code);
+        else if (!in_functions && keeps(self, code))
+            ofz_spirv_copy(self->out, code);
+    }
+    return OFFZE_OK;
+}
+
+offze_status ofz_mend(const ofz_spirv_index *index, ofz_spirv_writer *out)
+{
+    size_t count = index->definition_count;
+    bool *marks = calloc(3 * count, sizeof *marks);
+    if (!marks)
         return ofz_out_of_memory();
-    fprintf(out, "kernel_arg_base_type.%.*s", (int)(dot + 1 - kernel), kernel);
-    print_base_names(out, dot + 1, syntax);
-    offze_status status = fclose(out) == 0 && resolved ? OFFZE_OK : ofz_out_of_memory();
-    const uint32_t id = new_id(module);
-    if (status == OFFZE_OK)
-        status = ofz_edit_insert(module, at + ofz_edit_length(module, at), SpvOpString, &id, 1,
-                                 resolved);
-    free(resolved);
+    mender self = {index, out, .is_gone = marks, .is_reached = marks + count,
+                   .is_merge = marks + 2 * count};
+    offze_status status = mend(&self);
+    ofz_vector_free(&self.labels);
+    free(marks);
     return status;
-}
-
-/* The translator garbles every name that is not ASCII. Those that the optimizer drops do no harm.
- */
-static offze_status check_names(const ofz_words *module, const ofz_syntax *syntax)
-{
-    OFZ_EACH_PLACE (at, module) {
-        if (ofz_edit_opcode(module, at) != SpvOpName && ofz_edit_opcode(module, at) != SpvOpString)
-            continue;
-        for (size_t i = 2; syntax->accented && i < ofz_edit_length(module, at); i++)
-            if (module->items[at + i] & 0x80808080)
-                return ofz_fail(
-                    OFFZE_ERROR_UNSUPPORTED,
-                    "the name %s is not ASCII, which llvm-spirv cannot carry: rename it",
-                    syntax->accented);
-    }
-    return OFFZE_OK;
-}
-
-/* Nothing is linked to a module later. Built-ins that a driver provides have reserved or dotted
- * names. */
-static offze_status check_imports(const ofz_words *module)
-{
-    OFZ_EACH_PLACE (at, module) {
-        const uint32_t *code = module->items + at;
-        if (ofz_spirv_op(code) != SpvOpDecorate || code[2] != SpvDecorationLinkageAttributes ||
-            code[ofz_spirv_length(code) - 1] != SpvLinkageTypeImport)
-            continue;
-        const char *name = ofz_spirv_text(code, 3);
-        if (name[0] != '_' && !strchr(name, '.'))
-            return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s is declared and used, but not defined",
-                            name);
-    }
-    return OFFZE_OK;
-}
-
-offze_status ofz_mend(ofz_words *module, const ofz_syntax *syntax)
-{
-    OFZ_TRY(check_names(module, syntax));
-    OFZ_TRY(check_imports(module));
-    OFZ_TRY(strip_annotation_strings(module));
-    OFZ_TRY(strip_inner_names(module));
-    OFZ_EACH_PLACE (at, module) {
-        if (ofz_edit_opcode(module, at) == SpvOpString)
-            OFZ_TRY(add_base_types(module, at, syntax));
-        else if (ofz_edit_opcode(module, at) == SpvOpSelect)
-            OFZ_TRY(widen_condition(module, &at));
-    }
-    OFZ_TRY(ofz_blocks_sort(module));
-    ofz_edit_remove_blanks(module);
-    hoist_variables(module);
-    return OFFZE_OK;
 }

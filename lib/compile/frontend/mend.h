@@ -1,10 +1,11 @@
-/* Putting right what the translator from LLVM IR leaves invalid or vague. */
 #ifndef OFZ_COMPILE_FRONTEND_MEND_H
 #define OFZ_COMPILE_FRONTEND_MEND_H
 
-#include "compile/frontend/edit.h"
-#include "compile/frontend/syntax.h"
+#include "spirv/definition.h"
+#include "spirv/writer.h"
 
-offze_status ofz_mend(ofz_words *module, const ofz_syntax *syntax);
+/* Copies what llvm-spirv wrote, without the few things in it that SPIR-V does not allow. None of
+ * them changes what the code means. Fails with NOT_FOUND for a function that is never defined. */
+offze_status ofz_mend(const ofz_spirv_index *index, ofz_spirv_writer *out);
 
 #endif

@@ -9,8 +9,6 @@
  * The JSON form of the dump leaves out the text of annotations. */
 #include "compile/frontend/syntax.h"
 
-#include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 static const char anonymous[] = "anon";
@@ -33,13 +31,12 @@ static char *after(char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
 }
 
-/* Cuts a declaration's line in two: its name, and its type in quotes. A quote may also be in the
- * name of a file, but those all come before the last place that ends in '>'. */
-static const char *split_declaration(char *line, char **type)
+/* The name stands before the type, which is in quotes. A quote may also be in the name of a file,
+ * but those all come before the last place that ends in '>'. */
+static const char *name_in_declaration(char *line)
 {
     char *places_end = strstr(line, "> ");
     char *quote = strstr(places_end ? places_end : line, " '");
-    *type = quote ? quote + 1 : line;
     if (!quote)
         return line;
     *quote = '\0';
@@ -59,54 +56,16 @@ static offze_status read_record(dump_reader *reader, char *line, node *self)
     return ofz_vector_push(&reader->syntax->records, (ofz_record){.name = name});
 }
 
-/* `type` is 'as written' or 'as written':'canonical'. */
-static bool name_built_in(char *type, ofz_alias *alias)
+static void read_typedef(dump_reader *reader, char *line, const node *previous, node *self)
 {
-    static const char *const scalars[] = {"char", "short", "int", "long", "float", "double"};
-    char *canonical = strstr(type, "':'");
-    char *plain = canonical ? canonical + strlen("':'") : type + 1;
-    char *after_unsigned = after(plain, "unsigned ");
-    for (size_t i = 0; i < OFZ_COUNT(scalars); i++) {
-        char *rest = after(after_unsigned ? after_unsigned : plain, scalars[i]);
-        char *width = rest ? after(rest, " __attribute__((ext_vector_type(") : NULL;
-        if (!width && (!rest || *rest != '\''))
-            continue;
-        snprintf(alias->base, sizeof alias->base, "%s%s%.*s", after_unsigned ? "u" : "", scalars[i],
-                 width ? (int)strcspn(width, ")") : 0, width ? width : "");
-        return !width || strchr(width, '\'')[-1] == ')';
-    }
-    return false;
-}
-
-static bool name_record(const ofz_syntax *syntax, char *type, ofz_alias *alias)
-{
-    char *written = type + 1;
-    written[strcspn(written, "'")] = '\0';
-    const char *base = NULL;
-    if ((after(written, "struct ") || after(written, "union ")) && !strpbrk(written, "*[("))
-        base = written;
-    OFZ_EACH (earlier, &syntax->aliases)
-        if (strcmp(earlier->name, written) == 0)
-            base = earlier->base;
-    return base && snprintf(alias->base, sizeof alias->base, "%s", base) < (int)sizeof alias->base;
-}
-
-static offze_status read_typedef(dump_reader *reader, char *line, const node *previous, node *self)
-{
-    char *type;
-    ofz_alias alias = {.name = split_declaration(line, &type)};
-    self->name = alias.name;
+    self->name = name_in_declaration(line);
     if (previous->kind == RECORD && previous->name == anonymous)
-        reader->syntax->records.items[previous->index].name = alias.name;
-    bool at_file_scope = reader->path.count == 1;
-    if (at_file_scope && (name_built_in(type, &alias) || name_record(reader->syntax, type, &alias)))
-        return ofz_vector_push(&reader->syntax->aliases, alias);
-    return OFFZE_OK;
+        reader->syntax->records.items[previous->index].name = self->name;
 }
 
 static offze_status read_attribute(dump_reader *reader, char *line, node *self)
 {
-    char *text = strstr(line, "\"offze-memory|");
+    char *text = strstr(line, OFZ_ATTRIBUTE_MARK);
     if (!text || reader->path.count < 2)
         return OFFZE_OK;
     *strrchr(text, '"') = '\0';
@@ -142,30 +101,23 @@ static void read_value(dump_reader *reader, const char *number)
 static offze_status read_node(dump_reader *reader, char *line, const node *previous, node *self)
 {
     const node *parent = &reader->path.items[reader->path.count - 1];
-    char *type, *number = after(line, "value: Int ");
+    char *number = after(line, "value: Int ");
     if (number)
         read_value(reader, number);
     else if (after(line, "VarDecl "))
-        *self = (node){.kind = VARIABLE, .name = split_declaration(line, &type)};
+        *self = (node){.kind = VARIABLE, .name = name_in_declaration(line)};
     else if (after(line, "FunctionDecl ") || after(line, "ParmVarDecl "))
-        self->name = split_declaration(line, &type);
+        self->name = name_in_declaration(line);
     else if (after(line, "FieldDecl ") && parent->kind == RECORD)
-        *self = (node){FIELD, split_declaration(line, &type),
+        *self = (node){FIELD, name_in_declaration(line),
                        reader->syntax->records.items[parent->index].field_count++};
     else if (after(line, "RecordDecl ") || after(line, "CXXRecordDecl "))
         return read_record(reader, line, self);
     else if (after(line, "TypedefDecl "))
-        return read_typedef(reader, line, previous, self);
+        read_typedef(reader, line, previous, self);
     else if (after(line, "AnnotateAttr "))
         return read_attribute(reader, line, self);
     return OFFZE_OK;
-}
-
-static bool is_ascii(const char *text)
-{
-    while (*text && isascii(*text))
-        text++;
-    return !*text;
 }
 
 static offze_status read_line(dump_reader *reader, char *line)
@@ -177,8 +129,6 @@ static offze_status read_line(dump_reader *reader, char *line)
     node self = {0};
     reader->path.count = depth;
     OFZ_TRY(read_node(reader, line + indent, &previous, &self));
-    if (self.name && !reader->syntax->accented && !is_ascii(self.name))
-        reader->syntax->accented = self.name;
     return ofz_vector_push(&reader->path, self);
 }
 
@@ -198,5 +148,4 @@ void ofz_syntax_free(ofz_syntax *syntax)
     free(syntax->dump);
     ofz_vector_free(&syntax->attributes);
     ofz_vector_free(&syntax->records);
-    ofz_vector_free(&syntax->aliases);
 }

@@ -1,8 +1,12 @@
-/* What only the source of a kernel says, read from clang's dump of its syntax tree. */
+/* The memory attributes of a file and the structs that they are in, read from clang's dump of its
+ * syntax tree. */
 #ifndef OFZ_COMPILE_FRONTEND_SYNTAX_H
 #define OFZ_COMPILE_FRONTEND_SYNTAX_H
 
 #include "base/vector.h"
+
+/* How the annotation starts that each attribute leaves in the preprocessed source. */
+#define OFZ_ATTRIBUTE_MARK "\"offze-memory|"
 
 typedef enum ofz_subject { OFZ_ON_VARIABLE, OFZ_ON_FIELD, OFZ_ON_OTHER } ofz_subject;
 
@@ -23,18 +27,10 @@ typedef struct ofz_record {
     size_t field_count;
 } ofz_record;
 
-/* A typedef of a built-in scalar or vector, or of a struct. */
-typedef struct ofz_alias {
-    const char *name;
-    char base[128]; /* such as "uint4" or "struct tile" */
-} ofz_alias;
-
 typedef struct ofz_syntax {
     char *dump; /* which the strings point into */
     OFZ_VECTOR(ofz_attribute) attributes;
     OFZ_VECTOR(ofz_record) records;
-    OFZ_VECTOR(ofz_alias) aliases;
-    const char *accented; /* the first declared name that is not ASCII, or NULL */
 } ofz_syntax;
 
 /* Takes over `dump`. Free the result whether or not this succeeds. */

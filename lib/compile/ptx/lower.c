@@ -1,183 +1,138 @@
-/* From SPIR-V to PTX: llvm-spirv, a rewrite for NVPTX, libclc, opt and llc. */
-#include <stdlib.h>
-#include <string.h>
+/* From SPIR-V to PTX: as OpenCL C through clang, which links the math, and then opt and llc. */
+#include "compile/lower.h"
 
 #include "base/file.h"
-#include "compile/lower.h"
-#include "compile/ptx/lower.h"
+#include "compile/embed.h"
+#include "compile/ptx/finish.h"
 #include "compile/toolchain.h"
-#include "image/native.h"
-#include "image/ptx.h"
+
+OFZ_EMBED(ofz_built_in_ptx, "ptx.h");
+OFZ_EMBED(ofz_built_in_ptx_math, "ptx_math.h");
+OFZ_EMBED(ofz_built_in_ptx_sub_groups, "ptx_sub_groups.h");
 
 /* Drivers compile PTX for any later GPU. */
 #define TARGET "-mtriple=nvptx64-nvidia-cuda", "-mcpu=sm_70", "-mattr=+ptx64"
 
-#define RUN(...) ofz_process_run((const char *[]){__VA_ARGS__, NULL}, NULL)
-
-/* libclc has opaque pointers from this version on, and from the other there is no other kind. */
-enum { OLDEST_LLVM = 15, ONLY_OPAQUE_POINTERS = 17 };
-
 typedef struct lowering {
-    const ofz_spirv *module;
+    ofz_translation translation;
+    ofz_options options;
     ofz_toolchain tools;
-    ofz_path spirv, spir, spir_text, nvptx_text, linked, optimized, assembly, ptx;
+    ofz_path source, linked, optimized, assembly;
 } lowering;
 
-typedef offze_status text_filter(FILE *out, ofz_span text);
-
-static offze_status write_through(text_filter *filter, ofz_span text, const ofz_path *path)
+static offze_status add_library(ofz_strings *argv, const ofz_path *library)
 {
-    ofz_output output;
-    OFZ_TRY(ofz_output_open(path->text, &output));
-    offze_status status = filter(output.stream, text);
-    if (status == OFFZE_OK)
-        return ofz_output_commit(&output);
-    ofz_output_discard(&output);
-    return status;
+    return ofz_strings_add(argv, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library->text);
 }
 
-static offze_status filter_file(text_filter *filter, const ofz_path *from, const ofz_path *to)
+static offze_status make_clang_command(const lowering *job, ofz_strings *argv)
 {
-    void *text;
-    size_t size;
-    OFZ_TRY(ofz_file_read(from->text, UINT32_MAX, &text, &size));
-    offze_status status = write_through(filter, (ofz_span){text, (char *)text + size}, to);
-    free(text);
-    return status;
-}
-
-static offze_status write_spirv(FILE *out, ofz_span bytes)
-{
-    return ofz_spirv_write_with_open_constants(
-        out, (const void *)bytes.start, (size_t)(bytes.end - bytes.start) / sizeof(uint32_t));
-}
-
-static offze_status write_without_hints(const lowering *job)
-{
-    void *code;
-    size_t size;
-    OFZ_TRY(ofz_spirv_restrict(job->module, ~OFFZE_FEATURE_FPGA_MEMORY, &code, &size));
-    offze_status status =
-        write_through(write_spirv, (ofz_span){code, (char *)code + size}, &job->spirv);
-    free(code);
-    return status;
-}
-
-static offze_status translate_to_text(const lowering *job)
-{
-    OFZ_TRY(write_without_hints(job));
-    OFZ_TRY(RUN(job->tools.llvm_spirv.text, "-r", "--spirv-target-env=CL1.2", job->spirv.text, "-o",
-                job->spir.text));
-    bool must_ask = job->tools.llvm_version < ONLY_OPAQUE_POINTERS;
-    return RUN(job->tools.opt.text, "-S", "-strip-debug",
-               "-passes=internalize,function(instsimplify)", job->spir.text, "-o",
-               job->spir_text.text, must_ask ? "-opaque-pointers" : NULL);
+    const ofz_toolchain *tools = &job->tools;
+    /* libclc has the functions that take a pointer only for the named spaces. */
+    OFZ_TRY(ofz_strings_add(
+        argv, tools->clang.text, "--target=nvptx64-nvidia-nvcl", "-march=sm_70", "-nogpulib",
+        "-Xclang", "-target-feature", "-Xclang", "+ptx64", "-x", "cl", "-cl-std=CL3.0", "-Xclang",
+        "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,"
+        "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables",
+        "-D__opencl_c_named_address_space_builtins", "-cl-fp32-correctly-rounded-divide-sqrt",
+        "-O3", "-Xclang", "-disable-llvm-passes", "-w", "-c", "-emit-llvm", job->source.text, "-o",
+        job->linked.text));
+    for (ofz_options option = 1; option <= OFZ_OPTION_FLUSH_DENORMALS; option *= 2)
+        if (job->options & option)
+            OFZ_TRY(ofz_strings_add(argv, ofz_option_flag(option)));
+    if (job->options & OFZ_OPTION_DEBUG)
+        OFZ_TRY(ofz_strings_add(argv, "-gline-directives-only"));
+    OFZ_TRY(add_library(argv, &tools->libclc));
+    if (*tools->libdevice.text) {
+        OFZ_TRY(ofz_strings_add(argv, "-DLIBDEVICE"));
+        OFZ_TRY(add_library(argv, &tools->libdevice));
+    }
+    return ofz_vector_push(argv, NULL);
 }
 
 static offze_status compile(const lowering *job)
 {
-    const ofz_toolchain *tools = &job->tools;
-    OFZ_TRY(RUN(tools->llvm_link.text, "--only-needed", "--internalize", job->nvptx_text.text,
-                tools->libclc.text, "-o", job->linked.text));
-    OFZ_TRY(RUN(tools->opt.text, TARGET, "-passes=always-inline,globaldce,default<O3>",
-                job->linked.text, "-o", job->optimized.text));
-    return RUN(tools->llc.text, TARGET, "-O3", job->optimized.text, "-o", job->assembly.text);
+    ofz_strings argv = {0};
+    offze_status status = make_clang_command(job, &argv);
+    if (status == OFFZE_OK)
+        status = ofz_process_run(argv.items, NULL);
+    ofz_vector_free(&argv);
+    OFZ_TRY(status);
+
+    /* Only the entries stay; see ENTRY in ptx.h. */
+    OFZ_TRY(OFZ_RUN(job->tools.opt.text, TARGET,
+                    job->options & OFZ_OPTION_NO_OPTIMIZATION ? "-passes=internalize,default<O1>"
+                                                              : "-passes=internalize,default<O3>",
+                    "-internalize-public-api-list=" OFZ_SOURCE_ENTRY_PREFIX "*", job->linked.text,
+                    "-o", job->optimized.text));
+    bool is_relaxed = job->options & OFZ_OPTION_UNSAFE_MATH;
+    return OFZ_RUN(job->tools.llc.text, TARGET, "-O3",
+                   job->options & OFZ_OPTION_MAD ? "-fp-contract=fast" : "-fp-contract=on",
+                   is_relaxed ? "-nvptx-prec-divf32=1" : "-nvptx-prec-divf32=2",
+                   is_relaxed ? "-nvptx-prec-sqrtf32=0" : "-nvptx-prec-sqrtf32=1",
+                   job->optimized.text, "-o", job->assembly.text);
 }
 
-static offze_status fail_undefined(ofz_span declaration)
+static offze_status finish(const lowering *job, char *assembly, void **bytes, size_t *size)
 {
-    ofz_span symbol = {declaration.end, declaration.end};
-    while (symbol.start > declaration.start && symbol.start[-1] != ' ')
-        symbol.start--;
-    ofz_span name = ofz_ir_source_name(symbol);
-    return ofz_fail(OFFZE_ERROR_BUILD, "the function %.*s (%.*s) is not defined for NVIDIA GPUs",
-                    OFZ_SPAN(name), OFZ_SPAN(symbol));
-}
-
-static void write_with_literals(FILE *out, ofz_span line)
-{
-    for (const char *use; (use = ofz_span_find(line, OFZ_IR_CONSTANT));) {
-        char *next;
-        unsigned id = (unsigned)strtoul(use + strlen(OFZ_IR_CONSTANT), &next, 10);
-        unsigned size = (unsigned)strtoul(next + 1, &next, 10);
-        unsigned long long value = strtoull(next + 1, &next, 16);
-        fprintf(out, "%.*s" OFZ_PTX_CONSTANT, (int)(use - line.start), line.start, value, id, size);
-        line.start = next + strspn(next, "_0123456789");
-    }
-    fprintf(out, "%.*s\n", OFZ_SPAN(line));
-}
-
-static ofz_span without_comment_and_blanks(ofz_span line)
-{
-    const char *comment = ofz_span_find(line, "//");
-    if (comment)
-        line.end = comment;
-    while (line.start < line.end && strchr(" \t", *line.start))
-        line.start++;
-    while (line.start < line.end && strchr(" \t", line.end[-1]))
-        line.end--;
-    return line;
-}
-
-static offze_status write_final_ptx(FILE *out, ofz_span assembly)
-{
-    for (ofz_span line; ofz_span_next_line(&assembly, &line);) {
-        line = without_comment_and_blanks(line);
-        if (ofz_span_starts_with(line, ".extern .func") && !ofz_span_find(line, " vprintf"))
-            return fail_undefined(line);
-        bool declares_constant =
-            ofz_span_starts_with(line, ".") && ofz_span_find(line, "8 " OFZ_IR_CONSTANT);
-        if (line.start < line.end && !declares_constant)
-            write_with_literals(out, line);
-    }
-    return OFFZE_OK;
-}
-
-static offze_status lower(const lowering *job, void **bytes, size_t *size)
-{
-    OFZ_TRY(translate_to_text(job));
-    OFZ_TRY(filter_file(ofz_ir_write_module, &job->spir_text, &job->nvptx_text));
-    OFZ_TRY(compile(job));
-    OFZ_TRY(filter_file(write_final_ptx, &job->assembly, &job->ptx));
-    void *ptx;
+    char *ptx = NULL;
     size_t length;
-    OFZ_TRY(ofz_file_read(job->ptx.text, UINT32_MAX, &ptx, &length));
-    offze_status status =
-        ofz_native_write(job->module, OFZ_NATIVE_CUDA_PTX, ptx, length, bytes, size);
+    FILE *out = open_memstream(&ptx, &length);
+    if (!out)
+        return ofz_out_of_memory();
+    offze_status status = ofz_ptx_finish(out, assembly, &job->translation.contents);
+    bool failed = ferror(out);
+    if (fclose(out) != 0 || failed || !ptx)
+        status = ofz_out_of_memory();
+    if (status == OFFZE_OK)
+        status = ofz_native_write(&job->translation.contents, OFZ_NATIVE_CUDA_PTX, ptx, length,
+                                  bytes, size);
     free(ptx);
     return status;
 }
 
-static offze_status lower_in_scratch(lowering *job, void **bytes, size_t *size)
+static offze_status lower_in(lowering *job, const ofz_scratch *scratch, void **bytes, size_t *size)
 {
-    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_OPT | OFZ_TOOL_LLC |
-                                   OFZ_TOOL_LLVM_LINK | OFZ_TOOL_LIBCLC,
-                               &job->tools));
-    if (job->tools.llvm_version < OLDEST_LLVM)
-        return ofz_fail(OFFZE_ERROR_NOT_FOUND, "PTX needs LLVM %d or later, and found %u",
-                        OLDEST_LLVM, job->tools.llvm_version);
+    job->source = ofz_scratch_path(scratch, "module.cl");
+    job->linked = ofz_scratch_path(scratch, "linked.bc");
+    job->optimized = ofz_scratch_path(scratch, "optimized.bc");
+    job->assembly = ofz_scratch_path(scratch, "module.s");
+    void *assembly;
+    size_t length;
+    OFZ_TRY(ofz_file_write(job->source.text, job->translation.text, job->translation.length));
+    OFZ_TRY(compile(job));
+    OFZ_TRY(ofz_file_read(job->assembly.text, UINT32_MAX, &assembly, &length));
+    offze_status status = finish(job, assembly, bytes, size);
+    free(assembly);
+    return status;
+}
+
+static offze_status lower(lowering *job, const ofz_spirv *module, ofz_omissions *omissions,
+                          void **bytes, size_t *size)
+{
+    const ofz_target target = {.built_ins =
+                                   (const char *[]){ofz_built_in_ptx, ofz_built_in_ptx_math,
+                                                    ofz_built_in_ptx_sub_groups, NULL},
+                               .keeps_constants_open = true};
     ofz_scratch scratch;
+    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLC | OFZ_TOOL_LIBCLC,
+                               &job->tools));
+    OFZ_TRY(ofz_translate(module, &target, omissions, &job->translation));
     OFZ_TRY(ofz_scratch_create(&scratch));
-    job->spirv = ofz_scratch_path(&scratch, "module.spv");
-    job->spir = ofz_scratch_path(&scratch, "spir.bc");
-    job->spir_text = ofz_scratch_path(&scratch, "spir.ll");
-    job->nvptx_text = ofz_scratch_path(&scratch, "nvptx.ll");
-    job->linked = ofz_scratch_path(&scratch, "linked.bc");
-    job->optimized = ofz_scratch_path(&scratch, "optimized.bc");
-    job->assembly = ofz_scratch_path(&scratch, "module.s");
-    job->ptx = ofz_scratch_path(&scratch, "module.ptx");
-    offze_status status = lower(job, bytes, size);
+    offze_status status = lower_in(job, &scratch, bytes, size);
     ofz_scratch_remove(&scratch);
     return status;
 }
 
-offze_status ofz_lower_for_cuda(const ofz_spirv *module, void **bytes, size_t *size)
+offze_status ofz_lower_for_cuda(const ofz_spirv *module, ofz_omissions *omissions, void **bytes,
+                                size_t *size)
 {
     lowering *job = calloc(1, sizeof *job); /* its paths are too much for a small stack */
     if (!job)
         return ofz_out_of_memory();
-    job->module = module;
-    offze_status status = lower_in_scratch(job, bytes, size);
+    job->options = module->options;
+    offze_status status = lower(job, module, omissions, bytes, size);
+    ofz_translation_free(&job->translation);
     free(job);
     return status;
 }

@@ -11,7 +11,7 @@
 
 #include <level_zero/ze_api.h>
 
-#include "image/native.h"
+#include "compile/lower.h"
 
 typedef struct ofz_backend_device ofz_backend_device;
 typedef struct ofz_backend_module ofz_backend_module;
@@ -33,6 +33,7 @@ typedef struct ofz_device_description {
     bool is_integrated; /* its memory is the host's */
     bool has_copy_engine;
     uint32_t compute_units, simd_width, clock_mhz;
+    uint32_t sub_group_size_count, sub_group_sizes[ZE_SUBGROUPSIZE_COUNT]; /* rising; one or more */
     uint32_t memory_clock_mhz, memory_bus_bits;
     bool shares_concurrently; /* the host may touch shared memory while a kernel uses it */
     uint64_t memory_bytes, max_allocation_bytes, cache_bytes;
@@ -67,6 +68,15 @@ typedef struct ofz_launch_command {
     uint32_t group_count[3], group_size[3], global_offset[3];
     uint32_t dynamic_local_bytes;
 } ofz_launch_command;
+
+/* Level Zero has no such number, so it is inferred, as Intel's driver does. */
+static inline uint32_t ofz_launch_dimensions(const ofz_launch_command *launch)
+{
+    uint32_t count = 3;
+    while (count > 1 && launch->group_count[count - 1] == 1 && launch->group_size[count - 1] == 1)
+        count--;
+    return count;
+}
 
 typedef struct ofz_copy_side {
     void *pointer; /* to the first byte copied */
@@ -127,13 +137,14 @@ typedef struct ofz_backend {
     void (*unpin)(ofz_backend_device *device, void *pointer);
 
     /* These two fail through ofz_fail, whose message becomes the build log. `lower` makes a native
-     * image (see image/lower.h) of a module whose specialization constants have been set.
-     * `module_create` must refuse a format that the device cannot take; `image` outlives it.
+     * image (see compile/lower.h) of a module whose specialization constants have been set.
+     * `module_create` must refuse a format that the device cannot take. `image` outlives it, as
+     * does `data`, which is the image's data in shared memory, or NULL if it has none.
      * `constants` is NULL unless the user gave them with a native image and the back end
      * specializes those. */
-    offze_status (*lower)(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
+    offze_status (*lower)(const ofz_spirv *spirv, ofz_omissions *omissions, void **bytes,
                           size_t *size);
-    offze_status (*module_create)(ofz_backend_device *device, const ofz_native *image,
+    offze_status (*module_create)(ofz_backend_device *device, const ofz_native *image, void *data,
                                   const ze_module_constants_t *constants,
                                   ofz_backend_module **module);
     void (*module_destroy)(ofz_backend_module *module);

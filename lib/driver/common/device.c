@@ -61,7 +61,8 @@ static ze_result_t get_compute_properties(ofz_core_device *device,
         .maxGroupSizeX = is->max_group_extent[0], .maxGroupSizeY = is->max_group_extent[1],
         .maxGroupSizeZ = is->max_group_extent[2], .maxGroupCountX = is->max_group_count[0],
         .maxGroupCountY = is->max_group_count[1], .maxGroupCountZ = is->max_group_count[2],
-        .maxSharedLocalMemory = is->local_bytes);
+        .maxSharedLocalMemory = is->local_bytes, .numSubGroupSizes = is->sub_group_size_count);
+    memcpy(properties->subGroupSizes, is->sub_group_sizes, sizeof properties->subGroupSizes);
     return ZE_RESULT_SUCCESS;
 }
 

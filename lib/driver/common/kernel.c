@@ -37,6 +37,10 @@ static ze_result_t check_signature(const ofz_native_kernel *signature,
                  INVALID_KERNEL_ARGUMENT_SIZE);
     OFZ_EACH (parameter, &signature->parameters)
         OFZ_ZE_CHECK(parameter->kind != OFFZE_PARAMETER_OPAQUE, UNSUPPORTED_FEATURE);
+    bool has_size = !signature->required_sub_group_size;
+    for (uint32_t i = 0; i < device->is.sub_group_size_count; i++)
+        has_size |= device->is.sub_group_sizes[i] == signature->required_sub_group_size;
+    OFZ_ZE_CHECK(has_size, INVALID_KERNEL_ATTRIBUTE_VALUE);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -199,19 +203,23 @@ static ze_result_t get_properties(ofz_core_kernel *kernel, ze_kernel_properties_
 {
     OFZ_ZE_REQUIRE(kernel, properties);
     const ofz_native_kernel *signature = kernel->launch.signature;
-    uint32_t limit = kernel->limits.max_group_size, width = kernel->module->device->is.simd_width;
-    uint32_t subgroup = limit % width == 0 ? width : 1;
+    const ofz_device_description *is = &kernel->module->device->is;
+    uint32_t limit = kernel->limits.max_group_size, subgroup = signature->required_sub_group_size;
+    if (!subgroup)
+        subgroup = is->sub_group_sizes[0];
+    subgroup = limit % subgroup == 0 ? subgroup : 1;
     OFZ_ZE_ANSWER(properties, .numKernelArgs = (uint32_t)signature->parameters.count,
                   .requiredGroupSizeX = signature->required_local[0],
                   .requiredGroupSizeY = signature->required_local[1],
                   .requiredGroupSizeZ = signature->required_local[2], .maxSubgroupSize = subgroup,
+                  .requiredSubgroupSize = signature->required_sub_group_size,
                   .maxNumSubgroups = limit / subgroup,
                   .localMemSize = kernel->limits.static_local_bytes,
                   .privateMemSize = kernel->limits.private_bytes);
     ze_kernel_preferred_group_size_properties_t *preferred = ofz_find_extension(
         properties->pNext, ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES);
     if (preferred)
-        preferred->preferredMultiple = width;
+        preferred->preferredMultiple = is->simd_width;
     return ZE_RESULT_SUCCESS;
 }
 

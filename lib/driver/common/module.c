@@ -2,6 +2,7 @@
  */
 #include "driver/common/module.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/guest.h"
@@ -24,18 +25,44 @@ static offze_status check_features(const ofz_core_device *device, offze_features
                     ofz_feature_name(missing & -missing), device->is.name);
 }
 
-static offze_status lower(ofz_core_module *module, const ze_module_desc_t *desc)
+/* A kernel that the device cannot run is named in the log, and cannot be created. */
+static offze_status lower(ofz_core_module *module, const ze_module_desc_t *desc, FILE *log)
 {
     ofz_spirv spirv;
+    ofz_omissions omissions = {0};
     OFZ_TRY(ofz_spirv_read(desc->pInputModule, desc->inputSize, &spirv));
+    spirv.options |= ofz_options_parse(desc->pBuildFlags ? desc->pBuildFlags : "");
     offze_status status = check_features(module->device, spirv.features);
     if (status == OFFZE_OK)
         status = ofz_specialize(&spirv, desc->pConstants);
     if (status == OFFZE_OK)
-        status = ofz_driver_backend.lower(module->device->is.device, &spirv, &module->binary,
-                                          &module->binary_size);
+        status =
+            ofz_driver_backend.lower(&spirv, &omissions, &module->binary, &module->binary_size);
+    OFZ_EACH (omission, &omissions)
+        fprintf(log, "the kernel %s is left out: %s\n", omission->kernel, omission->reason);
+    ofz_vector_free(&omissions);
     ofz_spirv_free(&spirv);
     return status;
+}
+
+static ofz_place place_of_data(const ofz_core_module *module)
+{
+    return (ofz_place){ZE_MEMORY_TYPE_SHARED, module->device->is.device};
+}
+
+static offze_status load_data(ofz_core_module *module)
+{
+    const ofz_module_data *data = &module->image.data;
+    void *block;
+    if (data->size == 0)
+        return OFFZE_OK;
+    if (ofz_driver_backend.allocate(place_of_data(module), data->size, OFZ_MODULE_DATA_ALIGNMENT,
+                                    &block) != ZE_RESULT_SUCCESS)
+        return ofz_fail(OFFZE_ERROR_OUT_OF_MEMORY, "no room for the module's %u bytes of variables",
+                        data->size);
+    module->data = block;
+    ofz_module_data_load(data, block);
+    return OFFZE_OK;
 }
 
 static offze_status copy_binary(ofz_core_module *module, const ze_module_desc_t *desc)
@@ -48,19 +75,36 @@ static offze_status copy_binary(ofz_core_module *module, const ze_module_desc_t 
     return OFFZE_OK;
 }
 
-/* Build flags are hints to Intel's compiler, and change nothing here. */
-static offze_status build(ofz_core_module *module, const ze_module_desc_t *desc)
+static offze_status build(ofz_core_module *module, const ze_module_desc_t *desc, FILE *log)
 {
     bool is_native = desc->format == ZE_MODULE_FORMAT_NATIVE;
     bool patches = is_native && ofz_driver_backend.specializes_native_images;
     ofz_backend_module *backend;
-    OFZ_TRY(is_native ? copy_binary(module, desc) : lower(module, desc));
+    OFZ_TRY(is_native ? copy_binary(module, desc) : lower(module, desc, log));
     OFZ_TRY(ofz_native_read(module->binary, module->binary_size, &module->image));
     OFZ_TRY(check_features(module->device, module->image.features));
+    OFZ_TRY(load_data(module));
     OFZ_TRY(ofz_driver_backend.module_create(module->device->is.device, &module->image,
-                                             patches ? desc->pConstants : NULL, &backend));
+                                             module->data, patches ? desc->pConstants : NULL,
+                                             &backend));
     module->backend = backend;
     return OFFZE_OK;
+}
+
+static offze_status build_with_log(ofz_core_module *module, const ze_module_desc_t *desc,
+                                   char **text)
+{
+    size_t length;
+    FILE *log = open_memstream(text, &length);
+    if (!log)
+        return OFFZE_ERROR_OUT_OF_MEMORY;
+    ofz_host_state host;
+    ofz_guest_enter(&host);
+    offze_status status = build(module, desc, log);
+    ofz_guest_leave(&host);
+    if (status != OFFZE_OK)
+        fputs(offze_last_error()->message, log);
+    return fclose(log) == 0 && *text ? status : OFFZE_ERROR_OUT_OF_MEMORY;
 }
 
 static ze_result_t result_of_build(offze_status status, ze_module_format_t format)
@@ -84,6 +128,8 @@ static void discard(ofz_core_module *module)
 {
     if (module->backend)
         ofz_driver_backend.module_destroy(module->backend);
+    if (module->data)
+        ofz_driver_backend.free(place_of_data(module), module->data);
     ofz_native_free(&module->image);
     free(module->binary);
     free(module);
@@ -109,15 +155,12 @@ static ze_result_t create(ze_context_handle_t context, ofz_core_device *device,
     ofz_core_module *made = malloc(sizeof *made);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
     *made = (ofz_core_module){.references = 1, .device = device};
-    ofz_host_state host;
-    ofz_guest_enter(&host);
-    offze_status status = build(made, desc);
-    ofz_guest_leave(&host);
-    if (log) {
-        *log = (void *)strdup(status == OFFZE_OK ? "" : offze_last_error()->message);
-        if (!*log)
-            status = OFFZE_ERROR_OUT_OF_MEMORY;
-    }
+    char *text = NULL;
+    offze_status status = build_with_log(made, desc, &text);
+    if (log)
+        *log = (void *)text;
+    else
+        free(text);
     if (status == OFFZE_OK)
         *module = made;
     else
@@ -158,6 +201,22 @@ static ze_result_t get_properties(ofz_core_module *module, ze_module_properties_
     return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t get_global_pointer(ofz_core_module *module, const char *name, size_t *size,
+                                      void **pointer)
+{
+    OFZ_ZE_REQUIRE(module, name);
+    OFZ_EACH (variable, &module->image.data.variables) {
+        if (strcmp(variable->name, name) != 0)
+            continue;
+        if (size)
+            *size = variable->size;
+        if (pointer)
+            *pointer = module->data + variable->offset;
+        return ZE_RESULT_SUCCESS;
+    }
+    return ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;
+}
+
 static ze_result_t get_log_text(ze_module_build_log_handle_t log, size_t *size, char *text)
 {
     OFZ_ZE_REQUIRE(log, size);
@@ -180,6 +239,7 @@ void ofz_add_module_entries(ofz_entry_points *table)
     entries->pfnGetNativeBinary = get_native_binary;
     entries->pfnGetKernelNames = get_kernel_names;
     entries->pfnGetProperties = get_properties;
+    entries->pfnGetGlobalPointer = get_global_pointer;
     table->ze.ModuleBuildLog.pfnGetString = get_log_text;
     table->ze.ModuleBuildLog.pfnDestroy = destroy_log;
 }

@@ -8,7 +8,8 @@ typedef struct _ze_module_handle_t {
     ofz_core_device *device;
     void *binary;
     size_t binary_size;
-    ofz_native image; /* the binary, read */
+    ofz_native image;    /* the binary, read */
+    unsigned char *data; /* the image's, loaded; or NULL */
     ofz_backend_module *backend;
 } ofz_core_module;
 

@@ -1,13 +1,5 @@
 /* The Level Zero driver for NVIDIA GPUs. */
-#include "compile/lower.h"
 #include "driver/cuda/parts.h"
-
-static offze_status lower(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
-                          size_t *size)
-{
-    (void)device;
-    return ofz_lower_for_cuda(spirv, bytes, size);
-}
 
 const ofz_backend ofz_driver_backend = {
     .uuid = {"offze-cuda"},
@@ -19,7 +11,7 @@ const ofz_backend ofz_driver_backend = {
     .free = ofz_cuda_free,
     .pin = ofz_cuda_pin,
     .unpin = ofz_cuda_unpin,
-    .lower = lower,
+    .lower = ofz_lower_for_cuda,
     .module_create = ofz_cuda_module_create,
     .module_destroy = ofz_cuda_module_destroy,
     .kernel_create = ofz_cuda_kernel_create,

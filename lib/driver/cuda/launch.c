@@ -32,15 +32,6 @@ static CUresult add_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel,
                  : CUDA_SUCCESS;
 }
 
-/* Level Zero has no such number, so it is inferred, as Intel's driver does. */
-static uint32_t dimensions_of(const ofz_launch_command *launch)
-{
-    uint32_t count = 3;
-    while (count > 1 && launch->group_count[count - 1] == 1 && launch->group_size[count - 1] == 1)
-        count--;
-    return count;
-}
-
 /* Moves on to the next grid of the range. False after the last. */
 static bool advance(ofz_ptx_launch *position, const uint32_t extent[3])
 {
@@ -55,7 +46,8 @@ static bool advance(ofz_ptx_launch *position, const uint32_t extent[3])
 
 CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *launch)
 {
-    ofz_ptx_launch position = {.dimensions = dimensions_of(launch)};
+    ofz_ptx_launch position = {.dimensions = ofz_launch_dimensions(launch),
+                               .data = (uintptr_t)launch->kernel->data};
     void *arguments[OFZ_CUDA_MAX_PARAMETERS + 1];
     void **next = arguments;
     /* An ofz_local_argument starts with the offset that the entry takes. */

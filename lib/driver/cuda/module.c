@@ -9,6 +9,7 @@
 struct ofz_backend_module {
     ofz_backend_device *device;
     CUmodule handle;
+    void *data;
     pthread_mutex_t lock; /* over the next two */
     char *ptx;            /* specialized; NULL once the early module has been tried */
     CUmodule early_handle;
@@ -46,7 +47,7 @@ static void free_module(ofz_backend_module *module)
     free(module);
 }
 
-offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native *image,
+offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native *image, void *data,
                                     const ze_module_constants_t *constants,
                                     ofz_backend_module **module)
 {
@@ -55,7 +56,7 @@ offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native
     ofz_backend_module *made = malloc(sizeof *made);
     if (!made)
         return ofz_out_of_memory();
-    *made = (ofz_backend_module){.device = device, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *made = (ofz_backend_module){.device = device, .data = data, .lock = PTHREAD_MUTEX_INITIALIZER};
     offze_status status = compile_specialized(made, image->payload, constants);
     if (status == OFFZE_OK)
         *module = made;
@@ -136,7 +137,8 @@ ze_result_t ofz_cuda_kernel_create(ofz_backend_module *module, const ofz_native_
     *kernel = malloc(sizeof **kernel);
     if (!*kernel)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    **kernel = (ofz_backend_kernel){.function = function, .module = module, .signature = signature};
+    **kernel = (ofz_backend_kernel){
+        .function = function, .module = module, .signature = signature, .data = module->data};
     return ZE_RESULT_SUCCESS;
 }
 

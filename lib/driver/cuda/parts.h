@@ -24,13 +24,14 @@ struct ofz_backend_kernel {
     CUfunction function;
     ofz_backend_module *module;
     const ofz_native_kernel *signature;
+    void *data; /* the module's */
     _Atomic(CUfunction) early_function;
 };
 
 /* The kernel as ofz_ptx_for_early_start has it, compiled at the first call; NULL if that fails. */
 CUfunction ofz_cuda_get_early_function(ofz_backend_kernel *kernel);
 
-offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native *image,
+offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native *image, void *data,
                                     const ze_module_constants_t *constants,
                                     ofz_backend_module **module);
 void ofz_cuda_module_destroy(ofz_backend_module *module);

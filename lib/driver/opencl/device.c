@@ -4,6 +4,8 @@
 
 #include "driver/opencl/opencl.h"
 
+#include <CL/cl_ext.h>
+
 enum { MAX_PLATFORMS = 32, TEXT_CAPACITY = 16384 };
 
 /* Long enough for the loop over a group's items to run as fast as any other loop, and enough groups
@@ -44,11 +46,6 @@ static bool platform_mentions(cl_platform_id platform, cl_platform_info name, co
            strcasestr(text, part);
 }
 
-static bool takes_spirv(cl_device_id id)
-{
-    return mentions(id, CL_DEVICE_IL_VERSION, "SPIR-V");
-}
-
 /* NULL if the device will do. */
 static const char *what_is_lacking(cl_device_id id)
 {
@@ -56,8 +53,9 @@ static const char *what_is_lacking(cl_device_id id)
         return "fine-grained shared virtual memory";
     if (!(number(id, CL_DEVICE_EXECUTION_CAPABILITIES) & CL_EXEC_NATIVE_KERNEL))
         return "native kernels";
-    if (!takes_spirv(id) && !mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_spir"))
-        return "both SPIR-V and SPIR";
+    if (!number(id, CL_DEVICE_COMPILER_AVAILABLE) ||
+        !mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_fp64"))
+        return "a compiler with fp64";
     return NULL;
 }
 
@@ -93,13 +91,22 @@ static offze_status find_cpu(cl_device_id *id, bool *is_pocl)
                     "no OpenCL platform has a CPU device: install PoCL (pocl-opencl-icd)");
 }
 
-static offze_features features_of(cl_device_id id)
+/* PoCL's lack some of the functions, and cannot diverge. */
+static bool find_sub_groups(cl_device_id id, ofz_device_description *is)
 {
-    bool has_atomics = mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_int64_base_atomics") &&
-                       mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_int64_extended_atomics");
-    return (mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_fp64") ? OFFZE_FEATURE_FP64 : 0) |
-           (mentions(id, CL_DEVICE_EXTENSIONS, "cl_khr_fp16") ? OFFZE_FEATURE_FP16 : 0) |
-           (has_atomics ? OFFZE_FEATURE_INT64_ATOMICS : 0);
+    static const char *const needed[] = {"cl_khr_subgroup_shuffle", "cl_khr_subgroup_ballot",
+                                         "cl_khr_subgroup_non_uniform_arithmetic",
+                                         "cl_khr_subgroup_clustered_reduce"};
+    size_t sizes[ZE_SUBGROUPSIZE_COUNT], bytes;
+    for (size_t i = 0; i < OFZ_COUNT(needed); i++)
+        if (!mentions(id, CL_DEVICE_EXTENSIONS, needed[i]))
+            return false;
+    if (clGetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, &bytes) || !bytes)
+        return false;
+    is->sub_group_size_count = (uint32_t)(bytes / sizeof *sizes);
+    for (uint32_t i = 0; i < is->sub_group_size_count; i++)
+        is->sub_group_sizes[i] = (uint32_t)sizes[i];
+    return true;
 }
 
 /* A CPU has no PCI ids, whatever OpenCL says: PoCL gives Intel's for an AMD processor. */
@@ -111,10 +118,12 @@ static void describe(cl_device_id id, ofz_device_description *is)
         .name = "CPU",
         .type = ZE_DEVICE_TYPE_CPU,
         .uuid = {"offze-cpu-device"},
-        .features = features_of(id),
+        .features = OFFZE_FEATURE_FP64 | OFFZE_FEATURE_FP16 | OFFZE_FEATURE_INT64_ATOMICS,
         .is_integrated = true,
         .compute_units = small_number(id, CL_DEVICE_MAX_COMPUTE_UNITS),
         .simd_width = OFZ_MAX(simd_width, 1),
+        .sub_group_size_count = 1,
+        .sub_group_sizes = {1},
         .clock_mhz = small_number(id, CL_DEVICE_MAX_CLOCK_FREQUENCY),
         .memory_bus_bits = 64, /* of one channel; OpenCL does not say how many there are */
         .shares_concurrently = true,
@@ -144,13 +153,16 @@ offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
     the_device.context = clCreateContext(NULL, 1, &the_device.id, NULL, NULL, &error);
     if (error != CL_SUCCESS)
         return ofz_fail(OFFZE_ERROR_NO_DEVICE, "clCreateContext failed with error %d", error);
-    the_device.takes_spirv = takes_spirv(the_device.id);
+    the_device.format_of_1_0 = mentions(the_device.id, CL_DEVICE_IL_VERSION, "SPIR-V")
+                                   ? OFZ_NATIVE_CPU_SPIRV
+                                   : OFZ_NATIVE_CPU_BITCODE;
     /* PoCL's CPU device passes pointers on as they are. Its clSVMAlloc would add only limits of
      * size and alignment, and a list that it searches at every free. */
     the_device.takes_heap = is_pocl || (number(the_device.id, CL_DEVICE_SVM_CAPABILITIES) &
                                         CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
     the_device.memory_bytes = number(the_device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
     describe(the_device.id, &devices[0]);
+    the_device.has_sub_groups = find_sub_groups(the_device.id, &devices[0]);
     *count = 1;
     return OFFZE_OK;
 }

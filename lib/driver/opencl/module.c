@@ -1,12 +1,14 @@
 /* OpenCL programs and kernels. */
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "compile/lower.h"
 #include "driver/opencl/opencl.h"
 
 struct ofz_backend_module {
     ofz_backend_device *device;
+    const ofz_native *image;
+    void *data;
     cl_program program;
 };
 
@@ -19,20 +21,6 @@ struct ofz_backend_kernel {
     } shape;               /* of the latest launch */
     unsigned char bound[]; /* the arguments that OpenCL has */
 };
-
-offze_status ofz_cl_lower(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
-                          size_t *size)
-{
-    if (!device->takes_spirv)
-        return ofz_lower_for_cpu(spirv, bytes, size);
-    void *code;
-    size_t code_size;
-    OFZ_TRY(ofz_spirv_restrict(spirv, ~OFFZE_FEATURE_FPGA_MEMORY, &code, &code_size));
-    offze_status status =
-        ofz_native_write(spirv, OFZ_NATIVE_CPU_SPIRV, code, code_size, bytes, size);
-    free(code);
-    return status;
-}
 
 static offze_status fail_with_log(const ofz_backend_module *module, cl_int error)
 {
@@ -51,27 +39,50 @@ static offze_status fail_with_log(const ofz_backend_module *module, cl_int error
     return OFFZE_ERROR_BUILD;
 }
 
-static offze_status build(ofz_backend_module *module, const ofz_native *image)
+static cl_int build_source(ofz_backend_module *module)
+{
+    const ofz_native *image = module->image;
+    const char *text = image->payload;
+    char flags[2 * sizeof(ofz_build_flags)];
+    cl_int error;
+    snprintf(flags, sizeof flags, "-w -cl-std=%s%s",
+             module->device->has_sub_groups ? "CL2.0 -DNATIVE_SUB_GROUPS" : "CL1.2",
+             ofz_options_to_flags(image->options & ~(ofz_options)OFZ_OPTION_LARGE_REGISTERS).text);
+    module->program =
+        clCreateProgramWithSource(module->device->context, 1, &text, &image->payload_size, &error);
+    return error ? error
+                 : clBuildProgram(module->program, 1, &module->device->id, flags, NULL, NULL);
+}
+
+static cl_int build_image_of_1_0(ofz_backend_module *module)
 {
     const ofz_backend_device *device = module->device;
+    const ofz_native *image = module->image;
     const unsigned char *code = image->payload;
+    bool is_spirv = image->format == OFZ_NATIVE_CPU_SPIRV;
     cl_int error;
-    if (image->format != (device->takes_spirv ? OFZ_NATIVE_CPU_SPIRV : OFZ_NATIVE_CPU_BITCODE))
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
-                        "the native image is not %s, which this OpenCL platform takes",
-                        device->takes_spirv ? "SPIR-V" : "SPIR bitcode");
-    if (device->takes_spirv)
+    if (is_spirv)
         module->program = clCreateProgramWithIL(device->context, code, image->payload_size, &error);
     else
         module->program = clCreateProgramWithBinary(device->context, 1, &device->id,
                                                     &image->payload_size, &code, NULL, &error);
-    if (error == CL_SUCCESS)
-        error = clBuildProgram(module->program, 1, &device->id,
-                               device->takes_spirv ? "" : "-x spir -spir-std=1.2", NULL, NULL);
+    return error ? error
+                 : clBuildProgram(module->program, 1, &device->id,
+                                  is_spirv ? "" : "-x spir -spir-std=1.2", NULL, NULL);
+}
+
+static offze_status build(ofz_backend_module *module)
+{
+    ofz_native_format format = module->image->format;
+    if (format != OFZ_NATIVE_CPU_SOURCE && format != module->device->format_of_1_0)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                        "the native image is not for this OpenCL platform");
+    cl_int error =
+        format == OFZ_NATIVE_CPU_SOURCE ? build_source(module) : build_image_of_1_0(module);
     return error == CL_SUCCESS ? OFFZE_OK : fail_with_log(module, error);
 }
 
-offze_status ofz_cl_module_create(ofz_backend_device *device, const ofz_native *image,
+offze_status ofz_cl_module_create(ofz_backend_device *device, const ofz_native *image, void *data,
                                   const ze_module_constants_t *constants,
                                   ofz_backend_module **module)
 {
@@ -79,8 +90,8 @@ offze_status ofz_cl_module_create(ofz_backend_device *device, const ofz_native *
     ofz_backend_module *made = calloc(1, sizeof *made);
     if (!made)
         return ofz_out_of_memory();
-    made->device = device;
-    offze_status status = build(made, image);
+    *made = (ofz_backend_module){.device = device, .image = image, .data = data};
+    offze_status status = build(made);
     if (status == OFFZE_OK)
         *module = made;
     else
@@ -108,6 +119,19 @@ static size_t items_that_fit_a_stack(uint32_t private_bytes)
     return stack_bytes / 2 / private_bytes;
 }
 
+static cl_kernel create_kernel(const ofz_backend_module *module, const ofz_native_kernel *signature,
+                               cl_int *error)
+{
+    if (module->image->format != OFZ_NATIVE_CPU_SOURCE)
+        return clCreateKernel(module->program, signature->name, error);
+    size_t place = (size_t)(signature - module->image->kernels.items);
+    cl_kernel kernel =
+        clCreateKernel(module->program, ofz_source_entry_name(place, signature->name).text, error);
+    if (kernel) /* if this fails, so does each launch */
+        clSetKernelArgSVMPointer(kernel, (cl_uint)signature->parameters.count, module->data);
+    return kernel;
+}
+
 ze_result_t ofz_cl_kernel_create(ofz_backend_module *module, const ofz_native_kernel *signature,
                                  ofz_backend_kernel **kernel, ofz_kernel_limits *limits)
 {
@@ -117,7 +141,7 @@ ze_result_t ofz_cl_kernel_create(ofz_backend_module *module, const ofz_native_ke
     ofz_backend_kernel *made = malloc(sizeof *made + signature->argument_bytes);
     OFZ_ZE_CHECK(made, OUT_OF_HOST_MEMORY);
     *made = (ofz_backend_kernel){.lock = PTHREAD_MUTEX_INITIALIZER};
-    made->kernel = clCreateKernel(module->program, signature->name, &error);
+    made->kernel = create_kernel(module, signature, &error);
     if (error != CL_SUCCESS) {
         free(made);
         return ofz_cl_result(error);
@@ -171,7 +195,6 @@ static cl_int bind_changed(ofz_backend_kernel *kernel, const ofz_launch_command 
     return CL_SUCCESS;
 }
 
-/* A Level Zero launch always has three dimensions. */
 cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,
                              cl_event *event)
 {
@@ -186,14 +209,17 @@ cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *l
         shape.has_offset |= offset[axis] != 0;
         shape.is_large |= global[axis] >= LARGE_GRID;
     }
+    /* OpenCL has no offset in a dimension that a launch lacks. */
+    cl_uint dimensions =
+        offset[2] ? 3 : OFZ_MAX(ofz_launch_dimensions(launch), offset[1] ? 2u : 1u);
     ofz_backend_kernel *kernel = launch->kernel;
     pthread_mutex_lock(&kernel->lock);
     cl_int error = bind_changed(kernel, launch);
     bool is_new = memcmp(&kernel->shape, &shape, sizeof shape) != 0;
     cl_event launched = NULL;
     if (error == CL_SUCCESS)
-        error = clEnqueueNDRangeKernel(queue, kernel->kernel, 3, offset, global, local, 0, NULL,
-                                       event || is_new ? &launched : NULL);
+        error = clEnqueueNDRangeKernel(queue, kernel->kernel, dimensions, offset, global, local, 0,
+                                       NULL, event || is_new ? &launched : NULL);
     kernel->shape = shape;
     pthread_mutex_unlock(&kernel->lock);
     if (launched && is_new)

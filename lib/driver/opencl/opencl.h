@@ -12,8 +12,9 @@
 struct ofz_backend_device {
     cl_device_id id;
     cl_context context;
-    bool takes_spirv; /* and otherwise SPIR bitcode */
-    bool takes_heap;  /* and otherwise only what clSVMAlloc gave */
+    ofz_native_format format_of_1_0; /* the one of that release that the platform takes */
+    bool has_sub_groups;
+    bool takes_heap; /* and otherwise only what clSVMAlloc gave */
     uint64_t memory_bytes;
 };
 
@@ -45,9 +46,7 @@ offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count);
 ze_result_t ofz_cl_allocate(ofz_place place, size_t size, size_t alignment, void **pointer);
 void ofz_cl_free(ofz_place place, void *pointer);
 
-offze_status ofz_cl_lower(ofz_backend_device *device, const ofz_spirv *spirv, void **bytes,
-                          size_t *size);
-offze_status ofz_cl_module_create(ofz_backend_device *device, const ofz_native *image,
+offze_status ofz_cl_module_create(ofz_backend_device *device, const ofz_native *image, void *data,
                                   const ze_module_constants_t *constants,
                                   ofz_backend_module **module);
 void ofz_cl_module_destroy(ofz_backend_module *module);

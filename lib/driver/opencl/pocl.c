@@ -15,7 +15,7 @@ static const char cache_variable[] = "POCL_CACHE_DIR";
 /* Whether a folder can be written, or could be made. */
 static bool is_writable(const char *folder)
 {
-    char path[PATH_MAX];
+    char path[PATH_MAX + sizeof "/."];
     snprintf(path, sizeof path, "%s/.", folder);
     for (char *slash; access(path, W_OK | X_OK) != 0; *slash = '\0') {
         if (errno != ENOENT)

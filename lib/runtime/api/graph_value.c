@@ -91,7 +91,7 @@ static void replace(ofz_stage *stage, ofz_variable *variable, const offze_arg *a
 {
     ofz_value *value = &variable->launch->values[variable->index];
     void *bytes = value->form == OFZ_VALUE_LARGE ? (void *)value->pointer : &value->bits;
-    if (memcmp(bytes, arg->data, arg->size) == 0)
+    if (!arg->data || memcmp(bytes, arg->data, arg->size) == 0)
         return;
     memcpy(bytes, arg->data, arg->size);
     variable->version = ++stage->version;

@@ -68,8 +68,13 @@ static offze_status read_kernel_limits(offze_device *device)
     memcpy(info->sub_group_sizes, compute.subGroupSizes,
            info->sub_group_size_count * sizeof *info->sub_group_sizes);
 
-    ze_device_module_properties_t module = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES};
+    /* A driver without the extension leaves its struct alone. */
+    ze_float_atomic_ext_properties_t atomics = {.stype =
+                                                    ZE_STRUCTURE_TYPE_FLOAT_ATOMIC_EXT_PROPERTIES};
+    ze_device_module_properties_t module = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES,
+                                            .pNext = &atomics};
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetModuleProperties, device->handle, &module));
+    device->float_atomics = (ofz_float_atomics){atomics.fp32Flags, atomics.fp64Flags};
     info->max_argument_bytes = module.maxArgumentsSize;
     if (module.flags & ZE_DEVICE_MODULE_FLAG_FP64)
         info->features |= OFFZE_FEATURE_FP64;

@@ -6,6 +6,7 @@
 
 #include "runtime/device/context.h"
 #include "runtime/device/pooled_event.h"
+#include "spirv/atomics.h"
 
 /* A queue group. */
 typedef struct ofz_engine {
@@ -24,6 +25,7 @@ struct offze_device {
     ze_device_handle_t handle;
     ofz_engine compute, copy; /* the same, without a copy engine */
     uint64_t timestamp_mask;
+    ofz_float_atomics float_atomics;
     offze_device **sub_devices;
     ofz_event_pool events[OFZ_EVENT_SORTS];
     char name[ZE_MAX_DEVICE_NAME], selector[32];

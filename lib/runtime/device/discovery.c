@@ -12,13 +12,8 @@ static ofz_lock lock = OFZ_LOCK(DISCOVERY); /* guards these two */
 static ofz_source sources[OFZ_SOURCE_COUNT];
 static OFZ_VECTOR(offze_device *) adopted;
 
-static const struct {
-    const char *name, *lacks;
-} about[] = {
-    [OFZ_SOURCE_LOADER] = {"loader", "no Level Zero driver with a device is installed"},
-    [OFZ_SOURCE_CUDA] = {"cuda", "there is no NVIDIA GPU, or no libcuda"},
-    [OFZ_SOURCE_CPU] = {"cpu", "there is no OpenCL runtime for the CPU, such as PoCL"},
-};
+static const char *const names[] = {
+    [OFZ_SOURCE_LOADER] = "loader", [OFZ_SOURCE_CUDA] = "cuda", [OFZ_SOURCE_CPU] = "cpu"};
 
 bool ofz_discovery_has_other_drivers(void)
 {
@@ -150,11 +145,9 @@ static offze_status open_source(ofz_source_id id)
 
     offze_status status = id == OFZ_SOURCE_LOADER
                               ? ofz_ze_open_loader(&source->library)
-                              : ofz_ze_open_bundled(&source->library, about[id].name);
+                              : ofz_ze_open_bundled(&source->library, names[id]);
     if (status == OFFZE_OK)
         status = add_drivers(source);
-    else if (source->library.path)
-        ofz_error_prefix("%s", about[id].lacks);
     if (status != OFFZE_OK)
         forget_drivers(source);
     /* Any other failure may pass, and must not send the user to another device unnoticed. */
@@ -164,7 +157,7 @@ static offze_status open_source(ofz_source_id id)
     OFZ_EACH (device, &source->devices)
         set_selectors(*device);
     source->info = (offze_driver_info){
-        .name = about[id].name,
+        .name = names[id],
         .path = source->library.path ? source->library.path : "",
         .device_count = source->devices.count,
     };

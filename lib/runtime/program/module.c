@@ -94,14 +94,20 @@ static bool suits(const offze_image *image, const offze_program *program,
 static offze_status create_from_spirv(const offze_program *program, offze_device *device,
                                       ze_module_handle_t *module)
 {
-    const ofz_spirv *spirv = &program->bundle.spirv;
-    void *restricted = NULL;
-    size_t size = spirv->word_count * sizeof *spirv->words;
+    ofz_spirv fitted = program->bundle.spirv;
+    void *restricted = NULL, *with_atomics = NULL;
+    size_t size = fitted.word_count * sizeof *fitted.words;
     /* One kernel that the device cannot run would fail the whole module. */
-    if (spirv->features & ~device->info.features)
-        OFZ_TRY(ofz_spirv_restrict(spirv, device->info.features, &restricted, &size));
-    offze_status status = create(program, device, ZE_MODULE_FORMAT_IL_SPIRV,
-                                 restricted ? restricted : spirv->words, size, module);
+    if (fitted.features & ~device->info.features) {
+        OFZ_TRY(ofz_spirv_restrict(&fitted, device->info.features, &restricted, &size));
+        fitted = (ofz_spirv){.words = restricted, .word_count = size / sizeof *fitted.words};
+    }
+    offze_status status =
+        ofz_spirv_use_float_atomics(&fitted, device->float_atomics, &with_atomics, &size);
+    if (status == OFFZE_OK)
+        status = create(program, device, ZE_MODULE_FORMAT_IL_SPIRV,
+                        with_atomics ? with_atomics : fitted.words, size, module);
+    free(with_atomics);
     free(restricted);
     return status;
 }
@@ -184,8 +190,12 @@ static offze_status check_device(const offze_kernel *kernel, const offze_device 
                         ofz_feature_name(missing & -missing), device->name);
     uint32_t required = kernel->required_sub_group_size;
     if (required && !has_sub_group_size(&device->info, required))
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it requires sub-groups of %u, which %s lacks",
-                        required, device->name);
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it requires sub-groups of %u, which %s lacks%s",
+                        required, device->name,
+                        device->info.backend == OFFZE_BACKEND_CPU
+                            ? "; Intel's CPU runtime for OpenCL has sizes from 4 to 64, and "
+                              "OFFZE_OPENCL_PLATFORM=intel chooses it"
+                            : "");
     size_t bytes = 0;
     for (size_t i = 0; kernel->parameters && i < kernel->info.parameter_count; i++) {
         const offze_parameter *parameter = &kernel->parameters[i].info;
@@ -221,6 +231,10 @@ static offze_status create_kernel(offze_kernel *kernel, offze_device *device,
     ofz_guest_hold_traps(&host);
     offze_status status = OFZ_ZE(device->ze, zeKernelCreate, module, &desc, handle);
     ofz_guest_restore_traps(&host);
+    if (status != OFFZE_OK && offze_last_error()->ze_result == ZE_RESULT_ERROR_INVALID_KERNEL_NAME)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                        "it uses what %s lacks; `offze compile` says what, in a warning",
+                        device->name);
     return status;
 }
 

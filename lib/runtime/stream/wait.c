@@ -30,12 +30,12 @@ void ofz_wait_wake_sleepers(ofz_stream *stream)
 }
 
 /* Follows the workers that are blocked on each other, starting with this one. */
-static bool awaits_itself(void)
+static bool awaits_itself(const ofz_stream *own)
 {
     enum { MAX_CHAIN = 4096 }; /* ends a walk into a cycle of others */
-    ofz_point point = role.stream->backlog.awaited;
+    ofz_point point = own->backlog.awaited;
     for (int i = 0; i < MAX_CHAIN && point.stream && !ofz_point_is_issued(point); i++) {
-        if (point.stream == role.stream)
+        if (point.stream == own)
             return true;
         point = point.stream->backlog.awaited;
     }
@@ -47,7 +47,7 @@ static offze_status sleep_until_issued(ofz_point point, uint64_t deadline)
     ofz_stream *stream = point.stream;
     while (!ofz_point_is_issued(point)) {
         uint64_t now = ofz_now();
-        if (role.in_task && awaits_itself())
+        if (role.in_task && role.stream && awaits_itself(role.stream))
             return ofz_fail(OFFZE_ERROR_DEADLOCK,
                             "a host task of %s waits for work on %s that waits for the task",
                             role.stream->name, stream->name);

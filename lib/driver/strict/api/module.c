@@ -50,7 +50,9 @@ static ze_result_t read_signatures(strict_module *module)
 
 static ze_result_t build(strict_module *module, const ze_module_desc_t *desc, build_log *log)
 {
-    uint32_t version = spirv_version(desc), limit = ofz_strict_profile.spirv_version;
+    /* Intel's old driver reports 1.2, and builds the sub-group functions of 1.3. */
+    uint32_t limit = OFZ_MAX(ofz_strict_profile.spirv_version, ZE_MAKE_VERSION(1u, 3u));
+    uint32_t version = spirv_version(desc);
     if (version > limit) {
         snprintf(log->refusal, sizeof log->refusal,
                  "the module is SPIR-V %u.%u, and the device takes up to %u.%u", version >> 16,

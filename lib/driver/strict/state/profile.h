@@ -19,7 +19,7 @@ enum {
 typedef struct strict_profile {
     const char *name;
     ze_api_version_t api_version;
-    uint32_t spirv_version;
+    uint32_t spirv_version; /* that it reports */
     bool has_fp64;
     bool has_old_checks; /* of a pointer to NULL, and of chained structures */
     bool backs_late;     /* device memory runs out only when it is made resident, or is used */

@@ -1,0 +1,57 @@
+#include "compile/ptx/finish.h"
+
+#include "image/ptx.h"
+#include "spirv/code.h"
+
+static char *without_comment_and_blanks(char *line)
+{
+    line += strspn(line, " \t");
+    char *end = ofz_starts_with(line, ".file") ? NULL : strstr(line, "//");
+    if (!end)
+        end = strchr(line, '\0');
+    while (end > line && strchr(" \t", end[-1]))
+        end--;
+    *end = '\0';
+    return line;
+}
+
+/* Gives the kernel whose entry the line starts, or NULL. */
+static const ofz_spirv_kernel *find_entry(const char *line, const ofz_native_contents *contents)
+{
+    static const char start[] = ".visible .entry " OFZ_SOURCE_ENTRY_PREFIX;
+    size_t number =
+        ofz_starts_with(line, start) ? strtoul(line + strlen(start), NULL, 10) : SIZE_MAX;
+    return number < contents->kernels.count ? contents->kernels.items[number] : NULL;
+}
+
+static offze_status put_entry(FILE *out, const ofz_spirv_kernel *kernel)
+{
+    char *name = ofz_ptx_entry_name(kernel->name);
+    if (!name)
+        return ofz_out_of_memory();
+    fprintf(out, ".visible .entry %s(\n", name);
+    free(name);
+    return OFFZE_OK;
+}
+
+offze_status ofz_ptx_finish(FILE *out, char *assembly, const ofz_native_contents *contents)
+{
+    const uint32_t *required = NULL;
+    for (char *line; (line = strsep(&assembly, "\n"));) {
+        line = without_comment_and_blanks(line);
+        const ofz_spirv_kernel *kernel = find_entry(line, contents);
+        if (ofz_starts_with(line, ".extern .func") && !strstr(line, " vprintf"))
+            return ofz_fail(OFFZE_ERROR_BUILD, "the installed libclc lacks %s",
+                            strrchr(line, ' ') + 1);
+        /* Knowing the group's size, ptxas never takes more registers than it leaves room for. */
+        if (required && required[0] && strcmp(line, "{") == 0)
+            fprintf(out, ".reqntid %u, %u, %u\n", required[0], required[1], required[2]);
+        if (kernel || strcmp(line, "{") == 0)
+            required = kernel ? kernel->required_local : NULL;
+        if (kernel)
+            OFZ_TRY(put_entry(out, kernel));
+        else if (*line)
+            fprintf(out, "%s\n", line);
+    }
+    return OFFZE_OK;
+}

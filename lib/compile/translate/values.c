@@ -1,0 +1,107 @@
+/* Values as expressions: results, constants and addresses. */
+#include <ctype.h>
+
+#include "compile/translate/translator.h"
+#include "image/ptx.h"
+
+void ofz_want(ofz_translator *self, const ofz_definition *definition)
+{
+    if (ofz_note_of(self, definition)->is_wanted)
+        return;
+    if (ofz_vector_push(&self->wanted, definition) == OFFZE_OK)
+        ofz_note_of(self, definition)->is_wanted = true;
+    else
+        self->status = OFFZE_ERROR_OUT_OF_MEMORY;
+}
+
+void ofz_put_string(ofz_translator *self, const void *bytes, size_t size)
+{
+    const unsigned char *byte = bytes;
+    fputc('"', self->out);
+    for (; size > 0; size--, byte++)
+        fprintf(self->out, *byte < 0x80 && isalnum(*byte) ? "%c" : "\\%03o", *byte);
+    fputc('"', self->out);
+}
+
+static void put_scalar(ofz_translator *self, const ofz_definition *constant)
+{
+    const ofz_definition *type = ofz_type(self, constant);
+    bool is_true =
+        ofz_spirv_is(constant, SpvOpConstantTrue) || ofz_spirv_is(constant, SpvOpSpecConstantTrue);
+    unsigned long long bits = ofz_spirv_integer(constant) | is_true;
+    fputs("AS(", self->out);
+    ofz_put_type(self, type);
+    fprintf(self->out, ", (u%zu)", 8 * type->size);
+    if (constant->detail && self->target->keeps_constants_open)
+        fprintf(self->out, "SPECIALIZED(\"" OFZ_PTX_CONSTANT "\"))", bits,
+                ofz_spirv_word(constant->detail, 3), (unsigned)type->size);
+    else
+        fprintf(self->out, "%#llxul)", bits);
+}
+
+static void put_zero(ofz_translator *self, const ofz_definition *type)
+{
+    fputs("((", self->out);
+    ofz_put_type(self, type);
+    fputs(ofz_is_aggregate(type) ? "){{0}})" : ")0)", self->out);
+}
+
+static void put_computed(ofz_translator *self, const ofz_definition *constant)
+{
+    if (constant == self->computed) {
+        fputs("result", self->out);
+        return;
+    }
+    if (self->computed && constant > self->computed)
+        ofz_refuse(self, "constant %u is used before it is defined", ofz_id(constant));
+    ofz_want(self, constant);
+    ofz_put_function_name(self, constant);
+    fputs("(c)", self->out);
+}
+
+void ofz_put_value(ofz_translator *self, const ofz_definition *value)
+{
+    switch (ofz_spirv_op(value->code)) {
+    case SpvOpConstant:
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpSpecConstant:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse:
+        put_scalar(self, value);
+        break;
+    case SpvOpConstantNull:
+    case SpvOpUndef:
+        put_zero(self, ofz_type(self, value));
+        break;
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite:
+    case SpvOpSpecConstantOp:
+        put_computed(self, value);
+        break;
+    case SpvOpVariable:
+        if (value->owner == value)
+            ofz_put_variable(self, value);
+        else
+            fprintf(self->out, "((PRIVATE u8 *)&m%u)", ofz_id(value));
+        break;
+    default:
+        if (ofz_spirv_is(value, SpvOpFunction))
+            ofz_refuse(self, "it uses a pointer to a function");
+        else if (value->owner == value)
+            ofz_refuse(self, "it uses a sampler or another unknown constant");
+        fprintf(self->out, "v%u", ofz_id(value));
+    }
+}
+
+void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t lane)
+{
+    bool is_part = lane < OFZ_ALL_LANES && ofz_lanes(ofz_type(self, value)) > 1;
+    if (is_part && ofz_spirv_is(value, SpvOpConstantComposite)) {
+        ofz_put_value(self, ofz_part(self, value, 3 + lane));
+        return;
+    }
+    ofz_put_value(self, value);
+    if (is_part)
+        fprintf(self->out, ".s%x", lane);
+}

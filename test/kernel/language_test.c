@@ -1,0 +1,95 @@
+/* The language that people bring. The right values follow from OpenCL's specification. */
+#include "support/fixture.h"
+#include "support/host.h"
+
+#include "language.offze.h"
+#include "templates.offze.h"
+
+enum { VALUES = 8 };
+
+typedef struct language_case {
+    const char *kernel;
+    size_t items; /* of the one group */
+    int64_t in[VALUES], out[VALUES];
+} language_case;
+
+static const language_case cases[] = {
+    {"generic_pointers", 1, {5, 6}, {15, 30, 100, 10, 1, 6}},
+    {"c11_atomics", 40, {0}, {39 * 40 / 2, -39, (INT64_C(1) << 40) - 1, 1, 80}},
+    {"work_group_functions", 37, {0}, {36 * 37 / 2, 34 * 35 / 2, -15, 1, 18, -1}},
+    {"count_call", 1, {0}, {41}},
+    {"count_call", 1, {0}, {42}},
+    {"read_count", 1, {0}, {42}},
+    {"tables", 1, {0, 1, 2, 999999}, {3, 50, 1, 9, 7, 3}},
+    /* 1.5, 4 and 2^-24; 2051 lies between 2050 and 2052. */
+    {"halves",
+     1,
+     {0x3e00, 0x4400, 1, 2051},
+     {0x4580, 0x3600, 0x44600, 0x4000, 0x3e01, 0x6801, 0x6802, 2}},
+    {"packed_structs", 1, {0x0123456789abcdef}, {0x0123456789abcdef}},
+    {"fence_flags_in_a_variable", 2, {1}, {1}},
+    {"division_by_zero", 1, {7, 0, INT64_MIN, -1}, {1}},
+    {"macros_and_dimensions", 1, {0}, {300, 1}},
+    {"templates_and_lambdas", 1, {2, 3, 4}, {24, 13}},
+    {"own_functions_keep_their_names", 1, {100, 2, 3}, {212, 13, 5, 101}},
+};
+
+static offze_kernel *find_kernel(const char *name)
+{
+    offze_program *program;
+    offze_kernel *kernel;
+    assert_ok(language_get_program(&program));
+    if (offze_program_find_kernel(program, name, &kernel) == OFFZE_OK)
+        return kernel;
+    assert_ok(templates_get_program(&program));
+    assert_ok(offze_program_find_kernel(program, name, &kernel));
+    return kernel;
+}
+
+static void each_case_gives_its_values(void **state)
+{
+    int64_t *in = new_memory(selected_device(), OFFZE_MEMORY_PINNED, sizeof cases->in);
+    int64_t *out = new_memory(selected_device(), OFFZE_MEMORY_PINNED, sizeof cases->out);
+    for (const language_case *each = cases; each < cases + COUNT_OF(cases); each++) {
+        offze_range items = OFFZE_RANGE(each->items);
+        memcpy(in, each->in, sizeof each->in);
+        memset(out, 0, sizeof each->out);
+        assert_ok(offze_queue_launch(*state, find_kernel(each->kernel),
+                                     OFFZE_ND_RANGE(.global = items, .local = items),
+                                     (offze_arg[]){OFFZE_POINTER(out), OFFZE_POINTER(in)}, 2));
+        assert_ok(offze_queue_wait(*state));
+        for (size_t i = 0; i < VALUES; i++)
+            if (out[i] != each->out[i])
+                fail_now("%s: value %zu is %#lx, not %#lx", each->kernel, i, out[i], each->out[i]);
+    }
+    assert_ok(offze_memory_free(in));
+    assert_ok(offze_memory_free(out));
+}
+
+static void each_item_has_its_own_aligned_copy_of_a_struct(void **state)
+{
+    struct {
+        int32_t value;
+    } first = {1};
+    struct {
+        _Alignas(64) int64_t value;
+        int32_t other;
+    } second = {20, 300};
+    int64_t *out = new_memory(selected_device(), OFFZE_MEMORY_PINNED, 4 * sizeof *out);
+    assert_ok(take_structs_launch(*state,
+                                  OFFZE_ND_RANGE(.global = OFFZE_RANGE(4), .local = OFFZE_RANGE(4)),
+                                  out, first, second));
+    assert_ok(offze_queue_wait(*state));
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(out[i], 321 + i);
+    assert_ok(offze_memory_free(out));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        queue_test(each_case_gives_its_values),
+        queue_test(each_item_has_its_own_aligned_copy_of_a_struct),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

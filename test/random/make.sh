@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# usage: make.sh OFFZE GENERATE FIRST COUNT BUNDLE
+# Makes a bundle of COUNT kernels of ten random programs each, and BUNDLE.expected, which has what
+# the host's compiler makes them give. BUNDLE.cl has their source.
+set -euo pipefail
+[ $# = 5 ] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
+here=$(dirname "$0") bundle=$5
+
+"$2" "$3" "$4" >"$bundle.cl"
+"${CC:-cc}" -w -O0 -fsigned-char -ffp-contract=off -frounding-math -I"$here" "$here/expect.c" \
+    -x c "$bundle.cl" -o "$bundle.host" -lm
+"$bundle.host" >"$bundle.expected"
+rm "$bundle.host"
+"$1" compile -w -cl-fp32-correctly-rounded-divide-sqrt -I"$here" "$bundle.cl" -o "$bundle"

@@ -1,4 +1,6 @@
 /* Reductions, one kernel for each type. Signed integers go through the unsigned kernels. */
+#include <offze/kernel/sub_group.h>
+
 #include "reduce_shape.h"
 
 /* Or else the two loops of a dot product could round differently. */

@@ -25,7 +25,7 @@
 #define FOLD(a, b) (mode == OFZ_REDUCE_LEAST ? LESSER(a, b) : (a) + (b))
 #define TERM(x, y) (mode == OFZ_REDUCE_PRODUCTS ? (x) * (y) : FLIP(x))
 
-/* `count` is in elements, and `share` in vectors. The group size is a power of two. */
+/* `count` is in elements, and `share` in vectors. */
 kernel void JOIN(reduce_, T)(global const void *x, global const void *y, ulong count, ulong share,
                              uint mode, T flip, global void *results)
 {
@@ -74,18 +74,19 @@ kernel void JOIN(reduce_, T)(global const void *x, global const void *y, ulong c
         value = FOLD(value, term);
     }
 
-    /* One barrier a step is enough: a step reads the upper half, the next only the lower. */
-    local T values[OFZ_REDUCE_MAX_GROUP_SIZE];
+    /* Only one work-item needs the total, so this is half of what offze/kernel/group.h does. */
+    local T parts[OFZ_REDUCE_MAX_GROUP_SIZE];
+    value = mode == OFZ_REDUCE_LEAST ? sub_group_reduce_min(value) : sub_group_reduce_add(value);
+    if (get_sub_group_local_id() == 0)
+        parts[get_sub_group_id()] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (item > 0)
+        return;
+    value = parts[0];
 #pragma nounroll
-    for (uint half_count = items / 2; half_count > 0; half_count /= 2) {
-        if (item < 2 * half_count)
-            values[item] = value;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (item < half_count)
-            value = FOLD(value, values[item + half_count]);
-    }
-    if (item == 0)
-        ((global T *)results)[get_group_id(0)] = FLIP(value);
+    for (uint other = 1; other < get_num_sub_groups(); other++)
+        value = FOLD(value, parts[other]);
+    ((global T *)results)[get_group_id(0)] = FLIP(value);
 }
 
 #undef T

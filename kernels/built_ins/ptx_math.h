@@ -12,20 +12,6 @@
         return expression;                                                                         \
     }
 
-#define CLANG_UNARY(name)                                                                          \
-    UNARY(f32, name, __builtin_##name##f(x)) UNARY(f64, name, __builtin_##name(x))
-#define CLANG_BINARY(name)                                                                         \
-    BINARY(f32, name, __builtin_##name##f(x, y)) BINARY(f64, name, __builtin_##name(x, y))
-
-CLANG_UNARY(sqrt)
-CLANG_UNARY(fabs)
-CLANG_UNARY(floor)
-CLANG_UNARY(ceil)
-CLANG_UNARY(trunc)
-CLANG_UNARY(rint)
-CLANG_BINARY(fmin)
-CLANG_BINARY(fmax)
-CLANG_BINARY(copysign)
 UNARY(f32, rsqrt, __nvvm_rsqrt_approx_f(x))
 UNARY(f64, rsqrt, __nvvm_rsqrt_approx_d(x))
 
@@ -33,16 +19,6 @@ OVERLOAD u64 mul_hi(u64 x, u64 y)
 {
     __asm__("mul.hi.u64 %0, %0, %1;" : "+l"(x) : "l"(y));
     return x;
-}
-
-OVERLOAD f32 fma(f32 x, f32 y, f32 z)
-{
-    return __builtin_fmaf(x, y, z);
-}
-
-OVERLOAD f64 fma(f64 x, f64 y, f64 z)
-{
-    return __builtin_fma(x, y, z);
 }
 
 #define LOG2_OF_10 0x1.a934fp+1f

@@ -54,3 +54,28 @@ TYPES(double, f64)
 #define COMBINE_and(a, b) ((a) & (b))
 #define COMBINE_or(a, b) ((a) | (b))
 #define COMBINE_xor(a, b) ((a) ^ (b))
+
+/* These are an instruction or two of any processor. PoCL's own rint is wrong from 2^31 on. */
+#define EXACT(name, x, ...)                                                                        \
+    __builtin_choose_expr(sizeof(x) == sizeof(f32), __builtin_##name##f(x, ##__VA_ARGS__),         \
+                          __builtin_##name(x, ##__VA_ARGS__))
+#undef sqrt
+#undef fabs
+#undef floor
+#undef ceil
+#undef trunc
+#undef rint
+#undef fmin
+#undef fmax
+#undef copysign
+#undef fma
+#define sqrt(...) EXACT(sqrt, __VA_ARGS__)
+#define fabs(...) EXACT(fabs, __VA_ARGS__)
+#define floor(...) EXACT(floor, __VA_ARGS__)
+#define ceil(...) EXACT(ceil, __VA_ARGS__)
+#define trunc(...) EXACT(trunc, __VA_ARGS__)
+#define rint(...) EXACT(rint, __VA_ARGS__)
+#define fmin(...) EXACT(fmin, __VA_ARGS__)
+#define fmax(...) EXACT(fmax, __VA_ARGS__)
+#define copysign(...) EXACT(copysign, __VA_ARGS__)
+#define fma(...) EXACT(fma, __VA_ARGS__)

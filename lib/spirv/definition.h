@@ -11,7 +11,8 @@ enum {
     OFZ_NEEDS_PRINTF = 1 << 13,
     OFZ_NEEDS_GROUP = 1 << 12,
     OFZ_NEEDS_RANGE = 1 << 11,
-    OFZ_NEEDS_DEBUG_INFO = 1 << 10 /* this one stays where it is set */
+    OFZ_NEEDS_OFFSET = 1 << 10,
+    OFZ_NEEDS_DEBUG_INFO = 1 << 9 /* this one stays where it is set */
 };
 
 enum {

@@ -44,6 +44,7 @@ typedef struct ofz_spirv_kernel {
      * group or sub-group, a local or group id or size, or a size that it requires. */
     bool uses_group;
     bool reads_range; /* the global size, the global linear id or the number of dimensions */
+    bool reads_offset;
 } ofz_spirv_kernel;
 
 typedef struct ofz_spirv_constant {

@@ -78,6 +78,7 @@ static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module
                                .uses_atomics = function->needs & OFZ_NEEDS_ATOMICS,
                                .prints = function->needs & OFZ_NEEDS_PRINTF,
                                .reads_range = function->needs & OFZ_NEEDS_RANGE,
+                               .reads_offset = function->needs & OFZ_NEEDS_OFFSET,
                                .required_sub_group_size = function->literal,
                                .follows_pointers = function->needs & OFZ_NEEDS_POINTER_FOLLOWING};
         read_group_size(index, function->detail, kernel->required_local);

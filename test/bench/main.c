@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/vector.h"
 #include "gpu.h"
+#include "plain.h"
 
 #define WORKLOAD(name, workload, devices, peer, contestant)                                        \
     {                                                                                              \
@@ -15,6 +16,8 @@
 #define KERNEL(name, workload)                                                                     \
     WORKLOAD(name, workload, BENCH_ON_CPU, "OpenMP", "openmp"),                                    \
         WORKLOAD(name, workload, BENCH_ON_CUDA, "nvcc", "cuda")
+
+#define PLAIN(name, ...) {#name, "nvcc", BENCH_ON_CUDA, .measure = bench_measure_plain},
 
 static const bench_row rows[] = {
     WORKLOAD("launch", BENCH_LAUNCH, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
@@ -39,7 +42,7 @@ static const bench_row rows[] = {
     {"alloc", "cudaMallocAsync", BENCH_ON_CUDA, .measure = bench_measure_alloc},
     {"live_buffers", "offze, 10 buffers", BENCH_ON_ANY, .measure = bench_measure_live_buffers},
     {"record", "offze, 1000 nodes", BENCH_ON_ANY, .measure = bench_measure_recording},
-};
+    BENCH_PLAIN_KERNELS(PLAIN)};
 
 static const char usage[] =
     "usage: offze-bench [--json] [--quick] [ROW]...\n"

@@ -75,6 +75,53 @@ static void chosen_groups_divide_any_range(void **state)
 }
 
 /* Level Zero keeps the offset on the kernel, so a launch without one must follow one with it. */
+static void check_stamps(offze_queue *queue, size_t width, size_t height)
+{
+    enum { MARGIN = 3 };
+    const size_t row = width + 2 * MARGIN, count = row * (height + 2 * MARGIN);
+    const offze_nd_range *range =
+        OFFZE_ND_RANGE(.global = OFFZE_RANGE(width, height), .offset = OFFZE_RANGE(MARGIN, MARGIN));
+    uint32_t *visits = new_memory(selected_device(), OFFZE_MEMORY_PINNED, count * sizeof *visits);
+    offze_graph *graph;
+    memset(visits, 0, count * sizeof *visits);
+    assert_ok(stamp_launch(queue, range, visits, row, 1));
+    assert_ok(stamp_launch(queue, range, visits, row, 2));
+    assert_ok(offze_queue_begin_graph(queue));
+    assert_ok(stamp_launch(queue, range, visits, row, 4));
+    assert_ok(offze_queue_end_graph(queue, &graph));
+    for (uint32_t amount = 8; amount <= 32; amount *= 2) {
+        assert_ok(offze_graph_replay(graph));
+        assert_ok(offze_queue_wait(queue));
+        assert_ok(offze_graph_set_value(graph, NULL, "amount", OFFZE_VALUE(uint32_t, amount)));
+    }
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(visits[i], i % row - MARGIN < width && i / row - MARGIN < height ? 31 : 0);
+    assert_ok(offze_graph_destroy(graph));
+    assert_ok(offze_memory_free(visits));
+}
+
+static size_t traced_group;
+
+static void note_group(const offze_trace_record *record, void *unused)
+{
+    (void)unused;
+    if (record->local.dims)
+        traced_group = offze_range_count(record->local);
+}
+
+static void a_prime_extent_runs_exactly_its_items_in_good_groups(void **state)
+{
+    static const size_t shapes[][2] = {{100003, 1}, {397, 601}, {2, 20011}, {8209, 7}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        check_stamps(*state, shapes[i][0], shapes[i][1]);
+    assert_ok(offze_trace_subscribe(note_group, NULL));
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        check_stamps(*state, shapes[i][0], shapes[i][1]);
+        assert_true(traced_group >= 32);
+    }
+    assert_ok(offze_trace_unsubscribe(note_group, NULL));
+}
+
 static void offset_shifts_global_ids_only(void **state)
 {
     offze_nd_range range =
@@ -265,6 +312,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         queue_test(given_groups_in_every_dimension),
         queue_test(chosen_groups_divide_any_range),
+        queue_test(a_prime_extent_runs_exactly_its_items_in_good_groups),
         queue_test(offset_shifts_global_ids_only),
         queue_test(padding_rounds_up_to_whole_groups),
         queue_test(more_than_65535_groups_in_y_and_z),

@@ -8,37 +8,52 @@
  *
  * They hold barriers, so every work-item of the group must make the same call. `scratch` has an
  * element for each work-item (a broadcast needs one in all), and is free again on return. Scans go
- * by local linear id. Values are combined in an order that depends on the group's size alone. */
+ * by local linear id. For one kernel, device and size of group, values are always combined in the
+ * same order. */
 #ifndef OFFZE_KERNEL_GROUP_H
 #define OFFZE_KERNEL_GROUP_H
 
 #include <offze/kernel/ids.h>
+#include <offze/kernel/sub_group.h>
 
 #define OFFZE_DETAIL_GROUP_FUNCTION static inline __attribute__((overloadable, always_inline))
 #define OFFZE_DETAIL_SUM(a, b) ((a) + (b))
 
-/* The loops run at least once. PoCL copies all the code after a barrier that may be skipped, so its
- * compile time would double with each call. */
-#define OFFZE_DETAIL_REDUCE(T, op, combine)                                                        \
+/* Each sub-group folds its own values. If there are few, every work-item folds their results, and
+ * otherwise the first sub-group does. Where sub-groups have a size of 1 the choice is known at
+ * compile time, which matters to PoCL: it copies all the code after a barrier that may be skipped.
+ */
+#define OFFZE_DETAIL_REDUCE(T, op, combine, in_sub_group, identity)                                \
     OFFZE_DETAIL_GROUP_FUNCTION T offze_group_reduce_##op(T value, local T *scratch)               \
     {                                                                                              \
-        const uint item = (uint)offze_local_linear_id();                                           \
-        scratch[item] = value;                                                                     \
+        const uint lane = get_sub_group_local_id(), count = get_num_sub_groups();                  \
+        value = in_sub_group(value);                                                               \
+        if (lane == 0)                                                                             \
+            scratch[get_sub_group_id()] = value;                                                   \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        uint left = (uint)offze_local_linear_range();                                              \
-        do {                                                                                       \
-            if (item < left / 2)                                                                   \
-                scratch[item] = combine(scratch[item], scratch[item + (left + 1) / 2]);            \
+        if (get_max_sub_group_size() > 1 && count <= 8) {                                          \
+            value = scratch[0];                                                                    \
+            for (uint i = 1; i < 8; i++)                                                           \
+                value = i < count ? combine(value, scratch[i]) : value;                            \
+        } else {                                                                                   \
+            if (get_sub_group_id() == 0) {                                                         \
+                value = lane < count ? scratch[lane] : identity;                                   \
+                for (uint i = lane + get_sub_group_size(); i < count; i += get_sub_group_size())   \
+                    value = combine(value, scratch[i]);                                            \
+                value = in_sub_group(value);                                                       \
+                if (lane == 0)                                                                     \
+                    scratch[0] = value;                                                            \
+            }                                                                                      \
             barrier(CLK_LOCAL_MEM_FENCE);                                                          \
-            left = (left + 1) / 2;                                                                 \
-        } while (left > 1);                                                                        \
-        value = scratch[0];                                                                        \
+            value = scratch[0];                                                                    \
+        }                                                                                          \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
         return value;                                                                              \
     }
 
 /* Sklansky's scan: in a step, the upper half of each block takes in the last element of the lower
- * half. No element is both read and written, so one barrier a step is enough. */
+ * half. No element is both read and written, so one barrier a step is enough. Sub-groups are of no
+ * use here, since nothing promises that they follow the order of linear ids. */
 #define OFFZE_DETAIL_SCANS(T, op, combine, identity)                                               \
     OFFZE_DETAIL_GROUP_FUNCTION T offze_detail_scan_##op(T value, local T *scratch, uint behind)   \
     {                                                                                              \
@@ -77,9 +92,9 @@
     }
 
 #define OFFZE_DETAIL_GROUP_FUNCTIONS(T, lesser, greater, lowest, highest)                          \
-    OFFZE_DETAIL_REDUCE(T, sum, OFFZE_DETAIL_SUM)                                                  \
-    OFFZE_DETAIL_REDUCE(T, min, lesser)                                                            \
-    OFFZE_DETAIL_REDUCE(T, max, greater)                                                           \
+    OFFZE_DETAIL_REDUCE(T, sum, OFFZE_DETAIL_SUM, sub_group_reduce_add, 0)                         \
+    OFFZE_DETAIL_REDUCE(T, min, lesser, sub_group_reduce_min, highest)                             \
+    OFFZE_DETAIL_REDUCE(T, max, greater, sub_group_reduce_max, lowest)                             \
     OFFZE_DETAIL_SCANS(T, sum, OFFZE_DETAIL_SUM, 0)                                                \
     OFFZE_DETAIL_SCANS(T, min, lesser, highest)                                                    \
     OFFZE_DETAIL_SCANS(T, max, greater, lowest)                                                    \

@@ -15,6 +15,15 @@ static char *without_comment_and_blanks(char *line)
     return line;
 }
 
+/* Of an instruction, whose operands need no blanks between them. */
+static void put_squeezed(FILE *out, const char *line)
+{
+    for (const char *at = line; *at; at++)
+        if (*line == '.' || !(*at == '\t' ? at[-1] == ' ' : *at == ' ' && at[-1] == ','))
+            fputc(*at, out);
+    fputc('\n', out);
+}
+
 /* Gives the kernel whose entry the line starts, or NULL. */
 static const ofz_spirv_kernel *find_entry(const char *line, const ofz_native_contents *contents)
 {
@@ -51,7 +60,7 @@ offze_status ofz_ptx_finish(FILE *out, char *assembly, const ofz_native_contents
         if (kernel)
             OFZ_TRY(put_entry(out, kernel));
         else if (*line)
-            fprintf(out, "%s\n", line);
+            put_squeezed(out, line);
     }
     return OFFZE_OK;
 }

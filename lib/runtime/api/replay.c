@@ -142,12 +142,21 @@ static offze_status take_command_id(ofz_stage *stage, const ofz_command *command
     return OFFZE_OK;
 }
 
+/* A variable has one id, and so cannot be in a launch of two parts. */
+static bool suits_mutable_list(const ofz_stage *stage)
+{
+    OFZ_EACH (variable, &stage->variables)
+        if (variable->launch->geometry.rest)
+            return false;
+    return stage->variables.count != 0;
+}
+
 /* With the stream's lock held, since the kernels' handles are the stream's. */
 __attribute__((noinline)) static offze_status build(ofz_stream *stream, ofz_stage *stage)
 {
     ofz_batch *batch = &stage->chosen->batch;
     ofz_runner *runner = ofz_stream_appends_lists(stream) ? NULL : &stream->runner;
-    OFZ_TRY(ofz_batch_open(batch, stream->device, runner, stage->variables.count != 0));
+    OFZ_TRY(ofz_batch_open(batch, stream->device, runner, suits_mutable_list(stage)));
     if (runner) /* after earlier lists of the command queue */
         OFZ_TRY(ofz_list_barrier(&batch->list, NULL));
     for (const ofz_submission *node = stage->nodes; node < stage->nodes + stage->count; node++) {

@@ -35,7 +35,8 @@ offze_status ofz_batch_open(ofz_batch *batch, offze_device *device, ofz_runner *
 {
     if (runner && !batch->fence)
         OFZ_TRY(add_fence(batch, runner));
-    if (wants_mutable && device->info.has_mutable_lists) /* it cannot become so afterwards */
+    /* A list is mutable, or not, from its creation on. */
+    if (batch->list.is_mutable || (wants_mutable && device->info.has_mutable_lists))
         ofz_list_destroy(&batch->list);
     if (!batch->list.handle)
         return ofz_list_create_regular(&batch->list, device, wants_mutable);

@@ -37,6 +37,9 @@ typedef struct ofz_grouping {
 typedef struct ofz_geometry {
     ofz_grouping grouping;
     ze_group_count_t groups; /* zeros for an empty range */
+    /* The work-items that are left in one dimension after the whole groups; mostly none. They get
+     * a launch of their own. */
+    uint32_t rest, rest_axis;
 } ofz_geometry;
 
 typedef struct ofz_slot {

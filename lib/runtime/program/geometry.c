@@ -33,6 +33,52 @@ static offze_status suggest_local(const ofz_binding *binding, const offze_nd_ran
     return OFFZE_OK;
 }
 
+enum { LONG_EXTENT = 64, ROUND_EXTENT = 256, POOR_SHARE = 4, GROUPS_PER_UNIT = 4 };
+
+/* Whether a group can span all of `axis`, and still leave the device enough groups. */
+static bool spans_well(const ofz_binding *binding, offze_range global, offze_range group,
+                       size_t axis)
+{
+    const offze_device_info *device = &binding->device->info;
+    size_t items = offze_range_count(group);
+    return items <= binding->max_group_size &&
+           group.extent[axis] <= device->max_group_extent[axis] &&
+           offze_range_count(global) / items >= (size_t)GROUPS_PER_UNIT * device->compute_units;
+}
+
+/* A driver suggests only groups that divide the range, and for a prime extent that is one
+ * work-item. So such an extent becomes one group, or else is cut where the good groups end. */
+static offze_status improve_local(const ofz_binding *binding, offze_nd_range *range,
+                                  offze_range *local, ofz_geometry *geometry)
+{
+    uint32_t axis = 0;
+    while (axis < range->global.dims && range->global.extent[axis] < LONG_EXTENT)
+        axis++;
+    if (axis == range->global.dims || range->global.extent[axis] % ROUND_EXTENT == 0)
+        return OFFZE_OK;
+    size_t extent = range->global.extent[axis];
+    offze_nd_range rounded = {.global = range->global};
+    offze_range good, spanning = *local;
+    rounded.global.extent[axis] = ofz_divide_up(extent, ROUND_EXTENT) * ROUND_EXTENT;
+    OFZ_TRY(suggest_local(binding, &rounded, &good));
+    if (local->extent[axis] * POOR_SHARE > good.extent[axis])
+        return OFFZE_OK;
+
+    for (size_t d = axis; d < spanning.dims; d++)
+        spanning.extent[d] = d == axis ? extent : 1;
+    if (spans_well(binding, range->global, spanning, axis)) {
+        *local = spanning;
+    } else if (binding->kernel->may_be_split && binding->context->has_global_offset &&
+               extent > good.extent[axis] &&
+               extent + ofz_extent(&range->offset, axis, 0) <= UINT32_MAX) {
+        *local = good;
+        geometry->rest = (uint32_t)(extent % good.extent[axis]);
+        geometry->rest_axis = axis;
+        range->global.extent[axis] -= geometry->rest;
+    }
+    return OFFZE_OK;
+}
+
 static offze_status check_local(const ofz_binding *binding, offze_range local)
 {
     const offze_device_info *device = &binding->device->info;
@@ -114,10 +160,15 @@ static offze_status plan(const ofz_binding *binding, const offze_nd_range *range
     if (items == 0)
         return OFFZE_OK;
     offze_range local = range->local.dims ? range->local : binding->required_local;
-    if (!local.dims)
+    offze_nd_range in_groups = {
+        .global = range->global, .offset = range->offset, .pad = range->pad};
+    if (!local.dims) {
         OFZ_TRY(suggest_local(binding, range, &local));
+        if (binding->kernel->ignores_groups && !range->pad)
+            OFZ_TRY(improve_local(binding, &in_groups, &local, geometry));
+    }
     OFZ_TRY(check_local(binding, local));
-    return count_groups(binding, range, local, geometry);
+    return count_groups(binding, &in_groups, local, geometry);
 }
 
 offze_status ofz_geometry_set_shape(ofz_binding *binding, const offze_nd_range *range)

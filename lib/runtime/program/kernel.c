@@ -49,6 +49,8 @@ offze_status ofz_kernel_describe(offze_kernel *kernel, const char *name,
     kernel->info.features = signature->features;
     kernel->prints = signature->prints;
     kernel->reads_range = signature->reads_range;
+    kernel->ignores_groups = !signature->uses_group;
+    kernel->may_be_split = !signature->reads_range && !signature->reads_offset;
     kernel->required_sub_group_size = signature->required_sub_group_size;
     kernel->parameters = calloc(signature->parameters.count + 1, sizeof *kernel->parameters);
     if (!kernel->parameters)

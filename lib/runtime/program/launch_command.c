@@ -36,6 +36,21 @@ static bool has_foreign_pointer(const ofz_launch *launch)
     return false;
 }
 
+/* It goes first, so that the launch's event is that of the large part. */
+static offze_status append_rest(ofz_binding *binding, const ofz_geometry *geometry, ofz_list *list)
+{
+    uint32_t groups[] = {geometry->groups.groupCountX, geometry->groups.groupCountY,
+                         geometry->groups.groupCountZ};
+    uint32_t axis = geometry->rest_axis;
+    ofz_grouping grouping = geometry->grouping;
+    grouping.offset[axis] += groups[axis] * grouping.local[axis];
+    grouping.local[axis] = geometry->rest;
+    groups[axis] = 1;
+    OFZ_TRY(set_grouping(binding, &grouping));
+    return ofz_binding_append(binding, &(ze_group_count_t){groups[0], groups[1], groups[2]}, list,
+                              NULL);
+}
+
 /* Sets what differs on the handle, and appends the launch. */
 static offze_status append(const ofz_command *command, ofz_list *list, ze_event_handle_t signal)
 {
@@ -44,9 +59,12 @@ static offze_status append(const ofz_command *command, ofz_list *list, ze_event_
     OFZ_ASSERT_HELD(&binding->stream->lock);
     binding->steady_count = SIZE_MAX;
     OFZ_TRY(set_values(binding, launch->values, launch->count));
+    if (launch->geometry.rest)
+        OFZ_TRY(append_rest(binding, &launch->geometry, list));
     OFZ_TRY(set_grouping(binding, &launch->geometry.grouping));
     OFZ_TRY(ofz_binding_append(binding, &launch->geometry.groups, list, signal));
     if (binding->kernel->parameters && !command->prints && !has_foreign_pointer(launch) &&
+        !launch->geometry.rest &&
         memcmp(&launch->geometry, &binding->geometry, sizeof binding->geometry) == 0)
         binding->steady_count = launch->count;
     return OFFZE_OK;

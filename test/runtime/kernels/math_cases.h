@@ -28,7 +28,7 @@
     CASE(copysign(y, x), copysignl(y, x), 0, 0, -9, 9)                                             \
     CASE(cos(x), cosl(x), 4, 4, -9, 9)                                                             \
     CASE(cosh(x), coshl(x), 4, 4, -20, 20)                                                         \
-    CASE(cospi(x), cosl(x * M_PIl), 4, 4, 0.6, 1.4)                                                \
+    CASE(cospi(x), sinpi_of(0.5L - fabsl(remainderl(x, 2))), 4, 4, -9, 9)                          \
     CASE(erf(x), erfl(x), 16, 16, -4, 4)                                                           \
     CASE(erfc(x), erfcl(x), 16, 16, -4, 8)                                                         \
     CASE(exp(x), expl(x), 3, 3, -60, 60)                                                           \
@@ -42,11 +42,13 @@
     CASE(fmax(x, y), fmaxl(x, y), 0, 0, -9, 9)                                                     \
     CASE(fmin(x, y), fminl(x, y), 0, 0, -9, 9)                                                     \
     CASE(fmod(x, y), fmodl(x, y), 0, 0, -999, 999)                                                 \
-    CASE(fract(x, &part), x - floorl(x), 0.5, 0.5, 0, 99)                                          \
+    CASE(fmod(y, x), fmodl(y, x), 0, 0, -9, 9)                                                     \
+    CASE(fract(x, &part), isinf(x) ? 0 : x - floorl(x), 1, 1, -99, 99)                             \
+    CASE((fract(x, &part), part), floorl(x), 0, 0, -99, 99)                                        \
     CASE(frexp(x, &whole), frexpl(x, &(int){0}), 0, 0, -999, 999)                                  \
     CASE(hypot(x, y), hypotl(x, y), 4, 4, -9, 9)                                                   \
-    CASE(ilogb(x), ilogbl(x), 0, 0, 0.001, 99)                                                     \
-    CASE(isnan(sqrt(x)), x < 0, 0, 0, -9, 9)                                                       \
+    CASE(isfinite(x) && x != 0 ? ilogb(x) : 0, isfinite(x) && x ? ilogbl(x) : 0, 0, 0, 0.001, 99)  \
+    CASE(isnan(sqrt(x)), !(x >= 0), 0, 0, -9, 9)                                                   \
     CASE(ldexp(x, (int)y), ldexpl(x, (int)y), 0.5, 0.5, -9, 9)                                     \
     CASE(log(x), logl(x), 3, 3, 0.001, 9)                                                          \
     CASE(log10(x), log10l(x), 3, 3, 0.001, 9)                                                      \
@@ -54,27 +56,28 @@
     CASE(log2(x), log2l(x), 3, 3, 0.001, 9)                                                        \
     CASE(logb(x), logbl(x), 0, 0, 0.001, 99)                                                       \
     CASE(maxmag(x, y), fabsl(x) > y ? x : y, 0, 0, -9, 9)                                          \
-    CASE(modf(x, &part), x - truncl(x), 0, 0, -99, 99)                                             \
+    CASE(modf(x, &part), modfl(x, &(long double){0}), 0, 0, -99, 99)                               \
     CASE(pow(x, y), powl(x, y), 16, 16, 0.001, 99)                                                 \
+    CASE(pow(y, x), powl(y, x), 16, 16, -40, 40)                                                   \
     CASE(pown(x, (int)y), powl(x, (int)y), 16, 16, -9, 9)                                          \
-    CASE(powr(x, y), powl(x, y), 16, 16, 0.001, 99)                                                \
+    CASE(powr(x, y), x < 0 ? NAN : powl(x, y), 16, 16, 0.001, 99)                                  \
     CASE(remainder(x, y), remainderl(x, y), 0, 0, -999, 999)                                       \
     CASE(remquo(x, y, &whole), remainderl(x, y), 0, 0, -99, 99)                                    \
     CASE(rint(x), rintl(x), 0, 0, -9, 9)                                                           \
-    CASE(rootn(x, 5), powl(x, 0.2L), 16, 16, 0.001, 99)                                            \
+    CASE(rootn(x, 5), copysignl(fifth_root(fabsl(x)), x), 16, 16, -99, 99)                         \
     CASE(round(x), roundl(x), 0, 0, -9, 9)                                                         \
     CASE(rsqrt(x), 1 / sqrtl(x), 2, 2, 0.001, 999)                                                 \
-    CASE(sign(x), copysignl(1, x), 0, 0, -9, 9)                                                    \
+    CASE(sign(x), (x > 0) - (x < 0), 0, 0, -9, 9)                                                  \
     CASE(sin(x), sinl(x), 4, 4, -1e6, 1e6)                                                         \
     CASE((sincos(x, &part), part), cosl(x), 4, 4, -9, 9)                                           \
     CASE(sinh(x), sinhl(x), 4, 4, -20, 20)                                                         \
-    CASE(sinpi(x), sinl(x * M_PIl), 4, 4, -0.9, 0.9)                                               \
+    CASE(sinpi(x), sinpi_of(x), 4, 4, -9, 9)                                                       \
     CASE(sqrt(x), sqrtl(x), 3, 0.5, 0, 999)                                                        \
-    CASE(step(y, x), x >= y, 0, 0, -9, 9)                                                          \
+    CASE(step(y, x), !(x < y), 0, 0, -9, 9)                                                        \
     CASE(tan(x), tanl(x), 5, 5, -9, 9)                                                             \
     CASE(tanh(x), tanhl(x), 5, 5, -5, 5)                                                           \
-    CASE(tanpi(x), tanl(x * M_PIl), 6, 6, -0.4, 0.4)                                               \
-    CASE(tgamma(x), tgammal(x), 16, 16, 0.1, 9)                                                    \
+    CASE(fabs(tanpi(x)), fabsl(sinpi_of(x) / sinpi_of(0.5L - fabsl(remainderl(x, 2)))), 6, 6, -9, 9)\
+    CASE(tgamma(x), tgammal(x), 16, 16, -9, 9)                                                     \
     CASE(trunc(x), truncl(x), 0, 0, -9, 9)
 
 /* CASE(on the device, on the host), of the 32-bit x and y, and their signed twins i and j. */

@@ -50,9 +50,5 @@ offze_status ofz_order_blocks(const ofz_spirv_index *index, const ofz_definition
         for (; followed < labels->count; followed++)
             OFZ_TRY(reach_successors(index, labels->items[followed], each, is_reached, labels));
     }
-    for (const ofz_definition *each = function + 1; each->owner == function; each++)
-        if (ofz_spirv_is(each, SpvOpLabel) && each != labels->items[0] &&
-            !is_reached[each - index->definitions])
-            OFZ_TRY(ofz_vector_push(labels, each));
     return OFFZE_OK;
 }

@@ -4,7 +4,7 @@
 #include "spirv/definition.h"
 
 /* Gives a function's labels in an order that SPIR-V allows: each block after those that dominate
- * it, and those that nothing reaches last. llvm-spirv keeps the order of the source, which a `goto`
+ * it. llvm-spirv keeps the order of the source, which a `goto`
  * can make another. `is_reached` goes by place in the index, and starts false for the function's
  * labels. */
 offze_status ofz_order_blocks(const ofz_spirv_index *index, const ofz_definition *function,

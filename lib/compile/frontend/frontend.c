@@ -98,7 +98,8 @@ static offze_status write_prepared(frontend *self, const char *ir)
     return status;
 }
 
-/* Variables become values, and a pointer that is never written through is marked so. */
+/* Variables become values, blocks that nothing reaches go, and a pointer that is never written
+ * through is marked so. */
 static offze_status simplify(frontend *self)
 {
     void *ir;
@@ -109,8 +110,8 @@ static offze_status simplify(frontend *self)
     OFZ_TRY(status);
     return OFZ_RUN(self->tools.opt.text,
                    self->source->options & OFZ_OPTION_NO_OPTIMIZATION
-                       ? "-passes=function(dce)"
-                       : "-passes=function(mem2reg,instsimplify),"
+                       ? "-passes=function(simplifycfg,dce)"
+                       : "-passes=function(mem2reg,instsimplify,simplifycfg),"
                          "cgscc(function-attrs)",
                    self->prepared.text, "-o", self->bitcode.text);
 }

@@ -25,7 +25,10 @@ function(_offze_add_kernel_file target file name)
   _offze_claim_name(${target} "${name}" "${file}")
   get_target_property(folder ${target} BINARY_DIR)
   string(APPEND folder "/${target}.kernels")
-  file(MAKE_DIRECTORY "${folder}")
+  get_property(has_configurations GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_configurations)
+    string(APPEND folder "/$<CONFIG>")
+  endif()
   set(bundle "${folder}/${name}.offze")
   set(sources "${bundle}.h" "${bundle}.c")
   set(module "")
@@ -35,9 +38,9 @@ function(_offze_add_kernel_file target file name)
   if(fortran_sources)
     set(module "${bundle}.f90")
     list(APPEND ARGN --fortran "${module}")
-    # Only offze::fortran defines this: a target that does not link it could not compile the stubs.
-    set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-    target_sources(${target} PRIVATE "$<$<IN_LIST:OFFZE_FORTRAN,${definitions}>:${module}>")
+    # offze::fortran gives this property: a target that lacks it could not compile the stubs.
+    target_sources(${target} PRIVATE
+      "$<$<BOOL:$<TARGET_PROPERTY:${target},OFFZE_FORTRAN>>:${module}>")
   endif()
 
   # The library has kernels of its own, so its build cannot wait for the full command.
@@ -46,11 +49,18 @@ function(_offze_add_kernel_file target file name)
     set(tool offze_bootstrap)
   endif()
 
-  add_custom_command(OUTPUT "${bundle}" ${sources} ${module}
+  # CMake 3.25 crashes on a depfile in a build across configurations. There, an output that is
+  # never made has the kernels compiled every time.
+  set(tracking DEPFILE "${bundle}.d")
+  if(has_configurations AND CMAKE_CROSS_CONFIGS)
+    set(tracking "${bundle}.never")
+  endif()
+
+  add_custom_command(OUTPUT "${bundle}" ${sources} ${module} ${tracking}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND ${tool} compile "${file}" -o "${bundle}" --header "${bundle}.h" --source "${bundle}.c"
             --depfile "${bundle}.d" "--name=${name}" ${ARGN}
     DEPENDS "${file}" ${tool}
-    DEPFILE "${bundle}.d"
     COMMENT "Compiling kernels ${name}.offze for ${target}"
     VERBATIM COMMAND_EXPAND_LISTS)
   target_sources(${target} PRIVATE ${sources})
@@ -62,8 +72,10 @@ function(_offze_add_kernel_file target file name)
     string(MAKE_C_IDENTIFIER "${target}_${name}_kernels" maker)
     add_custom_target(${maker} DEPENDS "${bundle}")
     add_dependencies(${target} ${maker})
-    set_source_files_properties(${sources} ${module}
-      TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+    foreach(configuration IN LISTS CMAKE_CONFIGURATION_TYPES ITEMS "")
+      string(REPLACE "$<CONFIG>" "${configuration}" files "${sources};${module}")
+      set_source_files_properties(${files} TARGET_DIRECTORY ${target} PROPERTIES GENERATED ON)
+    endforeach()
   endif()
 endfunction()
 

@@ -64,17 +64,21 @@ template <class T> constexpr int offze_detail_kind()
 #define OFFZE_DETAIL_KIND(T) static_cast<offze_type_kind>(offze_detail_kind<T>())
 #define OFFZE_DETAIL_IS_CONST(T) std::is_const_v<T>
 
-/* C++17 has no designators, so each `.field = value` becomes an assignment. */
+/* C++17 has no designators, so each `.field = value` becomes an assignment. A 25th is an error. */
 #define OFFZE_DETAIL_SET4(a, b, c, d)                                                              \
     (void)(offze_desc a), (void)(offze_desc b), (void)(offze_desc c), (void)(offze_desc d);
-#define OFFZE_DETAIL_SET12(a, b, c, d, e, f, g, h, i, j, k, l, ...)                                \
-    OFFZE_DETAIL_SET4(a, b, c, d) OFFZE_DETAIL_SET4(e, f, g, h) OFFZE_DETAIL_SET4(i, j, k, l)
+#define OFFZE_DETAIL_SET12(a, b, c, d, e, f, g, h, i, j, k, l, next, ...)                          \
+    OFFZE_DETAIL_SET4(a, b, c, d)                                                                  \
+    OFFZE_DETAIL_SET4(e, f, g, h) OFFZE_DETAIL_SET4(i, j, k, l) static_assert(                     \
+        sizeof #next == 1, "a descriptor has too many fields");
+#define OFFZE_DETAIL_SET24(a, b, c, d, e, f, g, h, i, j, k, l, ...)                                \
+    OFFZE_DETAIL_SET12(a, b, c, d, e, f, g, h, i, j, k, l, , ) OFFZE_DETAIL_SET12(__VA_ARGS__)
 #define OFFZE_DETAIL_DESC(T, ...)                                                                  \
     offze_detail_address([&] {                                                                     \
         T offze_desc{};                                                                            \
         offze_desc.struct_size = sizeof(T);                                                        \
         offze_desc.site = offze_site{__FILE__, __LINE__};                                          \
-        OFFZE_DETAIL_SET12(__VA_ARGS__, , , , , , , , , , , , )                                    \
+        OFFZE_DETAIL_SET24(__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , )        \
         return offze_desc;                                                                         \
     }())
 

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "base/vector.h"
+
 static bool read_rank(const char *variable, int *rank)
 {
     const char *text = getenv(variable);
@@ -17,17 +19,33 @@ static bool read_rank(const char *variable, int *rank)
     return true;
 }
 
-/* Slurm comes last in both: under another launcher, its variables describe the batch script or the
- * launcher's daemon, and are the same for all the ranks of a node. */
+/* The schedulers come last, and Slurm after Flux, which may run inside it. Under another launcher
+ * their variables describe the batch script or a daemon, and are the same for all of a node. */
+static const struct {
+    const char *local, *world;
+} launchers[] = {
+    {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK"},
+    {"MPI_LOCALRANKID", "PMI_RANK"},
+    {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_RANK"},
+    {"MVP_COMM_WORLD_LOCAL_RANK", "MVP_COMM_WORLD_RANK"},
+    {"PALS_LOCAL_RANKID", "PALS_RANKID"},
+    {"PMI_LOCAL_RANK", "PMIX_RANK"},
+    {"FLUX_TASK_LOCAL_ID", "FLUX_TASK_RANK"},
+    {"SLURM_LOCALID", "SLURM_PROCID"},
+};
 
 bool ofz_local_rank(int *rank)
 {
-    return read_rank("OMPI_COMM_WORLD_LOCAL_RANK", rank) || read_rank("MPI_LOCALRANKID", rank) ||
-           read_rank("PALS_LOCAL_RANKID", rank) || read_rank("SLURM_LOCALID", rank);
+    for (size_t i = 0; i < OFZ_COUNT(launchers); i++)
+        if (read_rank(launchers[i].local, rank))
+            return true;
+    return false;
 }
 
 bool ofz_world_rank(int *rank)
 {
-    return read_rank("OMPI_COMM_WORLD_RANK", rank) || read_rank("PMI_RANK", rank) ||
-           read_rank("PALS_RANKID", rank) || read_rank("SLURM_PROCID", rank);
+    for (size_t i = 0; i < OFZ_COUNT(launchers); i++)
+        if (read_rank(launchers[i].world, rank))
+            return true;
+    return false;
 }

@@ -5,6 +5,8 @@ add_library(offze_fortran STATIC ${sources})
 add_library(offze::fortran ALIAS offze_fortran)
 set_target_properties(offze_fortran PROPERTIES
   EXPORT_NAME fortran
+  INTERFACE_OFFZE_FORTRAN ON
+  COMPATIBLE_INTERFACE_BOOL OFFZE_FORTRAN
   POSITION_INDEPENDENT_CODE ON
   Fortran_MODULE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/modules")
 target_include_directories(offze_fortran PUBLIC

@@ -36,16 +36,16 @@ contains
     ! A buffer or a pointer. `access` is for a host task's buffer, by default read and write.
     type(offze_arg) function offze_use(memory, access) result(arg)
         class(offze_memory), intent(in) :: memory
-        integer, intent(in), optional :: access
+        class(*), intent(in), optional :: access
         arg%c = memory_to_c(memory)
-        if (present(access)) arg%c%access = int(access, c_int16_t)
+        if (present(access)) arg%c%access = int(to_int(access), c_int16_t)
     end function
 
     ! A number, a bind(C) derived type, or an array for a vector. One of over 128 bytes is read only
     ! by the call that takes the argument, so it must be a variable with the target attribute.
     type(offze_arg) function offze_value(value, unsigned) result(arg)
         class(*), target, intent(in) :: value(..)
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         type(variable) :: it
         type(offze_arg), target :: made
         if (describe(value, it, unsigned) == OFFZE_OK) then

@@ -46,7 +46,7 @@ contains
     ! `unsigned` says that kernels take this one as such.
     type(offze_type) function offze_type_of(mold, unsigned) result(type)
         class(*), intent(in) :: mold
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         integer :: integers
         integers = merge(OFFZE_TYPE_UNSIGNED, OFFZE_TYPE_SIGNED, is_true(unsigned))
         select type (mold)
@@ -86,7 +86,7 @@ contains
     integer function describe(x, it, unsigned) result(status)
         class(*), target, intent(in) :: x(..)
         type(variable), intent(out) :: it
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         character(80) :: message
         status = OFFZE_OK
         select rank (x)
@@ -125,7 +125,7 @@ contains
     subroutine describe_element(x, it, unsigned)
         class(*), target, intent(in) :: x
         type(variable), intent(out) :: it
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         it%type = offze_type_of(x, unsigned)
         it%address = address_of(x)
         it%bytes = it%type%size
@@ -136,7 +136,7 @@ contains
         class(*), intent(in) :: elements(:)
         integer(c_size_t), intent(in) :: extents(:)
         type(variable), intent(out) :: it
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         it%type = offze_type_of(elements(1), unsigned)
         it%range = offze_range(extents)
     end subroutine
@@ -144,7 +144,7 @@ contains
     integer function describe_1(x, it, unsigned) result(status)
         class(*), target, intent(in) :: x(:)
         type(variable), intent(out) :: it
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         class(*), allocatable :: spare(:)
         integer(c_size_t) :: n(1)
         n = [size(x, 1, c_size_t)]
@@ -161,7 +161,7 @@ contains
     integer function describe_2(x, it, unsigned) result(status)
         class(*), target, intent(in) :: x(:, :)
         type(variable), intent(out) :: it
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         class(*), allocatable :: spare(:, :)
         integer(c_size_t) :: n(2)
         n = [size(x, 1, c_size_t), size(x, 2, c_size_t)]
@@ -178,7 +178,7 @@ contains
     integer function describe_3(x, it, unsigned) result(status)
         class(*), target, intent(in) :: x(:, :, :)
         type(variable), intent(out) :: it
-        logical, intent(in), optional :: unsigned
+        class(*), intent(in), optional :: unsigned
         class(*), allocatable :: spare(:, :, :)
         integer(c_size_t) :: n(3)
         n = [size(x, 1, c_size_t), size(x, 2, c_size_t), size(x, 3, c_size_t)]

@@ -88,9 +88,59 @@ contains
         fail = c_set_last_error(status, trim(message)//c_null_char)
     end function
 
-    logical function is_true(flag)
-        logical, intent(in), optional :: flag
+    ! A program may be compiled with other default kinds than this module was. So its integers and
+    ! logicals arrive as class(*), and pass through the four procedures below.
+    pure logical function is_true(flag)
+        class(*), intent(in), optional :: flag
         is_true = .false.
-        if (present(flag)) is_true = flag
+        if (.not. present(flag)) return
+        select type (flag)
+        type is (logical)
+            is_true = flag
+        type is (logical(c_int64_t))
+            is_true = logical(flag)
+        end select
+    end function
+
+    ! Anything but an integer that fits gives a value that every call refuses.
+    pure integer(c_int) function to_int(number)
+        class(*), intent(in) :: number
+        to_int = -huge(to_int)
+        select type (number)
+        type is (integer(c_int32_t))
+            to_int = number
+        type is (integer(c_int64_t))
+            if (abs(number) <= huge(to_int)) to_int = int(number, c_int)
+        end select
+    end function
+
+    integer function set_integer(result, number, status) result(outcome)
+        class(*), intent(inout) :: result
+        integer(c_size_t), intent(in) :: number
+        integer, intent(in) :: status
+        outcome = status
+        select type (result)
+        type is (integer(c_int32_t))
+            result = int(number, c_int32_t)
+        type is (integer(c_int64_t))
+            result = number
+        class default
+            outcome = fail(OFFZE_ERROR_ARGUMENT_TYPE, "the result must be an integer")
+        end select
+    end function
+
+    integer function set_logical(result, flag, status) result(outcome)
+        class(*), intent(inout) :: result
+        logical(c_bool), intent(in) :: flag
+        integer, intent(in) :: status
+        outcome = status
+        select type (result)
+        type is (logical)
+            result = flag
+        type is (logical(c_int64_t))
+            result = flag
+        class default
+            outcome = fail(OFFZE_ERROR_ARGUMENT_TYPE, "the result must be a logical")
+        end select
     end function
 end module

@@ -53,7 +53,7 @@ contains
         type(offze_buffer), intent(out) :: buffer
         class(*), target, intent(inout) :: array(..)
         character(*), intent(in), optional :: name
-        logical, intent(in), optional :: read_only, unsigned
+        class(*), intent(in), optional :: read_only, unsigned
         type(variable) :: it
         status = describe(array, it, unsigned)
         if (status /= OFFZE_OK) return
@@ -67,7 +67,7 @@ contains
         type(offze_type), intent(in) :: type
         type(offze_range), intent(in) :: range
         character(*), intent(in), optional :: name
-        logical, intent(in), optional :: read_only
+        class(*), intent(in), optional :: read_only
         type(c_ptr), target, intent(in), optional :: host, device_memory
         character(:), allocatable, target :: name_storage, type_storage
         type(c_buffer_desc), target :: desc

@@ -31,7 +31,7 @@ contains
         type(c_funptr), value :: task
         type(offze_arg), target, intent(in) :: args(:)
         character(*), intent(in), optional :: name
-        logical, intent(in), optional :: checked
+        class(*), intent(in), optional :: checked
         class(*), target, intent(inout), optional :: result
         character(:), allocatable, target :: name_storage, type_storage
         type(c_arg) :: c_args(size(args))
@@ -52,7 +52,7 @@ contains
     integer function offze_queue_reduce(queue, operation, x, y, count, result, device_result, &
                                         type) result(status)
         type(offze_queue), intent(in) :: queue
-        integer, intent(in) :: operation
+        class(*), intent(in) :: operation
         class(offze_memory), intent(in) :: x
         class(offze_memory), intent(in), optional :: y, device_result
         integer(c_size_t), intent(in), optional :: count
@@ -72,7 +72,7 @@ contains
         end if
         c%struct_size = c_sizeof(c)
         c%type = type_to_c(storage, info%type)
-        c%operation = operation
+        c%operation = to_int(operation)
         c%x = memory_to_c(x)
         if (present(y)) c%y = memory_to_c(y)
         if (present(count)) c%count = count

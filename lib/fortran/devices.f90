@@ -50,31 +50,31 @@ contains
     end function
 
     integer function offze_device_select_for_rank(local_rank, device) result(status)
-        integer, intent(in) :: local_rank
+        class(*), intent(in) :: local_rank
         type(offze_device), intent(out) :: device
-        status = c_select_for_rank(local_rank, device%handle)
+        status = c_select_for_rank(to_int(local_rank), device%handle)
     end function
 
     integer function offze_device_count(count) result(status)
-        integer, intent(out) :: count
+        class(*), intent(inout) :: count
         integer(c_size_t), target :: found
         found = 0
         status = c_count(c_loc(found))
-        count = int(found)
+        status = set_integer(count, found, status)
     end function
 
     ! Devices count from 0, as in a selector.
     integer function offze_device_get(index, device) result(status)
-        integer, intent(in) :: index
+        class(*), intent(in) :: index
         type(offze_device), intent(out) :: device
-        status = c_get(int(index, c_size_t), device%handle)
+        status = c_get(int(to_int(index), c_size_t), device%handle)
     end function
 
     integer function offze_device_get_sub_device(device, index, sub_device) result(status)
         type(offze_device), intent(in) :: device
-        integer, intent(in) :: index
+        class(*), intent(in) :: index
         type(offze_device), intent(out) :: sub_device
-        status = c_get_sub_device(device%handle, int(index, c_size_t), sub_device%handle)
+        status = c_get_sub_device(device%handle, int(to_int(index), c_size_t), sub_device%handle)
     end function
 
     ! All blank for a null device.

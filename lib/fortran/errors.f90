@@ -31,9 +31,9 @@ contains
     end function
 
     function offze_status_name(status) result(name)
-        integer, intent(in) :: status
+        class(*), intent(in) :: status
         character(:), allocatable :: name
-        call from_c(c_status_name(status), name)
+        call from_c(c_status_name(to_int(status)), name)
     end function
 
     function offze_version() result(version)
@@ -43,7 +43,7 @@ contains
 
     ! Stops the program with the message, unless the status is OFFZE_OK.
     subroutine offze_check(status)
-        integer, intent(in) :: status
-        if (status /= OFFZE_OK) error stop offze_last_error()
+        class(*), intent(in) :: status
+        if (to_int(status) /= OFFZE_OK) error stop offze_last_error()
     end subroutine
 end module

@@ -1,6 +1,6 @@
 ! The rest of each map function in maps.f90, which differ only in their type.
 type(offze_buffer), intent(in) :: buffer
-integer, intent(in) :: access
+class(*), intent(in) :: access
 type(c_ptr) :: address
 integer(c_size_t) :: extents(3)
 status = map_as(buffer, access, element, rank(host), address, extents)

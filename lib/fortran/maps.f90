@@ -33,15 +33,16 @@ contains
 
     integer function map_address(buffer, access, host) result(status)
         type(offze_buffer), intent(in) :: buffer
-        integer, intent(in) :: access
+        class(*), intent(in) :: access
         type(c_ptr), intent(out) :: host
         host = c_null_ptr
-        status = c_map(buffer%handle, access, host)
+        status = c_map(buffer%handle, to_int(access), host)
     end function
 
     integer function map_as(buffer, access, element, dims, address, extents) result(status)
         type(offze_buffer), intent(in) :: buffer
-        integer, intent(in) :: access, dims
+        class(*), intent(in) :: access
+        integer, intent(in) :: dims
         class(*), intent(in) :: element
         type(c_ptr), intent(out) :: address
         integer(c_size_t), intent(out) :: extents(3)

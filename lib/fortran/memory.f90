@@ -56,11 +56,11 @@ contains
 
     integer function offze_memory_alloc(device, kind, bytes, memory) result(status)
         type(offze_device), intent(in) :: device
-        integer, intent(in) :: kind
+        class(*), intent(in) :: kind
         integer(c_size_t), intent(in) :: bytes
         type(c_ptr), intent(out) :: memory
         memory = c_null_ptr
-        status = c_alloc(device%handle, kind, bytes, memory)
+        status = c_alloc(device%handle, to_int(kind), bytes, memory)
     end function
 
     integer function offze_memory_free(memory) result(status)

@@ -97,11 +97,11 @@ contains
 
     integer function offze_program_set_constant(program, id, value) result(status)
         type(offze_program), intent(in) :: program
-        integer, intent(in) :: id
+        class(*), intent(in) :: id
         class(*), target, intent(in) :: value
         type(offze_type) :: type
         type = offze_type_of(value)
-        status = c_set_constant(program%handle, id, address_of(value), type%size)
+        status = c_set_constant(program%handle, to_int(id), address_of(value), type%size)
     end function
 
     integer function offze_program_find_kernel(program, name, kernel) result(status)
@@ -115,11 +115,11 @@ contains
     integer function offze_kernel_get_max_group_size(kernel, device, size) result(status)
         type(offze_kernel), intent(in) :: kernel
         type(offze_device), intent(in) :: device
-        integer, intent(out) :: size
+        class(*), intent(inout) :: size
         integer(c_size_t), target :: found
         found = 0
         status = c_max_group(kernel%handle, device%handle, c_loc(found))
-        size = int(found)
+        status = set_integer(size, found, status)
     end function
 
     integer function offze_queue_launch(queue, kernel, range, args) result(status)

@@ -99,11 +99,11 @@ contains
 
     integer function offze_event_query(event, complete) result(status)
         type(offze_event), intent(in) :: event
-        logical, intent(out) :: complete
+        class(*), intent(inout) :: complete
         logical(c_bool), target :: answer
         answer = .false.
         status = c_event_query(event%handle, c_loc(answer))
-        complete = answer
+        status = set_logical(complete, answer, status)
     end function
 
     integer function offze_event_get_duration(event, seconds) result(status)

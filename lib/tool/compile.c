@@ -25,7 +25,7 @@ typedef struct job {
 static void print_make_path(FILE *out, const char *path)
 {
     for (; *path; path++) {
-        if (strchr(" #$", *path))
+        if (strchr(" #$:", *path))
             fputc(*path == '$' ? '$' : '\\', out);
         fputc(*path, out);
     }
@@ -42,7 +42,10 @@ static void write_depfile(FILE *out, const job *self)
         space = " ";
     }
     const char *colon = self->unit.rule ? strchr(self->unit.rule, ':') : NULL;
-    fputs(colon ? colon : ": ", out);
+    fputs(colon ? ":" : ": ", out);
+    /* clang leaves the colons of paths as they are. Its own each end a line. */
+    for (const char *at = colon ? colon + 1 : ""; *at; at++)
+        fprintf(out, *at == ':' && at[1] != '\n' ? "\\%c" : "%c", *at);
     if (!colon) {
         print_make_path(out, self->options->input.path);
         fputc('\n', out);

@@ -140,7 +140,7 @@ static void print_conversion(FILE *out, const offze_parameter *info, const char 
 
 static void print_heading(FILE *out, const ofz_spirv_kernel *kernel, const char *name)
 {
-    int column = fprintf(out, "    recursive integer function %s(queue, range", name);
+    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range", name);
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         fputs(column > WRAP_COLUMN ? ", &\n" : ", ", out);
         if (column > WRAP_COLUMN)
@@ -184,7 +184,7 @@ static void print_program(FILE *out, const ofz_stubs *stubs)
             "%zu_c_size_t)\n"
             "    end function\n\n"
             "    ! The program that holds these kernels. The library owns it.\n"
-            "    recursive integer function %s(program) result(status)\n"
+            "    recursive integer(c_int) function %s(program) result(status)\n"
             "        type(offze_program), intent(out) :: program\n"
             "        status = offze_program_get_embedded(ofz_embedded(), program)\n"
             "    end function\n",

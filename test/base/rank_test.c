@@ -7,10 +7,14 @@ static const struct {
 } launchers[] = {
     {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK"},
     {"MPI_LOCALRANKID", "PMI_RANK"},
+    {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_RANK"},
+    {"MVP_COMM_WORLD_LOCAL_RANK", "MVP_COMM_WORLD_RANK"},
     {"PALS_LOCAL_RANKID", "PALS_RANKID"},
+    {"PMI_LOCAL_RANK", "PMIX_RANK"},
+    {"FLUX_TASK_LOCAL_ID", "FLUX_TASK_RANK"},
     {"SLURM_LOCALID", "SLURM_PROCID"},
 };
-enum { SLURM = 3 };
+enum { SLURM = 7 };
 
 static void launch(int launcher, const char *local, const char *world)
 {

@@ -151,6 +151,7 @@ static void group_copy_is_waited_for(void **state)
 
 static void printf_takes_vectors_and_every_width(void **state)
 {
+    require_fp64();
     const char *path = scratch_path("printed");
     fflush(stdout);
     int saved = dup(STDOUT_FILENO);
@@ -167,7 +168,8 @@ static void printf_takes_vectors_and_every_width(void **state)
     assert_ok(launched);
     assert_ok(waited);
     char *text = read_whole_file(path, NULL);
-    assert_string_equal(text, "-5|fb|-5| 1.0, 2.5,-3.0, 4.0|0xff,0xffff|1099511627776|text|100%\n");
+    assert_string_equal(text, "-5|fb|-5| 1.0, 2.5,-3.0, 4.0|0xff,0xffff|1099511627776|text|100%\n"
+                              "1.666666666666667 -5.000000e+60\n");
     free(text);
 }
 

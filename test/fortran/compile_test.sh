@@ -63,6 +63,29 @@ fails_with 'passed REAL(8) to REAL(4)' use_stubs 'scale_launch(q, r, b, 2d0)'
 fails_with 'passed INTEGER(4) to REAL(4)' use_stubs 'scale_launch(q, r, b, 2)'
 fails_with 'Type mismatch' use_stubs 'scale_launch(q, r, q, 2.0)'
 
+# Other default kinds suit the stubs and the module.
+cat >wide.f90 <<END
+subroutine wide(q, r, b, e)
+    use iso_c_binding
+    use offze
+    use k_2_d_j___kernels
+    type(offze_queue) :: q
+    type(offze_nd_range) :: r
+    type(offze_buffer) :: b
+    type(offze_event) :: e
+    type(offze_device) :: d
+    real, target :: a(8)
+    integer :: status, count
+    logical :: is_complete
+    status = scale_launch(q, r, b, 2.0_c_float) + offze_buffer_create(b, a, read_only=.true.)
+    call offze_check(status)
+    call offze_check(offze_device_count(count) + offze_device_get(count - 1, d))
+    call offze_check(offze_event_query(e, is_complete))
+end subroutine
+END
+fortran -fdefault-integer-8 -fdefault-real-8 stubs.f90 wide.f90
+fortran stubs.f90
+
 # What would be a temporary cannot become a buffer.
 use_stubs 'offze_buffer_create(b, a)'
 fails_with 'generic\|variable definition context' use_stubs 'offze_buffer_create(b, 2 * a)'

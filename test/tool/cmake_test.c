@@ -64,6 +64,39 @@ static void ninja_tracks_headers(void **state)
     check_tracking("Ninja", "ninja");
 }
 
+static void each_configuration_has_its_own_kernels(void **state)
+{
+    (void)state;
+    if (!is_installed("ninja"))
+        skip_because("ninja is not installed");
+    put_project("C",
+                "add_library(one STATIC user.c)\n"
+                "offze_add_kernels(one k.cl DEFINITIONS NAME=for_$<CONFIG> OPTIONS --no-native)\n");
+    put("k.cl", "kernel void NAME(void) {}\n");
+    put("user.c", "#include \"k.offze.h\"\n");
+    expect_success(WORDS(CMAKE, "-G", "Ninja Multi-Config", "-B", "build",
+                         "-DCMAKE_CROSS_CONFIGS=all", "-DCMAKE_DEFAULT_CONFIGS=all"));
+    build_and_count_compiles();
+    assert_string_equal(bundle_in("build/one.kernels/Debug/k.offze")->spirv.kernels.items->name,
+                        "for_Debug");
+    assert_string_equal(bundle_in("build/one.kernels/Release/k.offze")->spirv.kernels.items->name,
+                        "for_Release");
+}
+
+static void a_colon_in_a_path_is_tracked(void **state)
+{
+    (void)state;
+    if (!is_installed("ninja"))
+        skip_because("ninja is not installed");
+    assert_int_equal(mkdir("run 12:30: a", 0700) | chdir("run 12:30: a"), 0);
+    check_tracking("Ninja", "ninja");
+
+    put("a:b.cl", SOME_KERNEL);
+    put("Makefile", "include rule.d\n");
+    expect_silence(COMPILE("a:b.cl", "-o", "c:d.offze", "--depfile", "rule.d"));
+    expect_success(WORDS("make", "c:d.offze"));
+}
+
 static void two_files_of_one_name_need_a_second_name(void **state)
 {
     (void)state;
@@ -83,6 +116,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(make_tracks_headers),
         folder_test(ninja_tracks_headers),
+        folder_test(each_configuration_has_its_own_kernels),
+        folder_test(a_colon_in_a_path_is_tracked),
         folder_test(two_files_of_one_name_need_a_second_name),
     };
     return run_tool_tests(tests);

@@ -8,7 +8,8 @@ OFZ_EMBED(ofz_built_in_cpu, "cpu.h");
 offze_status ofz_lower_for_cpu(const ofz_spirv *module, ofz_omissions *omissions, void **bytes,
                                size_t *size)
 {
-    const ofz_target target = {.built_ins = (const char *[]){ofz_built_in_cpu, NULL}};
+    const ofz_target target = {.built_ins = (const char *[]){ofz_built_in_cpu, NULL},
+                               .prints_reals_apart = true};
     ofz_translation source;
     offze_status status = ofz_translate(module, &target, omissions, &source);
     if (status == OFFZE_OK)

@@ -64,6 +64,19 @@ static void put_select(mender *self, const uint32_t *code)
     OFZ_SPIRV_EMIT(self->out, SpvOpSelect, code[1], code[2], condition, code[4], code[5]);
 }
 
+/* LLVM lists a block once for each case of a switch that it comes by, and SPIR-V once in all. */
+static void put_phi(mender *self, const uint32_t *code)
+{
+    ofz_spirv_emit(self->out, SpvOpPhi, code + 1, 2);
+    for (uint32_t i = 3; i + 1 < ofz_spirv_length(code); i += 2) {
+        uint32_t first = 3;
+        while (code[first + 1] != code[i + 1])
+            first += 2;
+        if (first == i)
+            ofz_spirv_append(self->out, code + i, 2);
+    }
+}
+
 /* OpLoopMerge must come just before a branch, and its merge block must have no other role. In a
  * kernel it carries only a hint to unroll. */
 static void put_loop_merge(mender *self, const uint32_t *code)
@@ -84,6 +97,8 @@ static void put_block(mender *self, const ofz_definition *label)
         SpvOp op = ofz_spirv_op(code);
         if (op == SpvOpSelect)
             put_select(self, code);
+        else if (op == SpvOpPhi)
+            put_phi(self, code);
         else if (op == SpvOpLoopMerge)
             put_loop_merge(self, code);
         else if (op != SpvOpVariable &&

@@ -22,9 +22,12 @@ static void append(ofz_translator *self, piece *call, const char *text, size_t l
         self->status = ofz_vector_push(&call->format, text[i]);
 }
 
-static void put_piece(ofz_translator *self, piece *call)
+static void put_piece(ofz_translator *self, piece *call, const char *macro)
 {
-    ofz_put(self, "$vr |= PRINT(");
+    if (call->format.count == 0)
+        return;
+    ofz_put(self, "$vr |= ");
+    fprintf(self->out, "%s(", macro);
     ofz_put_string(self, call->format.items, call->format.count);
     fputs(", ", self->out);
     for (size_t i = 0; i < call->count; i++)
@@ -82,12 +85,18 @@ static const char *convert(ofz_translator *self, piece *call, const char *start,
         ofz_refuse(self, "printf's value does not suit %%%c", *letter);
     for (; each.lane < ofz_lanes(ofz_type(self, each.source)); each.lane++) {
         if (call->count == MAX_VALUES)
-            put_piece(self, call);
+            put_piece(self, call, "PRINT");
         append(self, call, ",", each.lane > 0);
+        bool is_apart = self->target->prints_reals_apart && strcmp(each.type, "f64") == 0;
+        if (is_apart)
+            put_piece(self, call, "PRINT");
         append(self, call, start, flags_size);
         append(self, call, "l", strchr("diouxX", *letter) != NULL);
         append(self, call, letter, 1);
         call->values[call->count++] = each;
+        if (is_apart)
+            put_piece(self, call, "PRINT_REAL");
+        self->uses_scratch |= is_apart;
     }
     return letter + 1;
 }
@@ -107,7 +116,7 @@ void ofz_put_printf(ofz_translator *self)
         append(self, &call, at, plain);
         at = at[plain] ? convert(self, &call, at + plain, &next) : "";
     }
-    put_piece(self, &call);
+    put_piece(self, &call, "PRINT");
     ofz_vector_free(&call.format);
     free(format);
 }

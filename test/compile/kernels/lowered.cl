@@ -25,6 +25,7 @@ kernel void print(char small, float4 vector, ulong2 pair, ulong large)
 {
     printf("%hhd|%hhx|%hd|%4.1v4hlf|%#v2lx|%lu|%s|100%%\n", small, small, (short)small, vector,
            pair, large, "text");
+    printf("%.15f %e\n", 1.0 / 3 * -small, 1e60 * small);
 }
 
 #define IN_EACH_MODE(function, x)                                                                  \

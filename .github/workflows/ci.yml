@@ -21,6 +21,8 @@ jobs:
       - name: Install what the actions need
         run: apt-get update && apt-get install --yes --no-install-recommends git ca-certificates bzip2
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # release 1.0 is built from the history
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
@@ -41,4 +43,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cmake/quickstart test -L 'device|example'
-      - run: build/bin/offze info
+      - run: build/bin/offze selftest
+        if: always()

@@ -39,6 +39,23 @@ UNARY(f32, native_log10, LOG10_OF_2 *native_log2(x))
 BINARY(f32, native_divide, __nvvm_div_approx_ftz_f(x, y))
 BINARY(f32, native_powr, native_exp2(y *native_log2(x)))
 
+/* libclc's take a denormal float for 0, and its ldexp takes a NaN for a number. */
+f64 libclc_ldexp(f64, s32) __asm__("_Z5ldexpdi");
+f64 libclc_remquo(f64, f64, private s32 *) __asm__("_Z6remquoddPi");
+
+#define THROUGH_DOUBLE(T)                                                                          \
+    OVERLOAD T ldexp(T x, s32 n)                                                                   \
+    {                                                                                              \
+        return x != x ? x : (T)libclc_ldexp(x, n);                                                 \
+    }                                                                                              \
+    OVERLOAD T remquo(T x, T y, private s32 *quotient)                                             \
+    {                                                                                              \
+        return (T)libclc_remquo(x, y, quotient);                                                   \
+    }
+
+THROUGH_DOUBLE(f32)
+THROUGH_DOUBLE(f64)
+
 #ifdef LIBDEVICE /* NVIDIA's own functions, which are several times as fast as libclc's */
 
 #define NVIDIA_UNARY_WITH(name, of_float)                                                          \
@@ -103,11 +120,29 @@ NVIDIA_BINARY(remainder)
 NVIDIA_SINCOS(f32, __nv_sincosf)
 NVIDIA_SINCOS(f64, __nv_sincos)
 
-#else /* libclc, but for the two functions of it that miss OpenCL's accuracy */
+#else /* libclc, but for the functions of it that miss OpenCL's accuracy */
 
 f64 libclc_erfc(f64) __asm__("_Z4erfcd");
 UNARY(f64, erfc, libclc_erfc(x))
 UNARY(f32, erfc, (f32)libclc_erfc(x))
+
+f64 libclc_fmod(f64, f64) __asm__("_Z4fmoddd");
+BINARY(f64, fmod, libclc_fmod(x, y))
+BINARY(f32, fmod, (f32)libclc_fmod(x, y))
+
+f64 libclc_exp2(f64) __asm__("_Z4exp2d");
+UNARY(f64, exp2, libclc_exp2(x))
+UNARY(f32, exp2, __nvvm_ex2_approx_f(x))
+
+f64 libclc_exp(f64) __asm__("_Z3expd");
+UNARY(f64, exp, libclc_exp(x))
+
+/* 2^n * 2^(x log2(e) - n) for a whole n, with log2(e) in two parts. */
+OVERLOAD f32 exp(f32 x)
+{
+    const f32 n = fmin(fmax(rint(x * M_LOG2E_F), -126.0f), 127.0f);
+    return native_exp2(fma(x, 0x1.4ae0cp-26f, fma(x, M_LOG2E_F, -n))) * native_exp2(n);
+}
 
 /* With x = n + t for the nearest whole n, this multiplies or divides gamma(1 + t) by the t + k
  * between them. Their product carries its rounding error along, and is scaled to stay finite. */

@@ -1,6 +1,6 @@
 file(GLOB compile_sources CONFIGURE_DEPENDS *.c)
 set(query_sources ${compile_sources})
-list(FILTER query_sources INCLUDE REGEX "/(main|info[^/]*|inspect[^/]*)\\.c$")
+list(FILTER query_sources INCLUDE REGEX "/(main|info[^/]*|inspect[^/]*|selftest[^/]*)\\.c$")
 list(REMOVE_ITEM compile_sources ${query_sources} "${CMAKE_CURRENT_SOURCE_DIR}/bootstrap.c")
 
 add_library(offze_compile_command OBJECT ${compile_sources})
@@ -26,4 +26,5 @@ add_executable(offze::tool ALIAS offze_tool)
 offze_set_source_options(offze_tool)
 target_include_directories(offze_tool SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 target_link_libraries(offze_tool PRIVATE offze_static offze_compile_command)
+offze_add_kernels(offze_tool "${PROJECT_SOURCE_DIR}/kernels/selftest.cl")
 set_target_properties(offze_tool PROPERTIES OUTPUT_NAME offze EXPORT_NAME tool)

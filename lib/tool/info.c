@@ -72,9 +72,13 @@ static void print_limits(const offze_device_info *info)
     printf("    group count     %zu x %zu x %zu\n", info->max_group_count[0],
            info->max_group_count[1], info->max_group_count[2]);
     printf("    timer           %.4g ns a tick\n", info->timer_resolution * 1e9);
-    printf("    shared memory   %s\n    copy engine     %s\n    in-order lists  %s\n",
-           yes_or_no(info->has_shared_memory), yes_or_no(info->has_copy_engine),
-           yes_or_no(info->has_in_order_lists));
+    printf("    shared memory   %s\n    copy engine     %s\n    sub-groups     ",
+           yes_or_no(info->has_shared_memory), yes_or_no(info->has_copy_engine));
+    for (uint32_t i = 0; i < info->sub_group_size_count; i++)
+        printf("%s %u", i ? "," : "", info->sub_group_sizes[i]);
+    printf("\n    paths           ");
+    ofz_report_paths(info);
+    putchar('\n');
 }
 
 static void print_device_text(survey *found, offze_device *device)
@@ -142,7 +146,11 @@ static void print_device_json(survey *found, offze_device *device)
     ofz_json_literal(json, "timer_resolution", "%g", info->timer_resolution);
     ofz_json_bool(json, "has_shared_memory", info->has_shared_memory);
     ofz_json_bool(json, "has_copy_engine", info->has_copy_engine);
-    ofz_json_bool(json, "has_in_order_lists", info->has_in_order_lists);
+    ofz_json_paths(json, info);
+    ofz_json_open(json, "sub_group_sizes", '[');
+    for (uint32_t i = 0; i < info->sub_group_size_count; i++)
+        ofz_json_size(json, NULL, info->sub_group_sizes[i]);
+    ofz_json_close(json, ']');
     ofz_json_open(json, "sub_devices", '[');
     print_devices(found, device, print_device_json);
     ofz_json_close(json, ']');

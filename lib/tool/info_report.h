@@ -2,6 +2,8 @@
 #ifndef OFZ_TOOL_INFO_REPORT_H
 #define OFZ_TOOL_INFO_REPORT_H
 
+#include <offze/device.h>
+
 #include "base/error.h"
 
 /* Prints a name from a file or a driver, with control characters and invalid UTF-8 as \xNN. */
@@ -30,5 +32,9 @@ OFZ_PRINTF(3) void ofz_json_literal(ofz_json *json, const char *key, const char 
  * was lost, else 0. */
 OFZ_PRINTF(2) int ofz_report_misuse(const char *usage, const char *format, ...);
 int ofz_report_end(const char *problem);
+
+/* The driver's faster paths that the library takes: their names, or a member for each. */
+void ofz_report_paths(const offze_device_info *device);
+void ofz_json_paths(ofz_json *json, const offze_device_info *device);
 
 #endif

@@ -5,6 +5,7 @@
 #include "tool/compile.h"
 #include "tool/info.h"
 #include "tool/inspect.h"
+#include "tool/selftest.h"
 
 static const struct command {
     const char *name, *summary;
@@ -13,13 +14,14 @@ static const struct command {
     {"compile", "turn OpenCL C or SPIR-V into a bundle and typed stubs", ofz_tool_compile},
     {"inspect", "show a file's images, kernels and signatures", ofz_tool_inspect},
     {"info", "show the devices, and why any driver is absent", ofz_tool_info},
+    {"selftest", "check and measure the selected device", ofz_tool_selftest},
 };
 
 static void print_usage(FILE *out)
 {
     fputs("usage: offze COMMAND [ARGUMENT]...\n       offze --help | --version\n\n", out);
     for (size_t i = 0; i < OFZ_COUNT(commands); i++)
-        fprintf(out, "  %-9s%s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-10s%s\n", commands[i].name, commands[i].summary);
     fputs("\nEach command takes --help.\n", out);
 }
 

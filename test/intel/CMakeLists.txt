@@ -57,6 +57,11 @@ foreach(gpu IN LISTS gpus_current)
     GROUPS ${commands} images repository coverage)
 endforeach()
 
+# No kernel runs in capture mode, and the self-test must notice.
+offze_register_test(intel_selftest LABELS intel COMMAND "${capture}" pvc $<TARGET_FILE:offze_tool> selftest)
+set_tests_properties(intel_selftest PROPERTIES
+  PASS_REGULAR_EXPRESSION "launches +failed: element.*FAILED" FAIL_REGULAR_EXPRESSION " passed")
+
 # Twelve ranks on six cards of two tiles. TILES is how many of those the mask leaves.
 set(node CreateMultipleRootDevices=6)
 offze_add_intel_test(ranks system pvc GROUPS ranks WITH ${node} ${composite} TILES=12)

@@ -64,9 +64,10 @@ static void check_at_exit(void)
 
 static void exit_with_work_in_flight(void)
 {
-    atexit(check_at_exit);
+    offze_queue *queue = new_queue(NULL);
+    atexit(check_at_exit); /* after the driver's own handler, so that it runs before */
     at_exit = new_tracked_buffer();
-    advance_tracked(new_queue(NULL), at_exit, 1);
+    advance_tracked(queue, at_exit, 1);
     exit(EXIT_FAILURE);
 }
 

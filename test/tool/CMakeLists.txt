@@ -7,3 +7,5 @@ foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake inspect 
 endforeach()
 target_link_libraries(test_tool_info PRIVATE offze)
 target_link_libraries(test_tool_unlaunchable PRIVATE offze_static)
+
+offze_register_test(tool_selftest COMMAND offze_tool selftest LABELS device)

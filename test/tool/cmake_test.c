@@ -88,7 +88,7 @@ static void a_colon_in_a_path_is_tracked(void **state)
     (void)state;
     if (!is_installed("ninja"))
         skip_because("ninja is not installed");
-    assert_int_equal(mkdir("run 12:30: a", 0700) | chdir("run 12:30: a"), 0);
+    assert_int_equal(mkdir("run 12:30", 0700) | chdir("run 12:30"), 0);
     check_tracking("Ninja", "ninja");
 
     put("a:b.cl", SOME_KERNEL);

@@ -29,6 +29,7 @@ typedef enum ofz_lock_rank {
     OFZ_LOCK_REGISTRY,  /* the allocations that users were given */
     OFZ_LOCK_EVENTS,    /* a device's spare events of one sort */
     OFZ_LOCK_TRACE,     /* the subscribers and the trace files; held during their callbacks */
+    OFZ_LOCK_CHECK,     /* the handles and the host bytes that OFFZE_CHECK keeps track of */
     OFZ_LOCK_NAMES,     /* the interned names */
     OFZ_LOCK_RANKS
 } ofz_lock_rank;

@@ -9,11 +9,17 @@
 
 enum { MAX_DESC_BYTES = 4096 };
 
-bool ofz_forked;
-
 static void note_fork(void)
 {
-    ofz_forked = true;
+    ofz_alerts |= OFZ_ALERT_FORKED;
+}
+
+offze_status ofz_heed_alerts(const void *handle)
+{
+    if (ofz_alerts & OFZ_ALERT_FORKED)
+        return ofz_fail(OFFZE_ERROR_FORKED,
+                        "drivers do not survive fork: call exec, or fork before using offze");
+    return ofz_check_alive(handle);
 }
 
 offze_status ofz_watch_for_fork(void)

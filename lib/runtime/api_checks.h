@@ -2,26 +2,24 @@
 #ifndef OFZ_RUNTIME_API_CHECKS_H
 #define OFZ_RUNTIME_API_CHECKS_H
 
-#include "base/error.h"
-
-extern bool ofz_forked;
+#include "runtime/check.h"
 
 /* Called before the first driver is loaded: from then on a forked child is refused. */
 offze_status ofz_watch_for_fork(void);
 
-static inline offze_status ofz_check_process(void)
+/* Fails with FORKED, or under OFFZE_CHECK with DESTROYED. */
+offze_status ofz_heed_alerts(const void *handle);
+
+static inline offze_status ofz_check_handle(const void *handle)
 {
-    if (__builtin_expect(ofz_forked, 0))
-        return ofz_fail(OFFZE_ERROR_FORKED,
-                        "drivers do not survive fork: call exec, or fork before using offze");
-    return OFFZE_OK;
+    return __builtin_expect(ofz_alerts, 0) ? ofz_heed_alerts(handle) : OFFZE_OK;
 }
 
-/* Returns from the calling function if its handle is NULL or the process was forked. */
+/* Returns from the calling function if its handle is NULL, or the process was forked. */
 #define OFZ_ENTER(handle)                                                                          \
     do {                                                                                           \
         OFZ_REQUIRE(handle);                                                                       \
-        OFZ_TRY(ofz_check_process());                                                              \
+        OFZ_TRY(ofz_check_handle(handle));                                                         \
     } while (0)
 
 /* Descriptors grow only at their end. These are their sizes in release 1.0, for which a

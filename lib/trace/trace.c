@@ -1,5 +1,7 @@
 #include "trace/trace.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,6 +11,7 @@
 #include "base/vector.h"
 #include "trace/dot.h"
 #include "trace/path.h"
+#include "trace/profile.h"
 #include "trace/timeline.h"
 
 enum { MAX_SUBSCRIBERS = 16 };
@@ -29,6 +32,8 @@ static size_t subscriber_count;
 static ofz_timeline *timeline;
 static ofz_dot *graph;
 static char graph_path[PATH_MAX]; /* to write at exit, or empty */
+static ofz_profile *profile;
+static FILE *profile_file; /* to write at exit, or NULL */
 static bool is_exiting;
 
 static offze_status lock(void)
@@ -42,7 +47,7 @@ static offze_status lock(void)
 
 static offze_status unlock(offze_status status)
 {
-    atomic_store(&ofz_trace_has_subscribers, subscriber_count > 0 || timeline || graph);
+    atomic_store(&ofz_trace_has_subscribers, subscriber_count > 0 || timeline || graph || profile);
     is_inside = false;
     ofz_lock_release(&trace_lock);
     return status;
@@ -84,6 +89,8 @@ void ofz_trace_emit(offze_trace_record *record)
         ofz_timeline_add(record, timeline);
     if (graph)
         ofz_dot_add(record, graph);
+    if (profile)
+        ofz_profile_add(record, profile);
     /* A buffer that a late exit handler destroys: its write-back belongs in the file. */
     if (is_exiting && *graph_path && record->kind == OFFZE_TRACE_BUFFER_DESTRUCT)
         ofz_dot_write(graph, graph_path);
@@ -104,6 +111,7 @@ static void forget_files_in_child(void)
     if (timeline)
         ofz_timeline_abandon(timeline);
     *graph_path = '\0';
+    profile_file = NULL;
 }
 
 /* A destructor runs after the program's exit handlers, which may still use the library. */
@@ -116,6 +124,10 @@ __attribute__((destructor)) static void finish_files(void)
         ofz_timeline_finish(timeline);
     if (*graph_path)
         ofz_dot_write(graph, graph_path);
+    if (profile_file) {
+        ofz_profile_print(profile, profile_file);
+        fclose(profile_file);
+    }
     unlock(OFFZE_OK);
 }
 
@@ -142,6 +154,27 @@ static offze_status start_graph(const char *pattern)
     return OFFZE_OK;
 }
 
+/* Standard error gets a stream of its own, so that ranks' tables come out whole. */
+static offze_status start_profile(const char *pattern)
+{
+    char path[PATH_MAX];
+    if (strcmp(pattern, "0") == 0)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_trace_path(pattern, path));
+    OFZ_TRY(ofz_profile_create(&profile));
+    profile_file = strcmp(pattern, "1") == 0 ? fdopen(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "w")
+                                             : fopen(path, "we");
+    if (!profile_file)
+        return ofz_fail(OFFZE_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
+    setvbuf(profile_file, NULL, _IOFBF, BUFSIZ);
+    return OFFZE_OK;
+}
+
+bool ofz_trace_is_profiling(void)
+{
+    return profile != NULL; /* it is set before any queue exists */
+}
+
 static offze_status start_if_set(const char *variable, offze_status (*start)(const char *pattern))
 {
     const char *pattern = secure_getenv(variable);
@@ -157,6 +190,8 @@ static offze_status start_writers(void)
         return ofz_out_of_memory();
     OFZ_TRY(lock());
     offze_status status = start_if_set("OFFZE_TRACE", start_timeline);
+    if (status == OFFZE_OK)
+        status = start_if_set("OFFZE_PROFILE", start_profile);
     return unlock(status == OFFZE_OK ? start_if_set("OFFZE_GRAPH", start_graph) : status);
 }
 

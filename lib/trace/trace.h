@@ -14,9 +14,12 @@ static inline bool ofz_tracing(void)
                             0);
 }
 
-/* Subscribes the writers that OFFZE_TRACE and OFFZE_GRAPH ask for, once; every call gives that
- * first outcome. The runtime calls it before it makes a queue or a buffer. */
+/* Subscribes the writers that OFFZE_TRACE, OFFZE_GRAPH and OFFZE_PROFILE ask for, once; every call
+ * gives that first outcome. The runtime calls it before it makes a queue or a buffer. */
 offze_status ofz_trace_start(void);
+
+/* Whether OFFZE_PROFILE is set, which wants a time for each kernel inside a graph too. */
+bool ofz_trace_is_profiling(void);
 
 /* Sets the record's time if that is 0, and calls each subscriber. */
 void ofz_trace_emit(offze_trace_record *record);

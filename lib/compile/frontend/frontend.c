@@ -9,7 +9,7 @@
 #include "compile/frontend/mend.h"
 
 /* It has had its present name since then. */
-enum { FIRST_LLVM_WITH_LONG_COMPOSITES = 18 };
+enum { FIRST_LLVM_WITH_LONG_COMPOSITES = 19 };
 
 #define EXTENSIONS                                                                                 \
     "--spirv-ext=-all,+SPV_KHR_no_integer_wrap_decoration,+SPV_EXT_shader_atomic_float_add,"       \

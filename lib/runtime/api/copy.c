@@ -129,8 +129,8 @@ offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from, si
 offze_status offze_queue_copy_buffer(offze_queue *queue, offze_buffer *to, offze_buffer *from)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE(to);
-    OFZ_REQUIRE(from);
+    OFZ_ENTER(to);
+    OFZ_ENTER(from);
     if (to->info.bytes != from->info.bytes)
         return ofz_fail(OFFZE_ERROR_OUT_OF_BOUNDS,
                         "cannot copy the %zu bytes of %s to the %zu of %s", from->info.bytes,

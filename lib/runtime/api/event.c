@@ -20,7 +20,7 @@ offze_status ofz_event_submit(offze_queue *queue, ofz_submission submission, off
     if (status == OFFZE_OK)
         status = ofz_submit(queue, &submission);
     if (status == OFFZE_OK)
-        *event = created;
+        ofz_check_note_made(*event = created, "event", submission.site);
     else
         offze_event_destroy(created);
     return status;
@@ -37,7 +37,7 @@ offze_status offze_queue_mark(offze_queue *queue, offze_event **event)
 offze_status offze_queue_depend(offze_queue *queue, offze_event *event)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE(event);
+    OFZ_ENTER(event);
     OFZ_TRY(ofz_queue_check_live(queue, "dependency"));
     ofz_stream *stream = queue->stream;
     ofz_outcome outcome = event->outcome;
@@ -125,7 +125,7 @@ static offze_status refuse_order(void)
 offze_status offze_event_get_elapsed(offze_event *first, offze_event *last, double *seconds)
 {
     OFZ_ENTER(first);
-    OFZ_REQUIRE(last);
+    OFZ_ENTER(last);
     OFZ_REQUIRE(seconds);
     const offze_device *device = first->device;
     if (last->device != device)
@@ -150,9 +150,10 @@ offze_status offze_event_destroy(offze_event *event)
 {
     if (!event)
         return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
+    OFZ_ENTER(event);
+    ofz_check_note_destroyed(event);
     ofz_pooled_event_release(event->signal);
     ofz_outcome_release(event->outcome);
-    free(event);
+    ofz_check_free(event);
     return OFFZE_OK;
 }

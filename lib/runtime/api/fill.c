@@ -77,7 +77,7 @@ offze_status offze_queue_fill(offze_queue *queue, void *to, const void *element,
 offze_status offze_queue_fill_buffer(offze_queue *queue, offze_buffer *to, const void *element)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE(to);
+    OFZ_ENTER(to);
     OFZ_REQUIRE(element);
     ofz_fill fill = {NULL, element, to->info.type.size, to->info.bytes};
     OFZ_TRY(ofz_view_check_access(to, OFFZE_WRITE));

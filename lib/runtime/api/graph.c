@@ -59,7 +59,7 @@ static offze_status plan_stages(offze_graph *graph, const ofz_recording *recordi
 {
     ofz_stage *stage = NULL;
     OFZ_EACH (node, &recording->nodes) {
-        bool is_list = fits_in_list(node);
+        bool is_list = fits_in_list(node) && !ofz_trace_is_profiling();
         if (!stage || !is_list || !stage->is_list)
             OFZ_TRY(ofz_vector_push(&graph->stages,
                                     (ofz_stage){.nodes = node, .is_list = is_list, .version = 1}));
@@ -94,7 +94,7 @@ static void free_graph(offze_graph *graph)
     ofz_vector_free(&graph->settings);
     ofz_vector_free(&graph->uses);
     ofz_recording_clear(&graph->recording);
-    free(graph);
+    ofz_check_free(graph);
 }
 
 static offze_status take_recording(offze_queue *queue, offze_graph *graph)
@@ -121,7 +121,7 @@ offze_status offze_queue_end_graph(offze_queue *queue, offze_graph **graph)
     offze_status status = take_recording(queue, created);
     ofz_lock_release(&queue->stream->lock);
     if (status == OFFZE_OK)
-        *graph = created;
+        ofz_check_note_made(*graph = created, "graph", (offze_site){0});
     else
         free_graph(created);
     return status;
@@ -147,9 +147,10 @@ offze_status offze_graph_destroy(offze_graph *graph)
 {
     if (!graph)
         return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
+    OFZ_ENTER(graph);
     offze_queue *queue = graph->queue;
     OFZ_TRY(ofz_point_outlast((ofz_point){queue->stream, graph->last_use}));
+    ofz_check_note_destroyed(graph);
     free_graph(graph);
     ofz_queue_release(queue);
     return OFFZE_OK;

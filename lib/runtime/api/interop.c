@@ -56,7 +56,8 @@ offze_status offze_queue_adopt(offze_device *device, ze_command_list_handle_t li
     OFZ_REQUIRE(list);
     OFZ_REQUIRE(queue);
     return ofz_queue_create(
-        &(ofz_stream_desc){device, .list = list, .borrows_list = ownership != OFFZE_TAKE}, queue);
+        &(ofz_stream_desc){device, .list = list, .borrows_list = ownership != OFFZE_TAKE},
+        (offze_site){0}, queue);
 }
 
 offze_status offze_event_get_ze(offze_event *event, ze_event_handle_t *handle)
@@ -85,7 +86,7 @@ offze_status offze_event_adopt(offze_device *device, ze_event_handle_t handle,
     offze_status status =
         ofz_pooled_event_adopt(device->ze, handle, ownership != OFFZE_TAKE, &created->signal);
     if (status == OFFZE_OK)
-        *event = created;
+        ofz_check_note_made(*event = created, "event", (offze_site){0});
     else
         free(created);
     return status;

@@ -69,7 +69,7 @@ static offze_status adopt(offze_device *device, ze_module_handle_t module, offze
         source->holders++;
     offze_status status = describe_adopted(created, module, names);
     if (status == OFFZE_OK)
-        *program = created;
+        ofz_check_note_made(*program = created, "program", (offze_site){0});
     else
         ofz_program_release(created);
     return status;

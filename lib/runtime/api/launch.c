@@ -2,6 +2,7 @@
  * pointers, goes straight to the driver under its queue's lock. Any other takes the general way. */
 #include "runtime/api/argument.h"
 #include "runtime/api/event.h"
+#include "runtime/api/guard.h"
 #include "runtime/api_checks.h"
 #include "runtime/buffer/lease.h"
 #include "runtime/program/geometry.h"
@@ -91,6 +92,13 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
                         : ofz_submit(queue, &submission);
 }
 
+static offze_status submit_and_blame(offze_queue *queue, offze_kernel *kernel,
+                                     const offze_nd_range *range, const offze_arg *args,
+                                     size_t count)
+{
+    return ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count));
+}
+
 __attribute__((noinline)) static offze_status launch_in_general(offze_queue *queue,
                                                                 offze_kernel *kernel,
                                                                 const offze_nd_range *range,
@@ -99,8 +107,10 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
     OFZ_ENTER(queue);
     OFZ_REQUIRE(kernel);
     OFZ_READ_DESC(offze_nd_range, range);
-    return ofz_at(range->site,
-                  ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
+    if (ofz_checking())
+        return ofz_at(range->site,
+                      ofz_launch_guarded(submit_and_blame, queue, kernel, range, args, count));
+    return ofz_at(range->site, submit_and_blame(queue, kernel, range, args, count));
 }
 
 /* For a slot that holds a small value already. */
@@ -207,7 +217,7 @@ static inline bool is_plain(const offze_nd_range *range)
 static offze_status launch(offze_queue *queue, offze_kernel *kernel, const offze_nd_range *range,
                            const offze_arg *args, size_t count)
 {
-    if (!queue || !kernel || !range || (!args && count) || ofz_forked || ofz_tracing() ||
+    if (!queue || !kernel || !range || (!args && count) || ofz_alerts || ofz_tracing() ||
         !is_plain(range))
         return launch_in_general(queue, kernel, range, args, count);
     ofz_stream *stream = queue->stream;

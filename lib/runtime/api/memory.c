@@ -24,7 +24,7 @@ offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, si
         status = bytes ? ofz_memory_create(&allocation) : OFFZE_OK;
     while (ofz_memory_wants_room(status) && make_room(device, kind));
     OFZ_TRY(status);
-    *memory = allocation.start;
+    ofz_check_note_made(*memory = allocation.start, "allocation", (offze_site){0});
     return OFFZE_OK;
 }
 
@@ -32,7 +32,7 @@ offze_status offze_memory_free(void *memory)
 {
     if (!memory)
         return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
+    OFZ_TRY(ofz_check_handle(NULL));
     ofz_allocation allocation;
     if (!ofz_registry_find(memory, &allocation) || allocation.start != memory || allocation.retired)
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
@@ -40,6 +40,7 @@ offze_status offze_memory_free(void *memory)
     if (allocation.block)
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is a pool's: use offze_queue_free",
                         memory);
+    ofz_check_forget(memory);
     OFZ_TRY(ofz_memory_retire(&allocation));
     ofz_memory_collect();
     return OFFZE_OK;

@@ -66,6 +66,8 @@ static offze_status run(const ofz_command *command)
         memcpy(self->desc.result, &result, self->cif.rtype->size);
     if (!self->desc.checked || (int)result.integer == 0)
         return OFFZE_OK;
+    if (ofz_is_check(self->desc.name))
+        return (offze_status)result.integer;
     return ofz_at(self->desc.site, ofz_fail(OFFZE_ERROR_TASK_FAILED, "host task %s returned %d",
                                             self->desc.name, (int)result.integer));
 }

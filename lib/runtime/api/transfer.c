@@ -27,13 +27,13 @@ static offze_status start_transfer(offze_queue *queue, offze_buffer *buffer, con
 offze_status offze_queue_prefetch(offze_queue *queue, offze_buffer *buffer)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE(buffer);
+    OFZ_ENTER(buffer);
     return start_transfer(queue, buffer, "prefetch", ofz_coherence_upload);
 }
 
 offze_status offze_queue_write_back(offze_queue *queue, offze_buffer *buffer)
 {
     OFZ_ENTER(queue);
-    OFZ_REQUIRE(buffer);
+    OFZ_ENTER(buffer);
     return start_transfer(queue, buffer, "write-back", ofz_coherence_download);
 }

@@ -2,6 +2,7 @@
 #include "base/intern.h"
 #include "runtime/api_checks.h"
 #include "runtime/buffer/coherence.h"
+#include "runtime/buffer/shadow.h"
 #include "runtime/memory/memory.h"
 #include "runtime/range.h"
 #include "runtime/stream/open_streams.h"
@@ -30,7 +31,7 @@ static offze_status set_up(offze_buffer *buffer, const offze_buffer_info *info)
     buffer->info.id = ++last_id;
     buffer->info.site.file = ofz_intern(info->site.file);
     if (!info->parent)
-        return OFFZE_OK;
+        return ofz_shadow_create(buffer);
     buffer->traced.parent_id = info->parent->info.id;
     ofz_lock_take(&buffer->storage->lock);
     offze_status status = add_sub_buffer(buffer);
@@ -74,7 +75,7 @@ static offze_status create_view(ofz_storage *storage, const offze_buffer_info *i
         record.site = info->site;
         ofz_trace_emit(&record);
     }
-    *buffer = created;
+    ofz_check_note_made(*buffer = created, "buffer", info->site);
     return OFFZE_OK;
 }
 
@@ -181,7 +182,7 @@ offze_status offze_buffer_create_sub(offze_buffer *parent, const offze_sub_buffe
 
 const offze_buffer_info *offze_buffer_get_info(const offze_buffer *buffer)
 {
-    return buffer ? &buffer->info : NULL;
+    return buffer && ofz_check_alive(buffer) == OFFZE_OK ? &buffer->info : NULL;
 }
 
 static offze_status write_back_to_device(offze_buffer *buffer, offze_device *device,
@@ -235,6 +236,7 @@ static void leave_storage(offze_buffer *buffer)
         storage->sub_buffers--;
         return;
     }
+    ofz_shadow_destroy(buffer);
     OFZ_EACH (replica, &storage->replicas)
         ofz_storage_free_replica(storage, replica);
 }
@@ -252,6 +254,8 @@ static offze_status finish(offze_buffer *buffer)
     if (status == OFFZE_ERROR_DEADLOCK)
         return status;
 
+    if (status == OFFZE_OK)
+        status = ofz_shadow_check(buffer);
     leave_storage(buffer);
     return started == OFFZE_OK ? status : ofz_error_raise(&failure);
 }
@@ -260,7 +264,7 @@ offze_status offze_buffer_destroy(offze_buffer *buffer)
 {
     if (!buffer)
         return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
+    OFZ_ENTER(buffer);
     uint64_t start = ofz_trace_time();
     ofz_lock_take(&buffer->storage->lock);
     offze_status status = check_unused(buffer);
@@ -276,6 +280,7 @@ offze_status offze_buffer_destroy(offze_buffer *buffer)
                          OFZ_BUFFER_TEXT(buffer));
     if (!destroyed)
         return status;
+    ofz_check_note_destroyed(buffer);
     if (start) {
         ofz_trace_wait("destroy", NULL, &buffer->traced, start);
         offze_trace_record record =

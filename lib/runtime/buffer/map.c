@@ -1,6 +1,7 @@
 /* The host's dealings with a buffer: mapping it, and discarding its contents. */
 #include "runtime/api_checks.h"
 #include "runtime/buffer/coherence.h"
+#include "runtime/buffer/shadow.h"
 
 #undef offze_buffer_map
 
@@ -8,8 +9,10 @@ static void end_map(offze_buffer *buffer)
 {
     if (--buffer->maps != 0)
         return;
+    ofz_shadow_save(buffer);
     buffer->mapped_for = 0;
     ofz_intervals_remove(&buffer->storage->maps, &buffer->bytes);
+    ofz_shadow_hide(buffer);
 }
 
 static offze_status bring_to_host(offze_buffer *buffer, offze_access access, offze_site site)
@@ -24,6 +27,7 @@ static offze_status map(offze_buffer *buffer, offze_access access, void **host, 
     size_t replica;
     bool writes = access & OFFZE_WRITE;
     OFZ_TRY(ofz_view_check_alive(buffer));
+    OFZ_TRY(ofz_shadow_check(buffer));
     OFZ_TRY(ofz_storage_get_replica(buffer->storage, NULL, &replica));
     ofz_lease_revoke(buffer, access, NULL);
 
@@ -37,10 +41,11 @@ static offze_status map(offze_buffer *buffer, offze_access access, void **host, 
         end_map(buffer);
         return status;
     }
+    *host = buffer->storage->replicas.items[replica].memory + buffer->bytes.begin;
+    ofz_shadow_show(buffer, host);
     buffer->mapped_for |= access;
     if (writes)
         ofz_coherence_set_current(buffer, ofz_copy_bit(OFZ_HOST_COPY));
-    *host = buffer->storage->replicas.items[replica].memory + buffer->bytes.begin;
     return OFFZE_OK;
 }
 

@@ -29,6 +29,7 @@ typedef struct ofz_storage {
     ofz_intervals maps;   /* the views that are mapped */
     size_t sub_buffers;
     atomic_size_t pins; /* graphs and users that keep its addresses, so that it cannot be evicted */
+    struct ofz_shadow *shadow; /* only under OFFZE_CHECK */
     unsigned large_transfers;
     const ofz_context *imported_by; /* the driver that has pinned the host's copy */
 } ofz_storage;

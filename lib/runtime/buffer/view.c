@@ -1,5 +1,6 @@
 #include "runtime/buffer/view.h"
 
+#include "runtime/check.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -33,7 +34,7 @@ void ofz_view_release(offze_buffer *buffer)
         ofz_storage_destroy(buffer->storage);
     free((char *)buffer->info.name);
     free((char *)buffer->info.type.name);
-    free(buffer);
+    ofz_check_free(buffer);
 }
 
 offze_status ofz_view_check_access(const offze_buffer *buffer, offze_access access)

@@ -171,7 +171,7 @@ static offze_status open_source(ofz_source_id id)
 
 offze_status ofz_discovery_open(ofz_source_id id, const ofz_source **source)
 {
-    OFZ_TRY(ofz_check_process());
+    OFZ_TRY(ofz_check_handle(NULL));
     ofz_error before; /* an absent driver is not the caller's failure */
     ofz_error_save(&before);
     ofz_lock_take(&lock);

@@ -21,6 +21,7 @@ typedef struct ofz_block {
     ofz_allocation allocation;
     struct ofz_pool *pool;
     size_t size_class, index;
+    size_t wanted_bytes; /* by its present user */
     atomic_bool in_use;
     struct ofz_block *next; /* among the free ones of its class, or those that a graph keeps */
 } ofz_block;

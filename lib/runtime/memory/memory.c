@@ -1,5 +1,7 @@
 #include "runtime/memory/memory.h"
 
+#include "guard_shape.h"
+#include "runtime/check.h"
 #include "runtime/stream/open_streams.h"
 #include "runtime/stream/wait.h"
 
@@ -18,10 +20,16 @@ static ofz_lock lock = OFZ_LOCK(RETIRED);
 static _Atomic(retiree *) oldest;
 static retiree *newest;
 
+/* On each side of an allocation. */
+static size_t zone_bytes(void)
+{
+    return ofz_checking() ? OFZ_GUARD_BYTES : 0;
+}
+
 void ofz_memory_deallocate(offze_device *device, void *memory)
 {
     device->context->frees++;
-    device->ze->zeMemFree(device->context->handle, memory);
+    device->ze->zeMemFree(device->context->handle, (char *)memory - zone_bytes());
 }
 
 static void free_retiree(retiree *retired)
@@ -146,7 +154,7 @@ static offze_status make_resident(offze_device *device, void *memory, size_t byt
                                                                  device->handle, memory, bytes);
     if (result != ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY) /* anything else shows at the first use */
         return OFFZE_OK;
-    ofz_memory_deallocate(device, memory);
+    ofz_memory_deallocate(device, (char *)memory + zone_bytes());
     return ofz_ze_check(result, "zeContextMakeMemoryResident");
 }
 
@@ -173,10 +181,12 @@ offze_status ofz_memory_allocate(offze_device *device, offze_memory_kind kind, s
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s has no shared memory", info->name);
     OFZ_TRY(ofz_context_open(device->context));
     ofz_memory_collect();
-    offze_status status = ask_driver(device, kind, bytes, memory);
+    offze_status status = ask_driver(device, kind, bytes + 2 * zone_bytes(), memory);
     if (status == OFFZE_OK && kind == OFFZE_MEMORY_DEVICE)
-        status = make_resident(device, *memory, bytes);
-    if (status != OFFZE_OK)
+        status = make_resident(device, *memory, bytes + 2 * zone_bytes());
+    if (status == OFFZE_OK)
+        *memory = (char *)*memory + zone_bytes();
+    else
         ofz_error_prefix("cannot allocate %zu bytes on %s, which has %zu", bytes, info->name,
                          info->memory_bytes);
     return status;

@@ -43,7 +43,8 @@ static offze_status fill_block(ofz_pool *pool, ofz_block *block)
     return status;
 }
 
-static offze_status grow(ofz_pool *pool, size_t size_class, size_t bytes, void **memory)
+static offze_status grow(ofz_pool *pool, size_t size_class, size_t bytes, size_t wanted_bytes,
+                         void **memory)
 {
     ofz_block *block = malloc(sizeof *block);
     if (!block)
@@ -52,6 +53,7 @@ static offze_status grow(ofz_pool *pool, size_t size_class, size_t bytes, void *
         .allocation = {.bytes = bytes, .device = pool->device, .block = block},
         .pool = pool,
         .size_class = size_class,
+        .wanted_bytes = wanted_bytes,
         .in_use = true,
     };
     offze_status status = fill_block(pool, block);
@@ -72,7 +74,8 @@ offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, void **memory)
         pool->free[size_class] = block->next;
     ofz_lock_release(&pool->lock);
     if (!block)
-        return grow(pool, size_class, OFZ_MIN(block_bytes, limit), memory);
+        return grow(pool, size_class, OFZ_MIN(block_bytes, limit), bytes, memory);
+    block->wanted_bytes = bytes;
     atomic_store_explicit(&block->in_use, true, memory_order_release);
     *memory = block->allocation.start;
     return OFFZE_OK;

@@ -48,6 +48,7 @@ static offze_status load(offze_embedded_program *embedded)
     OFZ_TRY(ofz_vector_reserve(&owned, 1));
     OFZ_TRY(ofz_program_read(embedded->name, embedded->bytes, embedded->size, &entry.program));
     entry.program->embedded = true;
+    ofz_check_forget(entry.program); /* it is not the user's to destroy */
     __atomic_store_n(&embedded->program, entry.program, __ATOMIC_RELEASE);
     if (dl_iterate_phdr(holds_owner, &entry)) /* an owner on the heap cannot be watched */
         owned.items[owned.count++] = entry;

@@ -53,9 +53,9 @@ void ofz_program_release(offze_program *program)
     ofz_program_release(program->source);
     ofz_bundle_free(&program->bundle);
     free((char *)program->info.name);
-    free(program->kernels);
+    ofz_check_free(program->kernels);
     free(program->bytes);
-    free(program);
+    ofz_check_free(program);
 }
 
 static offze_status describe_kernels(offze_program *program)
@@ -85,7 +85,7 @@ offze_status ofz_program_read(const char *name, const void *bytes, size_t size,
     created->info.image_count = bundle.images.count;
     status = describe_kernels(created);
     if (status == OFFZE_OK)
-        *program = created;
+        ofz_check_note_made(*program = created, "program", (offze_site){0});
     else
         ofz_program_release(created);
     return status;
@@ -157,11 +157,12 @@ offze_status offze_program_destroy(offze_program *program)
 {
     if (!program)
         return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
+    OFZ_ENTER(program);
     if (program->embedded)
         return ofz_fail(OFFZE_ERROR_IN_USE, "%s is embedded, and its stubs need it",
                         program->info.name);
     OFZ_TRY(ofz_program_wait(program, OFZ_FOREVER));
+    ofz_check_note_destroyed(program);
     ofz_program_release(program);
     return OFFZE_OK;
 }
@@ -196,7 +197,7 @@ offze_status offze_image_copy(const offze_image *image, void **bytes)
 
 offze_status offze_program_get_kernel(offze_program *program, size_t index, offze_kernel **kernel)
 {
-    OFZ_REQUIRE(program);
+    OFZ_ENTER(program);
     OFZ_REQUIRE(kernel);
     if (index >= program->info.kernel_count)
         return ofz_fail(OFFZE_ERROR_NOT_FOUND, "%s has no kernel %zu: its count is %zu",
@@ -220,7 +221,7 @@ static offze_status list_kernels(const offze_program *program, const char *missi
 offze_status offze_program_find_kernel(offze_program *program, const char *name,
                                        offze_kernel **kernel)
 {
-    OFZ_REQUIRE(program);
+    OFZ_ENTER(program);
     OFZ_REQUIRE(name);
     OFZ_REQUIRE(kernel);
     offze_kernel *found = NULL;

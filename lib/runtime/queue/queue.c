@@ -2,12 +2,13 @@
 
 #include <stdio.h>
 
+#include "guard_shape.h"
 #include "runtime/api_checks.h"
 #include "runtime/buffer/eviction.h"
 #include "runtime/memory/memory.h"
 #include "runtime/stream/wait.h"
 
-offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue)
+offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offze_queue **queue)
 {
     OFZ_TRY(ofz_trace_start());
     offze_queue *created = calloc(1, sizeof *created);
@@ -21,7 +22,16 @@ offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue)
     created->holders = 1;
     created->pool.device = desc->device;
     created->pool.lock = (ofz_lock)OFZ_LOCK(POOL);
-    *queue = created;
+    created->stray = (ofz_allocation){
+        .bytes = sizeof(ofz_stray), .device = desc->device, .kind = OFFZE_MEMORY_PINNED};
+    if (ofz_checking() && (status = ofz_memory_create(&created->stray)) != OFFZE_OK) {
+        created->stray.start = NULL;
+        ofz_queue_release(created);
+        return status;
+    }
+    if (ofz_checking())
+        memset(created->stray.start, 0, created->stray.bytes);
+    ofz_check_note_made(*queue = created, "queue", site);
     return OFFZE_OK;
 }
 
@@ -34,7 +44,7 @@ offze_status offze_queue_create(const offze_queue_desc *desc, offze_queue **queu
     ofz_stream_desc stream = {.device = desc->device, .name = desc->name};
     if (!stream.device)
         OFZ_TRY(ofz_at(desc->site, offze_device_select(NULL, &stream.device)));
-    return ofz_at(desc->site, ofz_queue_create(&stream, queue));
+    return ofz_at(desc->site, ofz_queue_create(&stream, desc->site, queue));
 }
 
 void ofz_queue_release(offze_queue *queue)
@@ -50,14 +60,16 @@ void ofz_queue_release(offze_queue *queue)
     ofz_allocation result;
     if (queue->spare_result && ofz_registry_find(queue->spare_result, &result))
         ofz_memory_drop(&result);
+    if (queue->stray.start)
+        ofz_memory_drop(&queue->stray);
     ofz_memory_collect();
-    free(queue);
+    ofz_check_free(queue);
     ofz_error_raise(&before);
 }
 
 offze_device *offze_queue_get_device(const offze_queue *queue)
 {
-    return queue ? queue->stream->device : NULL;
+    return queue && ofz_check_alive(queue) == OFFZE_OK ? queue->stream->device : NULL;
 }
 
 static offze_status check_not_recording(const offze_queue *queue, const char *what)
@@ -151,10 +163,11 @@ offze_status offze_queue_destroy(offze_queue *queue)
 {
     if (!queue)
         return OFFZE_OK;
-    OFZ_TRY(ofz_check_process());
+    OFZ_ENTER(queue);
     offze_status status = wait_until(queue, OFZ_FOREVER);
     if (status == OFFZE_ERROR_DEADLOCK)
         return status;
+    ofz_check_note_destroyed(queue);
     queue->destroyed = true;
     ofz_recording_clear(&queue->recording);
     ofz_queue_release(queue);

@@ -23,7 +23,7 @@ struct offze_queue {
     struct ofz_known_pointer {
         const void *pointer;
         uint64_t frees;
-        const ofz_block *block; /* if it is a pool's, whose frees that count misses */
+        const ofz_block *block; /* if it is a pool's; giving that back is no free */
     } known_pointers[OFZ_KNOWN_POINTERS];
 
     _Atomic(ofz_stream *) copy_stream;
@@ -31,9 +31,10 @@ struct offze_queue {
     atomic_size_t holders;        /* the user, and graphs */
     atomic_bool destroyed;
     ofz_pool pool;
+    ofz_allocation stray; /* under OFFZE_CHECK, where guards report; see api/guard.h */
 };
 
-offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_queue **queue);
+offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offze_queue **queue);
 void ofz_queue_release(offze_queue *queue);
 
 /* With the stream's lock held. */

@@ -1,0 +1,114 @@
+#include "runtime/api/guard.h"
+
+#include <stdio.h>
+
+#include <offze/task.h>
+
+#include "base/intern.h"
+#include "guard.offze.h"
+#include "guard_shape.h"
+#include "runtime/check.h"
+#include "runtime/memory/registry.h"
+#include "runtime/program/parts.h"
+#include "runtime/queue/queue.h"
+
+typedef struct guarded_launch {
+    ofz_launcher *launch;
+    offze_queue *queue;
+    offze_kernel *kernel, *guard;
+    offze_site site;
+    const offze_arg *args;
+    size_t count;
+} guarded_launch;
+
+/* The bytes of an argument's allocation that lie before it and from it on. False if the library did
+ * not allocate it. */
+static bool measure(const offze_arg *arg, uint64_t *before, uint64_t *after)
+{
+    const offze_buffer *buffer = arg->kind == OFFZE_ARG_BUFFER ? arg->data : NULL;
+    const char *pointer = arg->kind == OFFZE_ARG_POINTER ? arg->data : NULL;
+    ofz_allocation allocation;
+    if (buffer && buffer->storage->given_device_memory) {
+        pointer = buffer->storage->given_device_memory + buffer->bytes.begin;
+    } else if (buffer) {
+        *before = buffer->bytes.begin;
+        *after = buffer->storage->bytes - *before;
+        return buffer->info.bytes > 0;
+    }
+    if (!pointer || !ofz_registry_find(pointer, &allocation) || allocation.borrowed)
+        return false;
+    size_t bytes = allocation.block ? allocation.block->wanted_bytes : allocation.bytes;
+    *before = (size_t)(pointer - allocation.start);
+    *after = bytes - *before;
+    return *before < bytes;
+}
+
+static const char *describe(const guarded_launch *self, size_t index, uint64_t after)
+{
+    const offze_kernel *kernel = self->kernel;
+    const offze_arg *arg = &self->args[index];
+    char text[OFZ_MESSAGE_CAPACITY];
+    snprintf(text, sizeof text,
+             "%s:%d: kernel %.200s wrote outside argument %zu (%.100s), %s of %zu bytes",
+             self->site.file ? self->site.file : "?", self->site.line, kernel->info.display_name,
+             index, kernel->parameters ? kernel->parameters[index].info.name : "unnamed",
+             arg->kind == OFFZE_ARG_BUFFER ? OFZ_BUFFER_TEXT(arg->data) : "an allocation",
+             (size_t)after);
+    return ofz_intern(text);
+}
+
+static offze_status visit_zones(const guarded_launch *self, bool inspects, bool *has_any)
+{
+    const offze_nd_range one_group = {.site = self->site,
+                                      .global = OFFZE_RANGE(OFZ_GUARD_ITEMS),
+                                      .local = OFFZE_RANGE(OFZ_GUARD_ITEMS)};
+    for (size_t i = 0; i < self->count; i++) {
+        uint64_t before, after;
+        if (!measure(&self->args[i], &before, &after))
+            continue;
+        const char *subject = inspects ? describe(self, i, after) : NULL;
+        if (inspects && !subject)
+            return ofz_out_of_memory();
+        const offze_arg args[] = {
+            self->args[i], OFFZE_VALUE(uint64_t, before), OFFZE_VALUE(uint64_t, after),
+            OFFZE_VALUE(uint64_t, (uintptr_t)subject), OFFZE_POINTER(self->queue->stray.start)};
+        OFZ_TRY(self->launch(self->queue, self->guard, &one_group, args, OFZ_COUNT(args)));
+        *has_any = true;
+    }
+    return OFFZE_OK;
+}
+
+static int report_stray_write(ofz_stray *stray)
+{
+    if (!stray->subject)
+        return 0;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel passed it on */
+    const char *subject = (const char *)stray->subject;
+    ofz_error_set(OFFZE_ERROR_TASK_FAILED, 0, "%s, at byte offset %ld", subject, stray->offset);
+    stray->subject = 0;
+    return (int)ofz_check_report(OFFZE_ERROR_TASK_FAILED);
+}
+
+offze_status ofz_launch_guarded(ofz_launcher *launch, offze_queue *queue, offze_kernel *kernel,
+                                const offze_nd_range *range, const offze_arg *args, size_t count)
+{
+    guarded_launch self = {launch, queue, kernel, NULL, range->site, args, args ? count : 0};
+    offze_program *program;
+    bool has_zones = false;
+    OFZ_TRY(ofz_check_alive(kernel->program));
+    for (size_t i = 0; i < self.count; i++)
+        if (args[i].kind == OFFZE_ARG_BUFFER)
+            OFZ_TRY(ofz_check_alive(args[i].data));
+    OFZ_TRY(guard_get_program(&program));
+    OFZ_TRY(offze_program_find_kernel(program, OFZ_CHECK_NAME, &self.guard));
+
+    /* What stops the painting stops the launch too, and that says it better. */
+    bool is_painted = visit_zones(&self, false, &has_zones) == OFFZE_OK;
+    OFZ_TRY(launch(queue, kernel, range, args, count));
+    if (!is_painted || !has_zones)
+        return OFFZE_OK;
+    OFZ_TRY(visit_zones(&self, true, &has_zones));
+    const offze_task task = {
+        .function = (offze_function)report_stray_write, .name = OFZ_CHECK_NAME, .checked = true};
+    return offze_queue_call(queue, &task, &OFFZE_POINTER(queue->stray.start), 1);
+}

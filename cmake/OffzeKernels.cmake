@@ -1,6 +1,7 @@
 # offze_add_kernels(target file...
 #                   [INCLUDE_DIRECTORIES folder...] [DEFINITIONS name[=value]...]
-#                   [OPTIONS option...] [NAME name] [PREFIX prefix])
+#                   [OPTIONS option...] [NAME name] [PREFIX prefix]
+#                   [LINK file...] [VARIANTS name=value,value...])
 #
 # Compiles OpenCL C or SPIR-V files and embeds them in the target, whose sources can then include
 # "<base name>.offze.h" or, in Fortran, use "<base name>_kernels". docs/commands.md has the details.
@@ -90,7 +91,8 @@ function(_offze_append_flag list flag value)
 endfunction()
 
 function(offze_add_kernels target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;PREFIX" "INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "NAME;PREFIX;VARIANTS"
+    "INCLUDE_DIRECTORIES;DEFINITIONS;OPTIONS;LINK")
   list(LENGTH arg_UNPARSED_ARGUMENTS file_count)
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "offze_add_kernels: ${target} is not a target")
@@ -113,6 +115,13 @@ function(offze_add_kernels target)
     string(REGEX REPLACE "^-D" "" definition "${definition}")
     _offze_append_flag(options -D "${definition}")
   endforeach()
+  foreach(file IN LISTS arg_LINK)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    list(APPEND options "${file}")
+  endforeach()
+  if(DEFINED arg_VARIANTS)
+    list(APPEND options "--variants=${arg_VARIANTS}")
+  endif()
   if(DEFINED arg_PREFIX)
     list(APPEND options "--prefix=${arg_PREFIX}")
   endif()

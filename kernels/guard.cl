@@ -1,7 +1,7 @@
-/* The zones around an allocation, for OFFZE_CHECK. It is launched as one group. */
+/* What the library runs around a user's kernel to find its failures. */
 #include "guard_shape.h"
 
-/* The allocation starts `before` bytes before `memory`, and ends `after` bytes after it. Without a
+/* The zones around an allocation, in one group. The allocation starts `before` bytes before `memory`, and ends `after` bytes after it. Without a
  * `subject` this paints the zones. With one it reports the changed byte that is nearest. */
 kernel void OFFZE_CHECK(global const void *memory, ulong before, ulong after, ulong subject,
                         global ofz_stray *stray)
@@ -23,4 +23,15 @@ kernel void OFFZE_CHECK(global const void *memory, ulong before, ulong after, ul
     if (get_local_id(0) == 0 && nearest != UINT_MAX && !stray->subject)
         *stray =
             (ofz_stray){subject, nearest % 2 ? -before - 1 - nearest / 2 : after + nearest / 2};
+}
+
+/* Takes a program's first failure, if it has one, in a single work-item. */
+kernel void OFFZE_CHECK_assertions(global offze_detail_failure *first, global ofz_reports *reports)
+{
+    if (atomic_cmpxchg(&first->state, OFFZE_DETAIL_FAILURE_WHOLE, OFFZE_DETAIL_FAILURE_BUSY) != OFFZE_DETAIL_FAILURE_WHOLE)
+        return;
+#pragma nounroll
+    for (uint i = 0; i < sizeof *first / sizeof(ulong); i++)
+        ((global ulong *)&reports->failure)[i] = ((volatile global ulong *)first)[i];
+    atomic_xchg(&first->state, OFFZE_DETAIL_FAILURE_NONE);
 }

@@ -17,6 +17,7 @@ add_subdirectory(ze)
 add_subdirectory(trace)
 add_subdirectory(runtime)
 add_subdirectory(driver)
+add_subdirectory(algorithms)
 
 foreach(library IN ITEMS offze offze_static)
   target_include_directories(${library} INTERFACE

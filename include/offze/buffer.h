@@ -69,7 +69,7 @@ OFFZE_API const offze_buffer_info *offze_buffer_get_info(const offze_buffer *buf
 /* Blocks until the host may use the buffer, and gives its current contents, at the host pointer if
  * it has one. Until the matching unmap, work that would conflict fails with MAPPED: any use after
  * OFFZE_WRITE, a write after OFFZE_READ. Maps nest. Fails with READ_ONLY, DEADLOCK, or the failure
- * of a queue that used the buffer. The macro adds the caller's site. */
+ * of a queue that used the buffer. */
 OFFZE_API offze_status offze_buffer_map(offze_buffer *buffer, offze_access access, void **host);
 OFFZE_API offze_status offze_buffer_map_at(offze_buffer *buffer, offze_access access, void **host,
                                            offze_site site);
@@ -92,10 +92,16 @@ OFFZE_API offze_status offze_queue_write_back(offze_queue *queue, offze_buffer *
  * or READ_ONLY. For a part of a buffer, see offze_queue_copy_region. */
 OFFZE_API offze_status offze_queue_copy_buffer(offze_queue *queue, offze_buffer *to,
                                                offze_buffer *from);
+OFFZE_API offze_status offze_queue_copy_buffer_at(offze_queue *queue, offze_buffer *to,
+                                               offze_buffer *from, offze_site site);
+#define offze_queue_copy_buffer(...) offze_queue_copy_buffer_at(__VA_ARGS__, OFFZE_HERE)
 
 /* Enqueues setting every element to `*element`. Fails with MAPPED or READ_ONLY. */
 OFFZE_API offze_status offze_queue_fill_buffer(offze_queue *queue, offze_buffer *to,
                                                const void *element);
+OFFZE_API offze_status offze_queue_fill_buffer_at(offze_queue *queue, offze_buffer *to,
+                                               const void *element, offze_site site);
+#define offze_queue_fill_buffer(...) offze_queue_fill_buffer_at(__VA_ARGS__, OFFZE_HERE)
 
 OFFZE_END_DECLARATIONS
 #endif

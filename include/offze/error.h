@@ -39,13 +39,14 @@ typedef enum offze_status {
     OFFZE_ERROR_RECORDING = 28, /* not allowed while a queue records, or only then */
     OFFZE_ERROR_TIMEOUT = 29,
     OFFZE_ERROR_TASK_FAILED = 30,
-    OFFZE_ERROR_DEADLOCK = 31 /* a host task used its own queue, or waited for work behind it */
+    OFFZE_ERROR_DEADLOCK = 31, /* a host task used its own queue, or waited for work behind it */
+    OFFZE_ERROR_KERNEL_FAILED = 32 /* an assertion failed, or OFFZE_CHECK found a stray write */
 } offze_status;
 
 typedef struct offze_error {
     offze_status status;
     uint32_t ze_result; /* the ze_result_t behind the failure, or 0 */
-    offze_site site;    /* known for calls that take a descriptor */
+    offze_site site;    /* known for copies, fills, maps, and calls that take a descriptor */
     const char *message;
 } offze_error;
 
@@ -56,10 +57,14 @@ OFFZE_API const offze_error *offze_last_error(void);
  * `status`. */
 OFFZE_API offze_status offze_set_last_error(offze_status status, const char *message);
 
+/* For libraries built on offze: gives the thread's last error a call site, and puts that before its
+ * message, unless it has one. */
+OFFZE_API void offze_set_last_error_site(offze_site site);
+
 /* A static string such as "OFFZE_ERROR_TIMEOUT". Never fails. */
 OFFZE_API const char *offze_status_name(offze_status status);
 
-/* The running library's version, a static string such as "1.0.0". Never fails. */
+/* The running library's version, a static string such as "1.1.0". Never fails. */
 OFFZE_API const char *offze_version(void);
 
 OFFZE_END_DECLARATIONS

@@ -10,6 +10,9 @@ OFFZE_BEGIN_DECLARATIONS
  * recorded, not run. Waits and events on the queue fail with RECORDING, as does a second begin. */
 OFFZE_API offze_status offze_queue_begin_graph(offze_queue *queue);
 
+/* False for a null queue. */
+OFFZE_API bool offze_queue_is_recording(const offze_queue *queue);
+
 /* Ends recording and gives the graph, the caller's to destroy. Raw memory that it uses must outlive
  * it; pool memory freed while recording stays with it. Fails with RECORDING if none was begun. */
 OFFZE_API offze_status offze_queue_end_graph(offze_queue *queue, offze_graph **graph);

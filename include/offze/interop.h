@@ -43,6 +43,11 @@ OFFZE_API offze_status offze_device_adopt(const offze_ze_device *handles, offze_
  * Blocks until earlier host tasks are done. Fails with RECORDING or DEADLOCK. */
 OFFZE_API offze_status offze_queue_get_ze(offze_queue *queue, ze_command_list_handle_t *list);
 
+/* Lends the CUstream, or cudaStream_t, behind a queue of the NVIDIA driver, on the terms of
+ * offze_queue_get_ze; call it again before each further use. The stream is in the GPU's primary
+ * context, which CUDA's libraries share. Fails with UNSUPPORTED on any other driver. */
+OFFZE_API offze_status offze_queue_get_native_stream(offze_queue *queue, void **stream);
+
 /* Makes a queue, the caller's to destroy, on an immediate list of the device's context that was
  * made for its first compute group. The list need not be in order. */
 OFFZE_API offze_status offze_queue_adopt(offze_device *device, ze_command_list_handle_t list,

@@ -3,6 +3,7 @@
 #ifndef OFFZE_KERNEL_H
 #define OFFZE_KERNEL_H
 
+#include <offze/kernel/assert.h>
 #include <offze/kernel/atomic.h>
 #include <offze/kernel/constant.h>
 #include <offze/kernel/group.h>

@@ -23,6 +23,23 @@ OFFZE_API offze_status offze_memory_alloc(offze_device *device, offze_memory_kin
 /* Frees the memory once the work enqueued so far is done. Fails with INVALID_POINTER. */
 OFFZE_API offze_status offze_memory_free(void *memory);
 
+/* Fails with INVALID_POINTER or OUT_OF_BOUNDS unless the device's kernels can use all these bytes.
+ */
+OFFZE_API offze_status offze_memory_check(offze_device *device, const void *memory, size_t bytes);
+
+/* Pins ordinary memory of the program's, so that copies between it and the device are as fast as
+ * those of pinned memory. Kernels still cannot use it. On a device without has_host_import this
+ * has no effect. Fails with IN_USE if a part of it is pinned already. */
+OFFZE_API offze_status offze_memory_pin(offze_device *device, void *memory, size_t bytes);
+
+/* Blocks until the work enqueued so far is done, and unpins what was pinned from this address. Call
+ * it before the memory is freed. Fails with INVALID_POINTER or DEADLOCK. */
+OFFZE_API offze_status offze_memory_unpin(void *memory);
+
+/* The device memory that is free now. Where the driver does not say, this is the device's size less
+ * what the library holds, so it misses what other processes use. */
+OFFZE_API offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes);
+
 /* Device memory from the queue's pool, usable by work enqueued between the two calls. Once the pool
  * is warm neither reaches the driver. What is not freed goes with the queue. They fail as the two
  * above do. */
@@ -37,11 +54,17 @@ OFFZE_API offze_status offze_queue_trim(offze_queue *queue);
  * OUT_OF_BOUNDS or INVALID_POINTER. */
 OFFZE_API offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from,
                                         size_t bytes);
+OFFZE_API offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from,
+                                        size_t bytes, offze_site site);
+#define offze_queue_copy(...) offze_queue_copy_at(__VA_ARGS__, OFFZE_HERE)
 
 /* Enqueues setting `count` elements of any size to `*element`, in memory that the queue's device
  * can use. Fails with OVERFLOW, OUT_OF_BOUNDS or INVALID_POINTER. */
 OFFZE_API offze_status offze_queue_fill(offze_queue *queue, void *to, const void *element,
                                         size_t element_size, size_t count);
+OFFZE_API offze_status offze_queue_fill_at(offze_queue *queue, void *to, const void *element,
+                                        size_t element_size, size_t count, offze_site site);
+#define offze_queue_fill(...) offze_queue_fill_at(__VA_ARGS__, OFFZE_HERE)
 
 /* One end of a strided copy: a buffer or a pointer. */
 typedef struct offze_place {

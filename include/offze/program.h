@@ -40,6 +40,18 @@ OFFZE_API offze_status offze_program_build(offze_program *program, offze_device 
 OFFZE_API offze_status offze_program_set_constant(offze_program *program, uint32_t id,
                                                   const void *value, size_t size);
 
+/* A table is a variable at file scope: a `global` one, or a `constant` one marked OFFZE_SETTABLE.
+ * Each device has its own copy, which lasts until the program is destroyed or gets a new constant;
+ * copies to and from it must be done by then. This gives its memory and its size. It blocks and
+ * fails as offze_program_build does, and with NOT_FOUND. */
+OFFZE_API offze_status offze_program_get_table(offze_program *program, offze_device *device,
+                                               const char *name, void **memory, size_t *bytes);
+
+/* Enqueues a copy to the start of a table, as offze_queue_copy would. It also fails as
+ * offze_program_get_table does. */
+OFFZE_API offze_status offze_queue_set_table(offze_queue *queue, offze_program *program,
+                                             const char *name, const void *from, size_t bytes);
+
 typedef struct offze_program_info {
     const char *name;
     size_t kernel_count, image_count;
@@ -90,6 +102,20 @@ OFFZE_API const offze_parameter *offze_kernel_get_parameter(const offze_kernel *
  * offze_program_build does, and with UNSUPPORTED. */
 OFFZE_API offze_status offze_kernel_get_max_group_size(offze_kernel *kernel, offze_device *device,
                                                        size_t *size);
+
+/* What a device's compiler has made of a kernel. A number that its driver does not give is 0. */
+typedef struct offze_kernel_resources {
+    size_t struct_size;    /* set it before the call; later releases add fields */
+    size_t sub_group_size; /* the SIMD width */
+    size_t registers;      /* of a thread, in the device's own units */
+    size_t spill_bytes, private_bytes, local_bytes;
+    size_t max_group_size;
+    size_t preferred_group_size; /* for a large range of one dimension */
+} offze_kernel_resources;
+
+/* Blocks and fails as offze_kernel_get_max_group_size does. */
+OFFZE_API offze_status offze_kernel_get_resources(offze_kernel *kernel, offze_device *device,
+                                                  offze_kernel_resources *resources);
 
 typedef enum offze_image_format {
     OFFZE_IMAGE_SPIRV = 0,

@@ -49,6 +49,7 @@ typedef struct offze_trace_record {
     const void *memory;
     size_t bytes, count;
     offze_range global, local;
+    size_t spill_bytes; /* of a launch's kernel; since release 1.1 */
 } offze_trace_record;
 
 /* Called for one record at a time, on the thread that caused it, which may hold the library's

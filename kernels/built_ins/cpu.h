@@ -123,9 +123,9 @@ enum { MAX_SUB_GROUPS = 8192 };
 
 #define PRINT(format, members, ...) printf(format __VA_ARGS__)
 
-/* PoCL's printf rounds a double to a float, and its kernels can call the C library's snprintf. The
+/* Before version 7, PoCL's printf rounds a double to a float, and its kernels can call the C library's snprintf. The
  * work-items of a group run in turn, so they can share the room for the text. */
-#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ <= 16
+#ifdef PRINTS_DOUBLES_AS_FLOATS
 #define PRINT_REAL(format, members, ...)                                                           \
     (__builtin_snprintf((private char *)(u64)c->scratch, MAX_SUB_GROUPS, format __VA_ARGS__),      \
      printf("%s", (constant char *)(u64)c->scratch))

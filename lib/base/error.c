@@ -49,7 +49,7 @@ void ofz_error_set_site(offze_site site)
     if (!site.file || last.error.site.file)
         return;
     last.error.site = (offze_site){ofz_intern(site.file), site.line};
-    ofz_error_prefix("%s:%d", site.file, site.line);
+    ofz_error_prefix(site.line ? "%s:%d" : "%s", site.file, site.line);
 }
 
 static void copy_error(ofz_error *to, const ofz_error *from)
@@ -78,6 +78,11 @@ const offze_error *offze_last_error(void)
 offze_status offze_set_last_error(offze_status status, const char *message)
 {
     return ofz_fail(status, "%s", message ? message : "");
+}
+
+void offze_set_last_error_site(offze_site site)
+{
+    ofz_error_set_site(site);
 }
 
 const char *offze_status_name(offze_status status)
@@ -116,6 +121,7 @@ const char *offze_status_name(offze_status status)
         NAME(TIMEOUT),
         NAME(TASK_FAILED),
         NAME(DEADLOCK),
+        NAME(KERNEL_FAILED),
     };
 #undef NAME
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "unknown status";

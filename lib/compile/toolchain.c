@@ -18,6 +18,7 @@ static const llvm_tool llvm_tools[] = {
     {OFZ_TOOL_LLVM_SPIRV, "llvm-spirv", "llvm-spirv", offsetof(ofz_toolchain, llvm_spirv)},
     {OFZ_TOOL_CLANG, "clang", "clang", offsetof(ofz_toolchain, clang)},
     {OFZ_TOOL_OPT, "opt", "llvm", offsetof(ofz_toolchain, opt)},
+    {OFZ_TOOL_LLVM_LINK, "llvm-link", "llvm", offsetof(ofz_toolchain, llvm_link)},
     {OFZ_TOOL_LLC, "llc", "llvm", offsetof(ofz_toolchain, llc)},
 };
 
@@ -191,10 +192,10 @@ offze_status ofz_toolchain_find(unsigned wanted, ofz_toolchain *tools)
 {
     memset(tools, 0, sizeof *tools);
     OFZ_TRY(find_llvm(wanted, tools));
-    if (wanted & OFZ_TOOL_LIBCLC)
+    if (wanted & OFZ_TOOL_LIBCLC) {
         OFZ_TRY(find_libclc(tools));
-    if (wanted & OFZ_TOOL_LIBCLC)
         find_libdevice(&tools->libdevice);
+    }
     if (wanted & OFZ_TOOL_SPIRV_VAL)
         OFZ_TRY(find_program("spirv-val", "spirv-tools", &tools->spirv_val));
     if (wanted & OFZ_TOOL_OCLOC)

@@ -15,13 +15,14 @@ enum {
     OFZ_TOOL_LLC = 1 << 3,
     OFZ_TOOL_LIBCLC = 1 << 4, /* and libdevice, if there is one */
     OFZ_TOOL_SPIRV_VAL = 1 << 5,
-    OFZ_TOOL_OCLOC = 1 << 6
+    OFZ_TOOL_OCLOC = 1 << 6,
+    OFZ_TOOL_LLVM_LINK = 1 << 7
 };
 
 /* What was not asked for is empty. */
 typedef struct ofz_toolchain {
     unsigned llvm_version; /* the major version that the LLVM tools share, 14 or later */
-    ofz_path clang, llvm_spirv, opt, llc;
+    ofz_path clang, llvm_spirv, llvm_link, opt, llc;
     ofz_path libclc, libdevice;
     ofz_path spirv_val, ocloc;
 } ofz_toolchain;

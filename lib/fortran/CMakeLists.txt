@@ -12,7 +12,7 @@ set_target_properties(offze_fortran PROPERTIES
 target_include_directories(offze_fortran PUBLIC
   "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/modules>")
 target_compile_definitions(offze_fortran INTERFACE OFFZE_FORTRAN)
-target_link_libraries(offze_fortran PUBLIC offze::offze)
+target_link_libraries(offze_fortran PUBLIC offze::algorithms)
 if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
   # Without -frecursive, gfortran may give a local array to all threads at once.
   target_compile_options(offze_fortran PRIVATE -std=f2018 -frecursive -Wall -Wextra

@@ -37,6 +37,7 @@ module ofz_constants
         enumerator :: OFFZE_ERROR_TIMEOUT = 29
         enumerator :: OFFZE_ERROR_TASK_FAILED = 30
         enumerator :: OFFZE_ERROR_DEADLOCK = 31
+        enumerator :: OFFZE_ERROR_KERNEL_FAILED = 32
     end enum
 
     enum, bind(C)

@@ -19,13 +19,13 @@ static inline bool ofz_checking(void)
     return __builtin_expect(ofz_alerts & OFZ_ALERT_CHECKING, 0);
 }
 
-/* The name of the commands that the checks add. They are not traced, and the host task among them
- * gives a status, and sets the last error itself. */
+/* How the names start of the commands that checks and assertions add. They are not traced, and a
+ * host task among them gives a status, and sets the last error itself. */
 #define OFZ_CHECK_NAME "OFFZE_CHECK"
 
 static inline bool ofz_is_check(const char *command_name)
 {
-    return ofz_checking() && command_name && strcmp(command_name, OFZ_CHECK_NAME) == 0;
+    return command_name && strncmp(command_name, OFZ_CHECK_NAME, strlen(OFZ_CHECK_NAME)) == 0;
 }
 
 /* Prints the last error, since the program that is being checked may not. Gives its status. */

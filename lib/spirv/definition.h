@@ -12,6 +12,7 @@ enum {
     OFZ_NEEDS_GROUP = 1 << 12,
     OFZ_NEEDS_RANGE = 1 << 11,
     OFZ_NEEDS_OFFSET = 1 << 10,
+    OFZ_NEEDS_FAILURE = 1 << 8,
     OFZ_NEEDS_DEBUG_INFO = 1 << 9 /* this one stays where it is set */
 };
 

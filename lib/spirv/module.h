@@ -40,6 +40,7 @@ typedef struct ofz_spirv_kernel {
     bool follows_pointers; /* it may use global memory that no argument points to directly */
     bool uses_atomics;
     bool prints;
+    bool may_fail; /* it has an assertion or a trap */
     /* It could tell how its work-items are grouped: by a barrier, local memory, a function of its
      * group or sub-group, a local or group id or size, or a size that it requires. */
     bool uses_group;

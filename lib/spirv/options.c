@@ -15,7 +15,8 @@ static const char names[][sizeof "-cl-fp32-correctly-rounded-divide-sqrt"] = {
     "-cl-fp32-correctly-rounded-divide-sqrt",
     "-ze-opt-large-register-file",
     "-cl-opt-disable",
-    "-g"};
+    "-g",
+    "-ze-take-global-address"};
 
 ofz_options ofz_options_parse(const char *flags)
 {

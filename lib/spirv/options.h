@@ -14,7 +14,9 @@ enum {
     OFZ_OPTION_EXACT_DIVIDE = 1 << 6, /* float division and sqrt are correctly rounded */
     OFZ_OPTION_LARGE_REGISTERS = 1 << 7,
     OFZ_OPTION_NO_OPTIMIZATION = 1 << 8,
-    OFZ_OPTION_DEBUG = 1 << 9
+    OFZ_OPTION_DEBUG = 1 << 9,
+    OFZ_OPTION_TABLES = 1 << 10, /* the host may ask for the address of a variable */
+    OFZ_OPTIONS_OF_INTEL = OFZ_OPTION_LARGE_REGISTERS | OFZ_OPTION_TABLES
 };
 
 typedef unsigned ofz_options;
@@ -29,11 +31,11 @@ ofz_options ofz_options_parse(const char *flags);
 const char *ofz_option_flag(ofz_options option);
 
 typedef struct ofz_build_flags {
-    char text[256];
+    char text[320];
 } ofz_build_flags;
 
-/* The flags as zeModuleCreate and ocloc take them, each after a space. All but that of
- * LARGE_REGISTERS are OpenCL's too. */
+/* The flags as zeModuleCreate and ocloc take them, each after a space. All but those of
+ * OFZ_OPTIONS_OF_INTEL are OpenCL's too. */
 ofz_build_flags ofz_options_to_flags(ofz_options options);
 
 #endif

@@ -31,7 +31,7 @@ static void print_make_path(FILE *out, const char *path)
     }
 }
 
-static void write_depfile(FILE *out, const job *self)
+static void print_targets(FILE *out, const job *self)
 {
     const char *space = "";
     for (size_t i = 0; i < DEPFILE; i++) {
@@ -41,15 +41,23 @@ static void write_depfile(FILE *out, const job *self)
         print_make_path(out, self->paths[i]);
         space = " ";
     }
-    const char *colon = self->unit.rule ? strchr(self->unit.rule, ':') : NULL;
-    fputs(colon ? ":" : ": ", out);
-    /* clang leaves the colons of paths as they are. Its own each end a line. */
-    for (const char *at = colon ? colon + 1 : ""; *at; at++)
-        fprintf(out, *at == ':' && at[1] != '\n' ? "\\%c" : "%c", *at);
-    if (!colon) {
-        print_make_path(out, self->options->input.path);
-        fputc('\n', out);
+    fputc(':', out);
+}
+
+static void write_depfile(FILE *out, const job *self)
+{
+    OFZ_EACH (rule, &self->unit.rules) {
+        print_targets(out, self);
+        /* clang leaves the colons of paths as they are. Its own each end a line. */
+        for (const char *at = *rule + strlen("-:"); *at; at++)
+            fprintf(out, *at == ':' && at[1] != '\n' ? "\\%c" : "%c", *at);
     }
+    if (self->unit.rules.count > 0)
+        return;
+    print_targets(out, self);
+    fputc(' ', out);
+    print_make_path(out, self->options->input.path);
+    fputc('\n', out);
 }
 
 static offze_status write_output(const job *self, size_t which, ofz_output *output)
@@ -101,7 +109,8 @@ static offze_status check_paths(const job *self)
 {
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = self->paths[i];
-        if (path && is_same_file(path, self->options->input.path))
+        OFZ_EACH (input, &self->options->input.paths)
+        if (path && is_same_file(path, *input))
             return ofz_fail(OFFZE_ERROR_FILE, "the output %s is the input", path);
         for (size_t other = 0; path && other < i; other++)
             if (self->paths[other] && is_same_file(path, self->paths[other]))

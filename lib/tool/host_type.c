@@ -88,7 +88,7 @@ ofz_host_type ofz_host_type_of(const ofz_spirv_parameter *parameter)
 {
     const offze_parameter *info = &parameter->info;
     if (info->kind == OFFZE_PARAMETER_LOCAL)
-        return (ofz_host_type){.passing = OFZ_PASS_LOCAL};
+        return (ofz_host_type){.passing = OFZ_PASS_ARG};
 
     bool is_value = info->kind == OFFZE_PARAMETER_VALUE;
     ofz_host_type type = {

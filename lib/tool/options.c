@@ -6,8 +6,9 @@
 #include "spirv/code.h"
 
 const char ofz_compile_usage[] =
-    "usage: offze compile FILE [-o BUNDLE] [OPTION]...\n"
+    "usage: offze compile FILE... [-o BUNDLE] [OPTION]...\n"
     "Turns OpenCL C, or a SPIR-V module, into a bundle of device images and typed stubs.\n"
+    "Several files of OpenCL C are linked into one program.\n"
     "\n"
     "Outputs (at least one):\n"
     "  -o, --output FILE    the bundle, for offze_program_load\n"
@@ -17,12 +18,14 @@ const char ofz_compile_usage[] =
     "  --depfile FILE       a Make rule that lists the files that were read\n"
     "\n"
     "Stubs:\n"
-    "  --name NAME          the NAME of NAME_get_program (default: FILE's base name)\n"
+    "  --name NAME          the NAME of NAME_get_program (default: the first FILE's name)\n"
     "  --prefix PREFIX      put PREFIX before each KERNEL_launch\n"
     "\n"
     "OpenCL C:\n"
     "  -I FOLDER, -D NAME[=VALUE], -U NAME, -w, -W..., -cl-...\n"
     "                       as for clang; the default is -cl-std=CL1.2\n"
+    "  --variants NAME=VALUE[,VALUE]...\n"
+    "                       compile once for each value of a macro; the stubs choose one\n"
     "  --spirv-version X.Y  the newest SPIR-V to write (default: 1.2, or 1.3 for sub-groups)\n"
     "  -g                   keep source lines and variables for debuggers and profilers\n"
     "  -O0                  do not optimize\n"
@@ -35,6 +38,8 @@ const char ofz_compile_usage[] =
     "\n"
     "  -h, --help           print this text\n"
     "  --version            print the version\n";
+
+#define WORD_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 #define usage_error(...) ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
 
@@ -71,6 +76,32 @@ static offze_status add_devices(char *list, ofz_strings *devices)
     return OFFZE_OK;
 }
 
+static offze_status add_variant(const char *value, ofz_variants *variants)
+{
+    if (!*value || strlen(value) > OFZ_MAX_VARIANT_LENGTH || value[strspn(value, WORD_BYTES " .+-")])
+        return usage_error("--variants: \"%s\" is not a number or a name of at most %d characters", value,
+                           OFZ_MAX_VARIANT_LENGTH);
+    if (variants->values.count == OFZ_MAX_VARIANTS)
+        return usage_error("--variants: there may be at most %d values", OFZ_MAX_VARIANTS);
+    OFZ_EACH (other, &variants->values)
+        if (strcmp(ofz_variant_suffix(*other).text, ofz_variant_suffix(value).text) == 0)
+            return usage_error("--variants: %s and %s would give their kernels the same names", *other, value);
+    return ofz_vector_push(&variants->values, value);
+}
+
+static offze_status set_variants(char *list, ofz_variants *variants)
+{
+    if (variants->macro)
+        return usage_error("--variants may be given only once");
+    size_t length = strspn(list, WORD_BYTES);
+    if (length == 0 || list[length] != '=' || isdigit((unsigned char)*list))
+        return usage_error("--variants: \"%s\" is not of the form NAME=VALUE,VALUE", list);
+    variants->macro = strsep(&list, "=");
+    for (char *value; (value = strsep(&list, ","));)
+        OFZ_TRY(add_variant(value, variants));
+    return OFFZE_OK;
+}
+
 static offze_status take_option_with_value(arguments *rest, ofz_compile_options *options)
 {
     const struct {
@@ -86,6 +117,7 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
         {"--prefix", &options->prefix},
         {"--spirv-version", &options->input.spirv_version},
         {"--intel", NULL},
+        {"--variants", NULL},
         {"-I", NULL},
         {"-D", NULL},
         {"-U", NULL},
@@ -102,19 +134,18 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
         }
         if (strcmp(known[i].name, "--intel") == 0)
             return add_devices(value, &options->intel_devices);
+        if (strcmp(known[i].name, "--variants") == 0)
+            return set_variants(value, &options->input.variants);
         OFZ_TRY(ofz_vector_push(&options->input.clang_flags, known[i].name));
         return ofz_vector_push(&options->input.clang_flags, value);
     }
     return usage_error("unknown option %s", *rest->next);
 }
 
-static offze_status set_input(const char *path, ofz_compile_options *options)
+static offze_status add_input(const char *path, ofz_compile_options *options)
 {
-    if (options->input.path)
-        return usage_error("one file at a time: both %s and %s were given", options->input.path,
-                           path);
-    options->input.path = path;
-    return OFFZE_OK;
+    options->input.path = options->input.path ? options->input.path : path;
+    return ofz_vector_push(&options->input.paths, path);
 }
 
 /* With -cl-opt-disable, clang would forbid even the inlining that a barrier needs. */
@@ -130,7 +161,7 @@ static offze_status take_argument(arguments *rest, ofz_compile_options *options)
     ofz_options option = ofz_options_parse(word);
     options->input.options |= option;
     if (word[0] != '-')
-        OFZ_TRY(set_input(word, options));
+        OFZ_TRY(add_input(word, options));
     else if (strcmp(word, "-h") == 0 || strcmp(word, "--help") == 0)
         options->help = true;
     else if (strcmp(word, "--version") == 0)
@@ -167,12 +198,14 @@ offze_status ofz_compile_options_parse(int argc, char **argv, ofz_compile_option
     while (rest.next < rest.end && strcmp(*rest.next, "--") != 0)
         OFZ_TRY(take_argument(&rest, options));
     while (rest.next < rest.end && ++rest.next < rest.end)
-        OFZ_TRY(set_input(*rest.next, options));
+        OFZ_TRY(add_input(*rest.next, options));
     return options->help || options->version ? OFFZE_OK : check(options);
 }
 
 void ofz_compile_options_free(ofz_compile_options *options)
 {
     ofz_vector_free(&options->input.clang_flags);
+    ofz_vector_free(&options->input.paths);
+    ofz_vector_free(&options->input.variants.values);
     ofz_vector_free(&options->intel_devices);
 }

@@ -48,25 +48,66 @@ static offze_status name_program(ofz_stubs *stubs, const char *chosen)
     return OFFZE_OK;
 }
 
-static offze_status name_kernel(ofz_stubs *stubs, const char *prefix, const char *kernel)
+/* `length` is that of the part of the kernel's name which names the stub. */
+static offze_status add_stub(ofz_stubs *stubs, const char *prefix, const ofz_spirv_kernel *kernel, size_t length)
 {
     char *name;
-    OFZ_TRY(ofz_vector_reserve(&stubs->kernel_names, 1));
-    OFZ_TRY(make_identifier(prefix, kernel, strlen(kernel), &name));
-    size_t index = stubs->kernel_names.count++;
-    stubs->kernel_names.items[index] = name;
+    OFZ_TRY(ofz_vector_reserve(&stubs->list, 1));
+    OFZ_TRY(make_identifier(prefix, kernel->name, length, &name));
+    size_t index = stubs->list.count++;
+    stubs->list.items[index] = (ofz_stub){.name = name, .kernel = kernel};
 
     if (strcmp(name, "offze_queue") == 0)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                         "the stub of kernel %s would be the library's own offze_queue_launch: "
                         "rename the kernel, or give --prefix",
-                        kernel);
-    for (size_t other = 0; other < index; other++)
-        if (strcmp(name, stubs->kernel_names.items[other]) == 0)
+                        kernel->name);
+    for (const ofz_stub *other = stubs->list.items; other < stubs->list.items + index; other++)
+        if (strcmp(name, other->name) == 0)
             return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                             "kernels %s and %s would both have the stub %s_launch: rename one",
-                            stubs->module->kernels.items[other].name, kernel, name);
+                            other->kernel->name, kernel->name, name);
     return OFFZE_OK;
+}
+
+static const ofz_spirv_kernel *find_variant(const ofz_stubs *stubs, const char *stem, size_t length, size_t variant)
+{
+    const ofz_suffix suffix = ofz_variant_suffix(stubs->variants->values.items[variant]);
+    OFZ_EACH (kernel, &stubs->module->kernels)
+        if (strncmp(kernel->name, stem, length) == 0 && strcmp(kernel->name + length, suffix.text) == 0)
+            return kernel;
+    return NULL;
+}
+
+/* Adds the stub that chooses among a kernel's variants, if this is the first of them. */
+static offze_status add_chooser(ofz_stubs *stubs, const char *prefix, const ofz_spirv_kernel *kernel, size_t variant)
+{
+    const ofz_suffix suffix = ofz_variant_suffix(stubs->variants->values.items[variant]);
+    size_t length = strlen(kernel->name) - OFZ_MIN(strlen(suffix.text), strlen(kernel->name));
+    for (size_t i = 0; i <= variant; i++)
+        if (find_variant(stubs, kernel->name, length, i) != (i == variant ? kernel : NULL))
+            return OFFZE_OK;
+
+    OFZ_TRY(add_stub(stubs, prefix, kernel, length));
+    ofz_stub *stub = &stubs->list.items[stubs->list.count - 1];
+    for (size_t i = 0; i < stubs->variants->values.count; i++) {
+        const ofz_spirv_kernel *choice = find_variant(stubs, kernel->name, length, i);
+        if (choice && choice->parameters.count != kernel->parameters.count)
+            return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
+                            "the variants %s and %s share a stub, so they need the same number of parameters",
+                            kernel->name, choice->name);
+        OFZ_TRY(ofz_vector_push(&stub->choices, choice));
+    }
+    return OFFZE_OK;
+}
+
+/* It must read the same in C and in Fortran, so it is decimal, and fits a default integer. */
+static bool is_number(const char *text)
+{
+    char *end, again[32];
+    long number = strtol(text, &end, 10);
+    snprintf(again, sizeof again, "%ld", number);
+    return strcmp(again, text) == 0 && number >= -INT32_MAX && number <= INT32_MAX;
 }
 
 offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options,
@@ -76,20 +117,42 @@ offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options
                          .bundle = bundle,
                          .bundle_size = bundle_size,
                          .file_name = basename(options->input.path),
-                         .header_embeds = !options->source};
+                         .header_embeds = !options->source,
+                         .variants = &options->input.variants,
+                         .has_numbered_variants = true};
     OFZ_TRY(name_program(stubs, options->name));
     OFZ_EACH (kernel, &module->kernels)
-        OFZ_TRY(name_kernel(stubs, options->prefix, kernel->name));
+        OFZ_TRY(add_stub(stubs, options->prefix, kernel, strlen(kernel->name)));
+    for (size_t i = 0; i < stubs->variants->values.count; i++) {
+        stubs->has_numbered_variants &= is_number(stubs->variants->values.items[i]);
+        OFZ_EACH (kernel, &module->kernels)
+            OFZ_TRY(add_chooser(stubs, options->prefix, kernel, i));
+    }
     return OFFZE_OK;
 }
 
 void ofz_stubs_free(ofz_stubs *stubs)
 {
-    OFZ_EACH (name, &stubs->kernel_names)
-        free(*name);
-    ofz_vector_free(&stubs->kernel_names);
+    OFZ_EACH (stub, &stubs->list) {
+        free(stub->name);
+        ofz_vector_free(&stub->choices);
+    }
+    ofz_vector_free(&stubs->list);
     free(stubs->name);
     free(stubs->symbol);
+}
+
+bool ofz_stub_parameter_varies(const ofz_stub *stub, size_t index)
+{
+    const offze_parameter *first = &stub->kernel->parameters.items[index].info;
+    OFZ_EACH (choice, &stub->choices) {
+        const offze_parameter *other = *choice ? &(*choice)->parameters.items[index].info : first;
+        if (other->kind != first->kind || other->type.size != first->type.size ||
+            other->type.kind != first->type.kind || other->component_size != first->component_size ||
+            other->type.is_const != first->type.is_const)
+            return true;
+    }
+    return false;
 }
 
 bool ofz_stubs_can_launch(const ofz_spirv_kernel *kernel)

@@ -7,6 +7,14 @@
 #include "spirv/spirv.h"
 #include "tool/options.h"
 
+/* One stub: that of a kernel, or the one that chooses among a kernel's variants. */
+typedef struct ofz_stub {
+    char *name; /* an identifier, the prefix included */
+    const ofz_spirv_kernel *kernel; /* the first of its variants, if it has any */
+    /* Empty for a plain stub. Otherwise the kernel for each value, or NULL where that has none. */
+    OFZ_VECTOR(const ofz_spirv_kernel *) choices;
+} ofz_stub;
+
 typedef struct ofz_stubs {
     const ofz_spirv *module;
     const void *bundle;
@@ -15,13 +23,18 @@ typedef struct ofz_stubs {
     bool header_embeds;    /* no source file does */
     char *name;            /* an identifier that stands for the file */
     char *symbol;          /* of its offze_embedded_program; differs when the bundle does */
-    OFZ_VECTOR(char *) kernel_names; /* an identifier for each kernel, the prefix included */
+    const ofz_variants *variants;
+    bool has_numbered_variants; /* all the values are integers */
+    OFZ_VECTOR(ofz_stub) list;
 } ofz_stubs;
 
 /* Free the stubs whether or not this succeeds. */
 offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options,
                             const ofz_spirv *module, const void *bundle, size_t bundle_size);
 void ofz_stubs_free(ofz_stubs *stubs);
+
+/* Whether a parameter's type depends on the variant, so that the stub takes any offze_arg for it. */
+bool ofz_stub_parameter_varies(const ofz_stub *stub, size_t index);
 
 /* False for a kernel that takes an image, sampler or pipe: it gets no stub. */
 bool ofz_stubs_can_launch(const ofz_spirv_kernel *kernel);

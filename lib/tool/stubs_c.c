@@ -12,6 +12,8 @@ typedef struct kernel_stub {
     FILE *out;
     const ofz_spirv_kernel *kernel;
     const char *name;
+    const ofz_stub *entry;
+    const ofz_stubs *all;
 } kernel_stub;
 
 static void print_string(FILE *out, const char *text)
@@ -24,7 +26,18 @@ static void print_string(FILE *out, const char *text)
 
 static ofz_host_type type_at(const kernel_stub *stub, size_t index)
 {
-    return ofz_host_type_of(&stub->kernel->parameters.items[index]);
+    const ofz_spirv_parameter *parameter = &stub->kernel->parameters.items[index];
+    if (!ofz_stub_parameter_varies(stub->entry, index))
+        return ofz_host_type_of(parameter);
+    if (parameter->info.kind == OFFZE_PARAMETER_GLOBAL || parameter->info.kind == OFFZE_PARAMETER_CONSTANT)
+        return (ofz_host_type){OFZ_PASS_POINTER, .like = "ANYTHING", .name = "char", .wanted = "anything"};
+    return (ofz_host_type){.passing = OFZ_PASS_ARG};
+}
+
+/* The parameters that come before the kernel's own, in a macro. */
+static const char *lead_of(const kernel_stub *stub)
+{
+    return stub->entry->choices.count ? "queue, range, variant" : "queue, range";
 }
 
 /* The number keeps a name apart from keywords, from macros and from the stub's own names. */
@@ -53,7 +66,7 @@ static void print_parameter(const kernel_stub *stub, size_t index)
         fprintf(stub->out, "OFFZE_DETAIL_VALUE_OF(%s, OFFZE_DETAIL_LIKE_%s) ", type.name,
                 type.like);
     else
-        fprintf(stub->out, "%s ", type.passing == OFZ_PASS_LOCAL ? "offze_arg" : type.name);
+        fprintf(stub->out, "%s ", type.passing == OFZ_PASS_ARG ? "offze_arg" : type.name);
     print_name(stub, index);
 }
 
@@ -70,28 +83,61 @@ static void print_array_item(const kernel_stub *stub, size_t index)
     fputs(is_value ? "},\n" : ",\n", stub->out);
 }
 
-static void print_function(const kernel_stub *stub, const char *symbol)
+static void print_launch(const kernel_stub *stub, const ofz_spirv_kernel *kernel, int indent)
+{
+    size_t count = kernel->parameters.count;
+    fprintf(stub->out, "%*sstatic offze_embedded_kernel offze_self = {&%s, ", indent, "", stub->all->symbol);
+    print_string(stub->out, kernel->name);
+    fprintf(stub->out,
+            ", NULL};\n%*sreturn offze_queue_launch_embedded(offze_on, &offze_self, offze_over, %s, %zu);\n",
+            indent, "", count > 0 ? "offze_args" : "NULL", count);
+}
+
+/* The values are numbers and names, so they need no quoting. */
+static void print_choices(const kernel_stub *stub)
+{
+    const ofz_variants *variants = stub->all->variants;
+    for (size_t i = 0; i < variants->values.count; i++) {
+        if (!stub->entry->choices.items[i])
+            continue;
+        fprintf(stub->out,
+                stub->all->has_numbered_variants ? "    if (offze_variant == %s) {\n"
+                                                 : "    if (offze_variant && !__builtin_strcmp(offze_variant, \"%s\")) {\n",
+                variants->values.items[i]);
+        print_launch(stub, stub->entry->choices.items[i], 8);
+        fputs("    }\n", stub->out);
+    }
+    fprintf(stub->out, "    return offze_set_last_error(OFFZE_ERROR_NOT_FOUND,\n        \"%s_launch has no such variant; %s may be", stub->name, variants->macro);
+    for (size_t i = 0, listed = 0; i < variants->values.count; i++)
+        if (stub->entry->choices.items[i])
+            fprintf(stub->out, "%s %s", listed++ ? "," : "", variants->values.items[i]);
+    fputs("\");\n", stub->out);
+}
+
+static void print_function(const kernel_stub *stub)
 {
     size_t count = stub->kernel->parameters.count;
     fprintf(stub->out,
             "static inline offze_status %s_launch(\n"
             "    offze_queue *offze_on, const offze_nd_range *offze_over",
             stub->name);
+    if (stub->entry->choices.count)
+        fprintf(stub->out, ", %soffze_variant", stub->all->has_numbered_variants ? "int " : "const char *");
     for (size_t i = 0; i < count; i++)
         print_parameter(stub, i);
-    fprintf(stub->out, ")\n{\n    static offze_embedded_kernel offze_self = {&%s, ", symbol);
-    print_string(stub->out, stub->kernel->name);
-    fputs(", NULL};\n", stub->out);
+    fputs(")\n{\n", stub->out);
+
     if (count > 0) {
         fputs("    const offze_arg offze_args[] = {\n", stub->out);
         for (size_t i = 0; i < count; i++)
             print_array_item(stub, i);
         fputs("    };\n", stub->out);
     }
-    fprintf(stub->out,
-            "    return offze_queue_launch_embedded(offze_on, &offze_self, offze_over, %s, %zu);\n"
-            "}\n",
-            count > 0 ? "offze_args" : "NULL", count);
+    if (stub->entry->choices.count)
+        print_choices(stub);
+    else
+        print_launch(stub, stub->kernel, 4);
+    fputs("}\n", stub->out);
 }
 
 static void print_conversion(const kernel_stub *stub, size_t index)
@@ -132,9 +178,9 @@ static void print_gathering_step(const kernel_stub *stub, size_t index, size_t s
     print_names(stub, index + 1, stub->kernel->parameters.count);
     fputs("...) OFFZE_DETAIL_COUNT(__VA_ARGS__)\n#define ", out);
     print_macro_name(stub, step);
-    fputs("(queue, range, ", out);
+    fprintf(out, "(%s, ", lead_of(stub));
     print_names(stub, 0, index);
-    fprintf(out, "...) \\\n    offze_detail_%s_call%zu(queue, range, ", stub->name, step);
+    fprintf(out, "...) \\\n    offze_detail_%s_call%zu(%s, ", stub->name, step, lead_of(stub));
     print_names(stub, 0, index);
     fprintf(out, "OFFZE_DETAIL_GATHER(offze_detail_%s_drop%zu, __VA_ARGS__%s))\n", stub->name, step,
             step == 0 ? ", ~" : "");
@@ -153,26 +199,26 @@ static void print_macro(const kernel_stub *stub)
 
     fputs("#define ", stub->out);
     print_macro_name(stub, steps);
-    fputs("(queue, range", stub->out);
+    fprintf(stub->out, "(%s", lead_of(stub));
     for (size_t i = 0; i < count; i++) {
         fputs(", ", stub->out);
         print_name(stub, i);
     }
-    fprintf(stub->out, "%s) \\\n    (%s_launch)(queue, range", steps ? ", end" : "", stub->name);
+    fprintf(stub->out, "%s) \\\n    (%s_launch)(%s", steps ? ", end" : "", stub->name, lead_of(stub));
     for (size_t i = 0; i < count; i++)
         print_conversion(stub, i);
     fputs(")\n#endif\n", stub->out);
 }
 
-static void print_stub(const kernel_stub *stub, const char *symbol)
+static void print_stub(const kernel_stub *stub)
 {
     bool can_launch = ofz_stubs_can_launch(stub->kernel);
-    fputs("\n/* ", stub->out);
+    fputs(stub->entry->choices.count ? "\n/* Chooses a variant of " : "\n/* ", stub->out);
     ofz_stubs_print_signature(stub->out, stub->kernel);
     fputs(can_launch ? " */\n" : " takes an image, sampler or pipe, so it has no stub. */\n",
           stub->out);
     if (can_launch) {
-        print_function(stub, symbol);
+        print_function(stub);
         print_macro(stub);
     }
 }
@@ -211,10 +257,8 @@ void ofz_stubs_write_header(FILE *out, const ofz_stubs *stubs)
             "static inline offze_status %s_get_program(offze_program **offze_result)\n"
             "{\n    return offze_program_get_embedded(&%s, offze_result);\n}\n",
             stubs->name, stubs->symbol);
-    for (size_t i = 0; i < stubs->module->kernels.count; i++)
-        print_stub(
-            &(kernel_stub){out, &stubs->module->kernels.items[i], stubs->kernel_names.items[i]},
-            stubs->symbol);
+    OFZ_EACH (stub, &stubs->list)
+        print_stub(&(kernel_stub){out, stub->kernel, stub->name, stub, stubs});
     if (stubs->header_embeds)
         print_bundle(out, stubs);
     fputs("\n#endif\n", out);

@@ -34,11 +34,11 @@ static fortran_name program_name(const ofz_stubs *stubs, const char *suffix)
 }
 
 /* Empty for a kernel that gets no stub. */
-static fortran_name stub_name(const ofz_stubs *stubs, size_t index)
+static fortran_name stub_name(const ofz_stub *stub)
 {
-    if (!ofz_stubs_can_launch(&stubs->module->kernels.items[index]))
+    if (!ofz_stubs_can_launch(stub->kernel))
         return (fortran_name){""};
-    return make_name(stubs->kernel_names.items[index], MAX_NAME, "_launch");
+    return make_name(stub->name, MAX_NAME, "_launch");
 }
 
 static bool is_reserved(const char *name)
@@ -109,8 +109,9 @@ static size_t component_count(const offze_parameter *info)
     return count == 4 && digit && strcmp(digit, "3") == 0 ? 3 : count;
 }
 
-static void print_dummy(FILE *out, const offze_parameter *info, const char *name)
+static void print_dummy(FILE *out, offze_parameter parameter, const char *name)
 {
+    const offze_parameter *info = &parameter;
     const char *type = "class(offze_memory)";
     if (info->kind == OFFZE_PARAMETER_LOCAL)
         type = "type(offze_arg)";
@@ -122,8 +123,9 @@ static void print_dummy(FILE *out, const offze_parameter *info, const char *name
     fputc('\n', out);
 }
 
-static void print_conversion(FILE *out, const offze_parameter *info, const char *name)
+static void print_conversion(FILE *out, offze_parameter parameter, const char *name)
 {
+    const offze_parameter *info = &parameter;
     bool is_half = info->type.kind == OFFZE_TYPE_FLOAT && info->type.size == 2;
     if (info->kind == OFFZE_PARAMETER_LOCAL)
         fprintf(out, "%s\n", name);
@@ -138,9 +140,11 @@ static void print_conversion(FILE *out, const offze_parameter *info, const char 
                 info->type.kind == OFFZE_TYPE_UNSIGNED ? ", unsigned=.true." : "");
 }
 
-static void print_heading(FILE *out, const ofz_spirv_kernel *kernel, const char *name)
+static void print_heading(FILE *out, const ofz_stub *stub)
 {
-    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range", name);
+    const ofz_spirv_kernel *kernel = stub->kernel;
+    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range%s", stub_name(stub).text,
+                         stub->choices.count ? ", ofz_variant" : "");
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         fputs(column > WRAP_COLUMN ? ", &\n" : ", ", out);
         if (column > WRAP_COLUMN)
@@ -150,26 +154,66 @@ static void print_heading(FILE *out, const ofz_spirv_kernel *kernel, const char 
     fputs(") &\n        result(ofz_status)\n", out);
 }
 
-static void print_stub(FILE *out, const ofz_spirv_kernel *kernel, const char *name)
+/* A value whose type depends on the variant is taken as a struct is, and checked at the launch. */
+static offze_parameter parameter_at(const ofz_stub *stub, size_t index)
 {
+    offze_parameter info = stub->kernel->parameters.items[index].info;
+    if (ofz_stub_parameter_varies(stub, index))
+        info.type.kind = OFFZE_TYPE_OTHER;
+    return info;
+}
+
+static void print_launch(FILE *out, const ofz_spirv_kernel *kernel)
+{
+    fputs("        block\n            type(offze_embedded_kernel), save, target :: ofz_kernel\n", out);
+    print_words(out, 12, "ofz_name", kernel->name, strlen(kernel->name));
+    fputs("            ofz_status = offze_queue_launch_embedded(queue, &\n"
+          "                offze_embed_kernel(ofz_kernel, ofz_name, ofz_embedded()), range, ofz_args)\n"
+          "        end block\n",
+          out);
+}
+
+static void print_choices(FILE *out, const ofz_stubs *stubs, const ofz_stub *stub)
+{
+    const char *quote = stubs->has_numbered_variants ? "" : "\"";
+    fputs("        select case (ofz_variant)\n", out);
+    for (size_t i = 0; i < stub->choices.count; i++) {
+        if (!stub->choices.items[i])
+            continue;
+        fprintf(out, "        case (%s%s%s)\n", quote, stubs->variants->values.items[i], quote);
+        print_launch(out, stub->choices.items[i]);
+    }
+    fprintf(out,
+            "        case default\n"
+            "            ofz_status = offze_set_last_error(OFFZE_ERROR_NOT_FOUND, &\n"
+            "                \"%s has no such variant\")\n"
+            "        end select\n",
+            stub_name(stub).text);
+}
+
+static void print_stub(FILE *out, const ofz_stubs *stubs, const ofz_stub *stub)
+{
+    const ofz_spirv_kernel *kernel = stub->kernel;
     const size_t count = kernel->parameters.count;
-    print_heading(out, kernel, name);
+    print_heading(out, stub);
     fputs("        type(offze_queue), intent(in) :: queue\n"
           "        type(offze_nd_range), intent(in) :: range\n",
           out);
+    if (stub->choices.count)
+        fprintf(out, "        %s, intent(in) :: ofz_variant\n", stubs->has_numbered_variants ? "integer" : "character(*)");
     for (size_t i = 0; i < count; i++)
-        print_dummy(out, &kernel->parameters.items[i].info, dummy_name(kernel, i).text);
+        print_dummy(out, parameter_at(stub, i), dummy_name(kernel, i).text);
     fprintf(out, "        type(offze_arg) :: ofz_args(%zu)\n", count);
-    fputs("        type(offze_embedded_kernel), save, target :: ofz_kernel\n", out);
-    print_words(out, 8, "ofz_name", kernel->name, strlen(kernel->name));
+
     for (size_t i = 0; i < count; i++) {
         fprintf(out, "        ofz_args(%zu) = ", i + 1);
-        print_conversion(out, &kernel->parameters.items[i].info, dummy_name(kernel, i).text);
+        print_conversion(out, parameter_at(stub, i), dummy_name(kernel, i).text);
     }
-    fputs("        ofz_status = offze_queue_launch_embedded(queue, &\n"
-          "            offze_embed_kernel(ofz_kernel, ofz_name, ofz_embedded()), range, ofz_args)\n"
-          "    end function\n",
-          out);
+    if (stub->choices.count)
+        print_choices(out, stubs, stub);
+    else
+        print_launch(out, kernel);
+    fputs("    end function\n", out);
 }
 
 static void print_program(FILE *out, const ofz_stubs *stubs)
@@ -193,27 +237,25 @@ static void print_program(FILE *out, const ofz_stubs *stubs)
 
 offze_status ofz_stubs_check_fortran(const ofz_stubs *stubs)
 {
-    const ofz_spirv_kernel *kernels = stubs->module->kernels.items;
-    for (size_t i = 0; i < stubs->module->kernels.count; i++) {
-        const fortran_name name = stub_name(stubs, i);
+    OFZ_EACH (stub, &stubs->list) {
+        const fortran_name name = stub_name(stub);
         if (strcasecmp(name.text, "offze_queue_launch") == 0)
             return ofz_fail(
                 OFFZE_ERROR_INVALID_ARGUMENT,
                 "the Fortran stub of kernel %s would be the library's own %s: rename it",
-                kernels[i].name, name.text);
-        for (size_t other = 0; *name.text && other < i; other++)
-            if (strcasecmp(name.text, stub_name(stubs, other).text) == 0)
+                stub->kernel->name, name.text);
+        for (const ofz_stub *other = stubs->list.items; *name.text && other < stub; other++)
+            if (strcasecmp(name.text, stub_name(other).text) == 0)
                 return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                                 "kernels %s and %s would both have the Fortran stub %s, since "
                                 "Fortran's names have no case and no accents: rename one",
-                                kernels[other].name, kernels[i].name, name.text);
+                                other->kernel->name, stub->kernel->name, name.text);
     }
     return OFFZE_OK;
 }
 
 void ofz_stubs_write_fortran(FILE *out, const ofz_stubs *stubs)
 {
-    const size_t count = stubs->module->kernels.count;
     fprintf(out,
             "! Written by offze compile. Do not edit.\n"
             "module %s\n"
@@ -223,21 +265,20 @@ void ofz_stubs_write_fortran(FILE *out, const ofz_stubs *stubs)
             "    private\n"
             "    public :: %s\n",
             program_name(stubs, "_kernels").text, program_name(stubs, "_get_program").text);
-    for (size_t i = 0; i < count; i++)
-        if (*stub_name(stubs, i).text)
-            fprintf(out, "    public :: %s\n", stub_name(stubs, i).text);
+    OFZ_EACH (stub, &stubs->list)
+        if (*stub_name(stub).text)
+            fprintf(out, "    public :: %s\n", stub_name(stub).text);
     fputc('\n', out);
     print_program(out, stubs);
-    for (size_t i = 0; i < count; i++) {
-        const ofz_spirv_kernel *kernel = &stubs->module->kernels.items[i];
+
+    OFZ_EACH (stub, &stubs->list) {
         fputc('\n', out);
-        if (*stub_name(stubs, i).text)
-            print_stub(out, kernel, stub_name(stubs, i).text);
+        if (*stub_name(stub).text)
+            print_stub(out, stubs, stub);
         else
-            fprintf(out, "    ! %s has no stub: %s.\n",
-                    make_name(stubs->kernel_names.items[i], MAX_NAME / 2, "").text,
-                    ofz_stubs_can_launch(kernel) ? "its name is too long, so launch it by name"
-                                                 : "it takes an image, sampler or pipe");
+            fprintf(out, "    ! %s has no stub: %s.\n", make_name(stub->name, MAX_NAME / 2, "").text,
+                    ofz_stubs_can_launch(stub->kernel) ? "its name is too long, so launch it by name"
+                                                       : "it takes an image, sampler or pipe");
     }
     fputs("end module\n", out);
 }

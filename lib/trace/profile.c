@@ -17,6 +17,7 @@ typedef struct row {
     uint64_t calls, nanoseconds, bytes;
     uint64_t uploads, downloads; /* of a buffer */
     size_t small_group;          /* of a kernel that ran a large range in such groups */
+    size_t spill_bytes;          /* of a kernel */
 } row;
 
 struct ofz_profile {
@@ -72,6 +73,7 @@ static void add_command(ofz_profile *profile, const offze_trace_record *record, 
     if (!found)
         return;
     found->calls++;
+    found->spill_bytes = record->spill_bytes;
     found->bytes += record->bytes;
     if (record->kind == OFFZE_TRACE_LAUNCH && count_of(record->local) < SMALL_GROUP &&
         count_of(record->global) >= LARGE_RANGE)
@@ -146,6 +148,11 @@ static void print_hint(const row *each, FILE *out)
                 "\nThe buffer %s moves back and forth: %lu uploads and %lu downloads. Map it less "
                 "often, or only for reading, or map a sub-buffer.\n",
                 each->name, each->uploads, each->downloads);
+    if (each->spill_bytes)
+        fprintf(out,
+                "\nThe kernel %s spills %zu bytes of registers to memory. Keep fewer values alive at "
+                "once, or on an Intel GPU compile it with -ze-opt-large-register-file.\n",
+                each->name, each->spill_bytes);
     if (each->small_group)
         fprintf(
             out,

@@ -92,6 +92,24 @@ typedef ze_result_t ofz_zeCommandListGetNextCommandIdExp(ze_command_list_handle_
 typedef ze_result_t ofz_zeCommandListUpdateMutableCommandsExp(ze_command_list_handle_t list,
                                                               const ofz_ze_mutable_desc *changes);
 
+/* Properties. A driver that does not know one of these leaves it as it is. */
+
+/* Chained to ze_device_properties_t. */
+#define OFZ_ZE_STYPE_USABLE_MEMORY ((ze_structure_type_t)0x20041)
+typedef struct ofz_ze_usable_memory {
+    ze_structure_type_t stype;
+    void *pNext;
+    uint64_t currUsableMemSize;
+} ofz_ze_usable_memory;
+
+/* Intel's. Chained to ze_kernel_properties_t. */
+#define OFZ_ZE_STYPE_REGISTER_FILE ((ze_structure_type_t)0x30012)
+typedef struct ofz_ze_register_file {
+    ze_structure_type_t stype;
+    void *pNext;
+    uint32_t registerFileSize;
+} ofz_ze_register_file;
+
 /* Drivers. */
 
 typedef ze_result_t ofz_zeDriverGetLastErrorDescription(ze_driver_handle_t driver,
@@ -102,6 +120,11 @@ typedef ze_result_t ofz_zeDriverGetLastErrorDescription(ze_driver_handle_t drive
 typedef ze_result_t ofz_zexDriverImportExternalPointer(ze_driver_handle_t driver, void *start,
                                                        size_t size);
 typedef ze_result_t ofz_zexDriverReleaseImportedPointer(ze_driver_handle_t driver, void *start);
+
+/* The NVIDIA driver's, found in the same way. It blocks until all that was appended to the list is
+ * in the stream. What the caller then puts there runs before whatever is appended next. */
+#define OFZ_ZE_NATIVE_STREAM_FUNCTION "zeOffzeCommandListGetNativeStream"
+typedef ze_result_t ofz_zeOffzeCommandListGetNativeStream(ze_command_list_handle_t immediate, void **stream);
 
 /* The bundled drivers' own extensions, which have no functions. Constants can be set in a native
  * image; get_global_size does not wrap at 32 bits; a launch has fewer than 2^32 groups in all. */

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: compile.sh OFFZE FOLDER all
 #        compile.sh OFFZE FOLDER system|current GPU...
-# Makes what test_intel loads. FOLDER/all gets a bundle of every kernel file in the repository. A
+# Makes what test_intel loads. FOLDER/all gets every bundle that the build has made. A
 # driver's folder gets bundles of kernels.cl with images from that driver's ocloc: one for each GPU,
 # and one with them all.
 set -euo pipefail
@@ -28,11 +28,9 @@ rm -rf "$folder"
 mkdir -p "$folder"
 
 if [ "$kind" = all ]; then
-    find kernels examples test -name '*.cl' | while read -r file; do
-        # A file that is included is built as a part of another.
-        grep -rqF "#include \"${file##*/}\"" "${file%/*}" ||
-            "$offze" compile "$file" -w --no-native -o "$folder/${file//\//-}.offze"
-    done
+    build=$(dirname "$offze")/..
+    find "$build/lib" "$build/examples" "$build/test" -path '*.kernels/*.offze' -exec sh -c \
+        'cp "$1" "$2/$(basename "$(dirname "$1")" .kernels)-$(basename "$1")"' copy {} "$folder" \;
     exit
 fi
 

@@ -5,7 +5,7 @@
 
 static void expect_stray(offze_queue *queue, const char *offset)
 {
-    assert_fails(offze_queue_wait(queue), OFFZE_ERROR_TASK_FAILED, "check_test.c:", "kernel poke",
+    assert_fails(offze_queue_wait(queue), OFFZE_ERROR_KERNEL_FAILED, "check_test.c:", "kernel poke",
                  "argument 0 (bytes)", text_of("at byte offset %s", offset));
 }
 

@@ -1,10 +1,14 @@
-/* Specialization constants: values that the host sets with offze_program_set_constant, and that the
- * device's compiler then treats as literals. */
+/* What the host can set in a program: tables, and specialization constants. */
 #ifndef OFFZE_KERNEL_CONSTANT_H
 #define OFFZE_KERNEL_CONSTANT_H
 
+/* Before a `constant` variable at file scope: offze_queue_set_table may change it, so no compiler
+ * builds its first values into the code. A `global` variable needs no such mark. */
+#define OFFZE_SETTABLE __attribute__((weak))
+
 /* At file scope, OFFZE_SPEC_CONSTANT(int, radius, 0, 3); makes radius() give constant number 0,
- * which is 3 until it is set. T is an integer type, float or double. The translator to SPIR-V knows
+ * which is 3 until offze_program_set_constant changes it. The device's compiler treats it as a
+ * literal. T is an integer type, float or double. The translator to SPIR-V knows
  * __spirv_SpecConstant by name. */
 #define OFFZE_SPEC_CONSTANT(T, name, id, default_value)                                            \
     __attribute__((overloadable, const)) T __spirv_SpecConstant(int, T);                           \

@@ -32,3 +32,7 @@
 #if __OPENCL_C_VERSION__ >= 200 || defined(__OPENCL_CPP_VERSION__)
 #define __opencl_c_work_group_collective_functions 1
 #endif
+
+/* SPIR-V has no trap, and llvm-spirv would drop it without a word. */
+#include <offze/kernel/failure.h>
+#define __builtin_trap() OFFZE_DETAIL_FAIL("__builtin_trap() was reached")

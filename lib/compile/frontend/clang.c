@@ -39,14 +39,9 @@ static offze_status find_includes(ofz_path *includes)
     return ofz_path_format(includes, "%s/%s", folder, places[0]);
 }
 
-offze_status ofz_clang_init(ofz_clang *clang, const ofz_toolchain *tools, const ofz_source *source,
-                            const ofz_scratch *scratch)
+offze_status ofz_clang_set_input(ofz_clang *clang, const char *path)
 {
-    clang->tools = tools;
-    clang->source = source;
-    clang->scratch = scratch;
-    const char *lead = strchr("-@", source->path[0]) ? "./" : "";
-    OFZ_TRY(ofz_path_format(&clang->input, "%s%s", lead, source->path));
+    OFZ_TRY(ofz_path_format(&clang->input, "%s%s", strchr("-@", path[0]) ? "./" : "", path));
     return find_includes(&clang->includes);
 }
 
@@ -59,7 +54,7 @@ static bool is_cplusplus(const ofz_source *source)
 }
 
 static offze_status make_command(const ofz_clang *clang, const char *path, const char *const *flags,
-                                 ofz_strings *argv)
+                                 ofz_path *definition, ofz_strings *argv)
 {
     const ofz_toolchain *tools = clang->tools;
     OFZ_TRY(ofz_strings_add(argv, tools->clang.text, "--target=spir64", "-x", "cl", "-cl-std=CL1.2",
@@ -69,13 +64,18 @@ static offze_status make_command(const ofz_clang *clang, const char *path, const
     if (tools->llvm_version >= FIRST_LLVM_WITH_CHOICE &&
         tools->llvm_version <= LAST_LLVM_WITH_CHOICE)
         OFZ_TRY(ofz_strings_add(argv, "-Xclang", "-no-opaque-pointers"));
-    /* By C99's rules an `inline` function that is not inlined has no definition. */
-    if (!is_cplusplus(clang->source))
+    /* By C99's rules an `inline` function that is not inlined may have no definition. By GNU's it
+     * has one in each file, which could not be linked; there ir.c keeps the body. */
+    if (!is_cplusplus(clang->source) && clang->source->paths.count == 1)
         OFZ_TRY(ofz_strings_add(argv, "-fgnu89-inline"));
     if (clang->source->options & OFZ_OPTION_DEBUG)
         OFZ_TRY(ofz_strings_add(argv, "-g"));
     OFZ_EACH (flag, &clang->source->clang_flags)
         OFZ_TRY(ofz_vector_push(argv, *flag));
+    if (clang->variant) {
+        OFZ_TRY(ofz_path_format(definition, "-D%s=%s", clang->source->variants.macro, clang->variant));
+        OFZ_TRY(ofz_vector_push(argv, definition->text));
+    }
     OFZ_TRY(ofz_strings_add_all(argv, flags));
     return ofz_vector_push(argv, NULL);
 }
@@ -84,9 +84,10 @@ offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const ch
                               char **log)
 {
     ofz_strings argv = {0};
+    ofz_path definition;
     if (log)
         *log = NULL;
-    offze_status status = make_command(clang, path, flags, &argv);
+    offze_status status = make_command(clang, path, flags, &definition, &argv);
     if (status == OFFZE_OK)
         status = ofz_process_run(argv.items, log);
     ofz_vector_free(&argv);

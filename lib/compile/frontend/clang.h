@@ -9,12 +9,13 @@ typedef struct ofz_clang {
     const ofz_toolchain *tools;
     const ofz_source *source;
     const ofz_scratch *scratch;
+    const char *variant; /* the value of the variants' macro, or NULL */
     ofz_path input;    /* spelled so that clang cannot take it for an option */
     ofz_path includes; /* the folder that holds offze/kernel.h */
 } ofz_clang;
 
-offze_status ofz_clang_init(ofz_clang *clang, const ofz_toolchain *tools, const ofz_source *source,
-                            const ofz_scratch *scratch);
+/* Fills in the paths, once the other fields are set. */
+offze_status ofz_clang_set_input(ofz_clang *clang, const char *path);
 
 /* Runs it on a file with the user's flags and then `flags`, which end with NULL. `log` is as for
  * ofz_process_run. */

@@ -2,6 +2,8 @@
  * code has forms that SPIR-V lacks or that llvm-spirv gets wrong, and it suits only one machine. */
 #include "compile/frontend/frontend.h"
 
+#include <errno.h>
+
 #include "base/file.h"
 #include "compile/frontend/attributes.h"
 #include "compile/frontend/ir.h"
@@ -19,10 +21,10 @@ typedef struct frontend {
     const ofz_source *source;
     const ofz_scratch *scratch;
     ofz_toolchain tools;
-    ofz_clang clang;
-    ofz_syntax syntax;
+    OFZ_VECTOR(ofz_compilation) compilations; /* of each file, for each variant in turn */
+    const ofz_compilation *annotated;
     ofz_ir_facts facts;
-    ofz_path ir, prepared, bitcode, spirv, macros;
+    ofz_path bitcode, spirv;
 } frontend;
 
 /* spirv-val does not know the newest of Intel's extensions, and misjudges some older ones. */
@@ -45,75 +47,71 @@ static offze_status validate(const frontend *self, const ofz_spirv *module)
     return OFZ_RUN(self->tools.spirv_val.text, self->spirv.text);
 }
 
-#define TO_IR(self)                                                                                \
-    "-S", "-emit-llvm", "-o", (self)->ir.text, "-fno-discard-value-names", "-Xclang",              \
-        "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers"
-
-/* This run alone prints diagnostics, and lists the headers. */
-static offze_status compile_to_ir(const frontend *self, ofz_unit *unit)
+static offze_status compile_file(frontend *self, const char *path, const char *variant)
 {
-    char *log;
-    size_t size;
-    ofz_path rule = ofz_scratch_path(self->scratch, "kernels.d");
-    offze_status status =
-        OFZ_CLANG_RUN(&self->clang, &log, TO_IR(self), "-MD", "-MP", "-MT", "-", "-MF", rule.text);
-    if (log)
-        fputs(log, stderr);
-    if (log && status == OFFZE_ERROR_BUILD)
-        status = ofz_fail(status, "clang could not compile it");
-    free(log);
-    OFZ_TRY(status);
-    return ofz_file_read(rule.text, OFZ_SPIRV_MAX_BYTES, &unit->rule, &size);
-}
-
-/* A file with memory attributes is compiled again, once they have been read and checked. */
-static offze_status apply_attributes(frontend *self)
-{
-    char *text;
-    offze_status status = OFZ_CLANG_RUN(&self->clang, &text, "-w", "-E");
-    bool has_any = text && strstr(text, OFZ_ATTRIBUTE_MARK);
-    free(text);
-    if (status != OFFZE_OK || !has_any)
-        return status;
-    status = OFZ_CLANG_RUN(&self->clang, &text, "-w", "-fsyntax-only", "-Xclang", "-ast-dump");
-    self->syntax.dump = text;
-    OFZ_TRY(status);
-    OFZ_TRY(ofz_syntax_read(text, &self->syntax));
-    OFZ_TRY(ofz_attributes_check(&self->syntax));
-    ofz_output macros;
-    OFZ_TRY(ofz_output_open(self->macros.text, &macros));
-    ofz_attributes_print_macros(macros.stream, &self->syntax);
-    OFZ_TRY(ofz_output_commit(&macros));
-    return OFZ_CLANG_RUN(&self->clang, NULL, "-w", TO_IR(self), "-include", self->macros.text);
-}
-
-static offze_status write_prepared(frontend *self, const char *ir)
-{
-    ofz_output output;
-    OFZ_TRY(ofz_output_open(self->prepared.text, &output));
-    offze_status status = ofz_ir_prepare(output.stream, ir, &self->facts);
-    if (status == OFFZE_OK)
-        return ofz_output_commit(&output);
-    ofz_output_discard(&output);
+    ofz_compilation *next = &self->compilations.items[self->compilations.count++];
+    *next = (ofz_compilation){.clang = {&self->tools, self->source, self->scratch, .variant = variant},
+                              .ir_path = ofz_scratch_path(self->scratch, "file.ll")};
+    OFZ_TRY(ofz_clang_set_input(&next->clang, path));
+    offze_status status = ofz_compilation_run(next);
+    if (status != OFFZE_OK && variant)
+        ofz_error_prefix("with %s=%s", self->source->variants.macro, variant);
+    if (status != OFFZE_OK && path != self->source->path)
+        ofz_error_prefix("%s", path);
     return status;
+}
+
+/* Adds a file of IR to the one at `whole`, which it becomes if it is the first. */
+static offze_status link_into(const frontend *self, const ofz_path *whole, const ofz_path *part, bool is_first)
+{
+    if (is_first)
+        return rename(part->text, whole->text) == 0 ? OFFZE_OK : ofz_fail(OFFZE_ERROR_FILE, "cannot write %s: %s", whole->text, strerror(errno));
+    return OFZ_RUN(self->tools.llvm_link.text, "-S", whole->text, part->text, "-o", whole->text);
+}
+
+static offze_status prepare(frontend *self, const ofz_path *from, const ofz_path *to, const char *variant)
+{
+    void *ir;
+    size_t size;
+    ofz_output output;
+    OFZ_TRY(ofz_file_read(from->text, UINT32_MAX, &ir, &size));
+    offze_status status = ofz_output_open(to->text, &output);
+    if (status == OFFZE_OK) {
+        status = ofz_ir_prepare(output.stream, ir, ofz_variant_suffix(variant).text, &self->facts);
+        if (status == OFFZE_OK)
+            status = ofz_output_commit(&output);
+        else
+            ofz_output_discard(&output);
+    }
+    free(ir);
+    return status;
+}
+
+/* Links the files of one variant, and adds them to `whole` under names of their own. */
+static offze_status add_variant(frontend *self, const char *variant, const ofz_path *whole)
+{
+    const ofz_path linked = ofz_scratch_path(self->scratch, "linked.ll");
+    const ofz_path prepared = ofz_scratch_path(self->scratch, "prepared.ll");
+    bool is_first = self->compilations.count == 0;
+    OFZ_EACH (path, &self->source->paths) {
+        OFZ_TRY(compile_file(self, *path, variant));
+        OFZ_TRY(link_into(self, &linked, &self->compilations.items[self->compilations.count - 1].ir_path,
+                          path == self->source->paths.items));
+    }
+    OFZ_TRY(prepare(self, &linked, &prepared, variant));
+    return link_into(self, whole, &prepared, is_first);
 }
 
 /* Variables become values, blocks that nothing reaches go, and a pointer that is never written
  * through is marked so. */
-static offze_status simplify(frontend *self)
+static offze_status simplify(const frontend *self, const ofz_path *ir)
 {
-    void *ir;
-    size_t size;
-    OFZ_TRY(ofz_file_read(self->ir.text, UINT32_MAX, &ir, &size));
-    offze_status status = write_prepared(self, ir);
-    free(ir);
-    OFZ_TRY(status);
     return OFZ_RUN(self->tools.opt.text,
                    self->source->options & OFZ_OPTION_NO_OPTIMIZATION
                        ? "-passes=function(simplifycfg,dce)"
                        : "-passes=function(mem2reg,instsimplify,simplifycfg),"
                          "cgscc(function-attrs)",
-                   self->prepared.text, "-o", self->bitcode.text);
+                   ir->text, "-o", self->bitcode.text);
 }
 
 static offze_status translate(const frontend *self, ofz_spirv *module)
@@ -173,16 +171,16 @@ static offze_status mend(const frontend *self, const ofz_spirv_index *index, ofz
 static offze_status annotate(const frontend *self, const ofz_spirv_index *index,
                              ofz_spirv_writer *out)
 {
-    OFZ_TRY(ofz_attributes_decorate(index, &self->syntax, out));
-    return ofz_add_layouts(&self->clang, index->module, out);
+    OFZ_TRY(ofz_attributes_decorate(index, &self->annotated->syntax, out));
+    return ofz_add_layouts(self->annotated, index->module, out);
 }
 
 static offze_status add_options(const frontend *self, const ofz_spirv_index *index,
                                 ofz_spirv_writer *out)
 {
     char text[sizeof OFZ_OPTIONS_STRING + sizeof(ofz_build_flags)];
-    snprintf(text, sizeof text, OFZ_OPTIONS_STRING "%s",
-             ofz_options_to_flags(self->source->options | index->module->options).text);
+    ofz_options options = self->source->options | self->facts.options | index->module->options;
+    snprintf(text, sizeof text, OFZ_OPTIONS_STRING "%s", ofz_options_to_flags(options).text);
     ofz_spirv_add_string(out, text); /* a reader takes the first */
     OFZ_EACH_INSTRUCTION (code, index->module)
         ofz_spirv_copy(out, code);
@@ -191,21 +189,33 @@ static offze_status add_options(const frontend *self, const ofz_spirv_index *ind
 
 static offze_status compile_source(frontend *self, ofz_unit *unit)
 {
-    OFZ_TRY(ofz_toolchain_find(
-        OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_SPIRV_VAL, &self->tools));
-    OFZ_TRY(ofz_clang_init(&self->clang, &self->tools, self->source, self->scratch));
-    OFZ_TRY(compile_to_ir(self, unit));
-    OFZ_TRY(apply_attributes(self));
-    OFZ_TRY(simplify(self));
+    const ofz_strings *variants = &self->source->variants.values;
+    const ofz_path whole = ofz_scratch_path(self->scratch, "whole.ll");
+    size_t count = self->source->paths.count * OFZ_MAX(variants->count, 1);
+    OFZ_TRY(ofz_vector_reserve(&self->compilations, count));
+    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_SPIRV_VAL |
+                                   (count > 1 ? OFZ_TOOL_LLVM_LINK : 0), &self->tools));
+    for (size_t i = 0; i < OFZ_MAX(variants->count, 1); i++)
+        OFZ_TRY(add_variant(self, variants->count ? variants->items[i] : NULL, &whole));
     if (self->facts.base_types.count == 0)
         return OFFZE_OK;
+
+    OFZ_TRY(simplify(self, &whole));
     OFZ_TRY(translate(self, &unit->module));
     OFZ_TRY(apply(self, mend, &unit->module));
-    return apply(self, annotate, &unit->module);
+    OFZ_EACH (compilation, &self->compilations) {
+        self->annotated = compilation;
+        OFZ_TRY(apply(self, annotate, &unit->module));
+        OFZ_TRY(ofz_vector_push(&unit->rules, compilation->rule));
+        compilation->rule = NULL;
+    }
+    return OFFZE_OK;
 }
 
 static offze_status take_spirv(frontend *self, const void *bytes, size_t size, ofz_spirv *module)
 {
+    if (self->source->paths.count > 1 || self->source->variants.macro)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it is SPIR-V, and only OpenCL C can be linked or have variants");
     OFZ_TRY(ofz_spirv_read(bytes, size, module));
     OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_SPIRV_VAL, &self->tools));
     const char *wanted = self->source->spirv_version ? self->source->spirv_version : "1.2";
@@ -233,11 +243,12 @@ static offze_status run(frontend *self, const void *bytes, size_t size, ofz_unit
                         "it has zero bytes, so it is neither SPIR-V nor OpenCL C saved as UTF-8");
     else
         OFZ_TRY(compile_source(self, unit));
+
     if (unit->module.kernels.count == 0)
         return ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
                         size ? "no function is declared as `kernel void`" : "the file is empty");
     OFZ_TRY(validate(self, &unit->module));
-    return self->source->options ? apply(self, add_options, &unit->module) : OFFZE_OK;
+    return self->source->options | self->facts.options ? apply(self, add_options, &unit->module) : OFFZE_OK;
 }
 
 offze_status ofz_frontend_run(const ofz_source *source, const ofz_scratch *scratch, ofz_unit *unit)
@@ -245,19 +256,18 @@ offze_status ofz_frontend_run(const ofz_source *source, const ofz_scratch *scrat
     *unit = (ofz_unit){0};
     frontend self = {.source = source,
                      .scratch = scratch,
-                     .ir = ofz_scratch_path(scratch, "kernels.ll"),
-                     .prepared = ofz_scratch_path(scratch, "prepared.ll"),
                      .bitcode = ofz_scratch_path(scratch, "kernels.bc"),
-                     .spirv = ofz_scratch_path(scratch, "kernels.spv"),
-                     .macros = ofz_scratch_path(scratch, "attributes.h")};
+                     .spirv = ofz_scratch_path(scratch, "kernels.spv")};
     void *bytes;
     size_t size;
     OFZ_TRY(ofz_file_read(source->path, OFZ_SPIRV_MAX_BYTES, &bytes, &size));
     offze_status status = run(&self, bytes, size, unit);
     if (status != OFFZE_OK)
         ofz_error_prefix("%s", source->path);
+    OFZ_EACH (compilation, &self.compilations)
+        ofz_compilation_free(compilation);
+    ofz_vector_free(&self.compilations);
     ofz_ir_facts_free(&self.facts);
-    ofz_syntax_free(&self.syntax);
     free(bytes);
     return status;
 }
@@ -265,5 +275,7 @@ offze_status ofz_frontend_run(const ofz_source *source, const ofz_scratch *scrat
 void ofz_unit_free(ofz_unit *unit)
 {
     ofz_spirv_free(&unit->module);
-    free(unit->rule);
+    OFZ_EACH (rule, &unit->rules)
+        free(*rule);
+    ofz_vector_free(&unit->rules);
 }

@@ -1,4 +1,4 @@
-/* From the file that the user gave to a valid SPIR-V module. */
+/* From the files that the user gave to a valid SPIR-V module. */
 #ifndef OFZ_COMPILE_FRONTEND_FRONTEND_H
 #define OFZ_COMPILE_FRONTEND_FRONTEND_H
 
@@ -7,7 +7,7 @@
 
 typedef struct ofz_unit {
     ofz_spirv module;
-    void *rule; /* for OpenCL C, the text of a Make rule by which "-" needs the files it read */
+    OFZ_VECTOR(char *) rules; /* for OpenCL C, rules of Make by which "-" needs the files it read */
 } ofz_unit;
 
 /* Prints the compiler's errors and warnings. Free the unit whether or not this succeeds. */

@@ -2,35 +2,20 @@
 
 #include <ctype.h>
 
-#include "spirv/code.h"
+#include "compile/frontend/ir_failures.h"
+#include "compile/frontend/ir_text.h"
 
-#define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$-"
+typedef OFZ_VECTOR(const char *) symbols; /* each points after an @; sorted */
 
 typedef struct preparer {
     FILE *out;
-    OFZ_VECTOR(const char *) own_functions; /* the symbols that are renamed, sorted */
+    const char *suffix;
+    symbols own_functions; /* those that get a prefix, if they are mangled */
+    symbols definitions;   /* those that get the suffix */
+    bool has_collectives;
     OFZ_VECTOR(const char *) nodes;         /* the lines of metadata, by number */
     const char *function;                   /* the start of the present one */
 } preparer;
-
-#define EACH_LINE(line, text) for (const char *(line) = (text); *(line); (line) = next_line(line))
-
-static const char *next_line(const char *line)
-{
-    line = strchrnul(line, '\n');
-    return line + (*line != '\0');
-}
-
-static const char *find_in_line(const char *line, const char *text)
-{
-    return memmem(line, strcspn(line, "\n"), text, strlen(text));
-}
-
-/* Of what follows an @, a % or a !. */
-static size_t name_length(const char *name)
-{
-    return *name == '"' ? strcspn(name + 1, "\"") + 2 : strspn(name, NAME_CHARACTERS);
-}
 
 static int compare_symbols(const void *a, const void *b)
 {
@@ -46,26 +31,37 @@ static bool declares_decorated_conversion(const char *line)
            (find_in_line(line, "_sat") || find_in_line(line, "_rt"));
 }
 
+static bool defines_variable(const char *line)
+{
+    return *line == '@' && !ofz_starts_with(line, "@llvm.") && !find_in_line(line, " = external ");
+}
+
+static void sort(symbols *set)
+{
+    if (set->count > 0)
+        qsort(set->items, set->count, sizeof *set->items, compare_symbols);
+}
+
 static offze_status survey(preparer *self, const char *ir)
 {
     EACH_LINE (line, ir) {
-        if ((ofz_starts_with(line, "define ") && !find_in_line(line, " spir_kernel ")) ||
-            declares_decorated_conversion(line))
+        bool is_function = ofz_starts_with(line, "define ") || declares_decorated_conversion(line);
+        if (is_function && !find_in_line(line, " spir_kernel "))
             OFZ_TRY(ofz_vector_push(&self->own_functions, strchr(line, '@') + 1));
-        else if (line[0] == '!' && isdigit((unsigned char)line[1]))
+        if (ofz_starts_with(line, "define ") || defines_variable(line))
+            OFZ_TRY(ofz_vector_push(&self->definitions, strchr(line, '@') + 1));
+        if (line[0] == '!' && isdigit((unsigned char)line[1]))
             OFZ_TRY(ofz_vector_push(&self->nodes, line));
+        self->has_collectives |= ofz_ir_declares_collective(line);
     }
-    if (self->own_functions.count > 0)
-        qsort(self->own_functions.items, self->own_functions.count, sizeof(char *),
-              compare_symbols);
+    sort(&self->own_functions);
+    sort(&self->definitions);
     return OFFZE_OK;
 }
 
-static bool is_own(const preparer *self, const char *symbol)
+static bool has(const symbols *set, const char *symbol)
 {
-    return self->own_functions.count > 0 &&
-           bsearch(&symbol, self->own_functions.items, self->own_functions.count, sizeof symbol,
-                   compare_symbols);
+    return set->count > 0 && bsearch(&symbol, set->items, set->count, sizeof symbol, compare_symbols);
 }
 
 static bool is_accent(const char *at)
@@ -83,23 +79,63 @@ static void put_plain(FILE *out, const char *text, size_t length)
     }
 }
 
-/* llvm-spirv replaces a function whose name starts as a built-in's does, such as convert_celsius.
- * Behind a prefix, a mangled name means nothing to it. */
+/* `symbol` follows an @, or the $ of a comdat. llvm-spirv replaces a function whose name starts as
+ * a built-in's does, such as convert_celsius. Behind a prefix, a mangled name means nothing to it. */
+static void put_symbol(const preparer *self, const char *symbol)
+{
+    size_t is_quoted = *symbol == '"';
+    const char *quote = is_quoted ? "\"" : "";
+    bool is_own = symbol[is_quoted] == '_' && has(&self->own_functions, symbol);
+    bool is_numbered = isdigit((unsigned char)*symbol);
+    fprintf(self->out, "%s%s", quote, is_own ? "own." : "");
+    put_plain(self->out, symbol + is_quoted, name_length(symbol) - 2 * is_quoted);
+    fprintf(self->out, "%s%s", !is_numbered && has(&self->definitions, symbol) ? self->suffix : "", quote);
+}
+
 static void put_text(const preparer *self, const char *at, const char *end)
 {
     for (size_t length; at < end; at += length) {
-        bool is_symbol = *at == '@' || *at == '$', is_quoted = at[is_symbol] == '"';
+        bool is_symbol = *at == '@' || *at == '$', is_quoted = *at == '"';
         length = is_symbol + (is_symbol || is_quoted ? name_length(at + is_symbol) : 1);
-        size_t lead = (size_t)is_symbol + is_quoted;
-        if (is_symbol && at[lead] == '_' && is_own(self, at + 1)) {
-            fprintf(self->out, "%.*sown.", (int)lead, at);
-            put_plain(self->out, at + lead, length - lead);
-        } else if (is_quoted && !is_symbol && at[-1] == 'c') {
+        if (is_symbol) {
+            fputc(*at, self->out);
+            put_symbol(self, at + 1);
+        } else if (is_quoted && at[-1] == 'c') {
             fwrite(at, 1, length, self->out); /* the bytes of a string constant */
         } else {
             put_plain(self->out, at, length);
         }
     }
+}
+
+/* Writes the text up to `word`, if the line has that before `end`, and then `replacement`. Gives
+ * what is left to write. */
+static const char *replace(const preparer *self, const char *at, const char *end, const char *word,
+                           const char *replacement)
+{
+    const char *found = find_in_line(at, word);
+    if (!found || found >= end)
+        return at;
+    put_text(self, at, found);
+    fputs(replacement, self->out);
+    return found + strlen(word);
+}
+
+/* A table that the host may set is weak, and must not count as constant, or its first values would
+ * be built into the code. Any other constant is hidden, so that no driver lets the host set it. */
+static void put_variable(const preparer *self, const char *line, ofz_ir_facts *facts)
+{
+    const char *end = next_line(line), *space = find_in_line(line, " addrspace(");
+    const char *kind = space ? space + strlen(" addrspace(2)") : end, *at = line;
+    bool is_constant = ofz_starts_with(kind, " constant "), is_weak = find_in_line(line, " = weak");
+    at = replace(self, at, kind, " = weak_odr ", " = weak ");
+    if (is_weak && is_constant)
+        at = replace(self, at, end, " constant ", " global ");
+    else if (is_constant)
+        at = replace(self, at, kind, " = dso_local ", " = internal ");
+    put_text(self, at, end);
+    if ((is_weak || !is_constant) && !find_in_line(line, " = internal "))
+        facts->options |= OFZ_OPTION_TABLES;
 }
 
 /* The strongest flags, order and scope: llvm-spirv crashes unless these are constants. */
@@ -180,16 +216,22 @@ static void put_conversion(const preparer *self, const char *line)
             result, name_size, symbol + 1, size, parameter, result_size, result);
 }
 
-static void put_line(preparer *self, const char *line)
+static void put_line(preparer *self, const char *line, ofz_ir_facts *facts)
 {
     const char *end = next_line(line);
     const char *callee =
         *line == ' ' && find_in_line(line, " call ") ? find_in_line(line, "@") : NULL;
     if (ofz_starts_with(line, "define "))
         self->function = line;
-    if (declares_decorated_conversion(line)) {
+    if (ofz_ir_put_failure(self->out, line, self->function, !self->has_collectives)) {
+        facts->options |= OFZ_OPTION_TABLES;
+    } else if (defines_variable(line)) {
+        put_variable(self, line, facts);
+    } else if (line == self->function) { /* by C99's rules, `inline` leaves the function undefined */
+        put_text(self, replace(self, line, end, " available_externally ", " internal "), end);
+    } else if (declares_decorated_conversion(line)) {
         put_conversion(self, line);
-    } else if (callee && constants_for(callee + 1) && !is_own(self, callee + 1)) {
+    } else if (callee && constants_for(callee + 1) && !has(&self->own_functions, callee + 1)) {
         put_text(self, line, callee);
         put_fence(self, callee, end, constants_for(callee + 1));
     } else if (callee && ofz_starts_with(callee, "@printf(")) {
@@ -256,8 +298,8 @@ static offze_status read_kernel(const preparer *self, const char *line, ofz_ir_f
     FILE *out = open_memstream(text, &length);
     if (!out)
         return ofz_out_of_memory();
-    fprintf(out, "kernel_arg_base_type.%.*s.", (int)(name_length(name) - 2 * is_quoted),
-            name + is_quoted);
+    fprintf(out, "kernel_arg_base_type.%.*s%s.", (int)(name_length(name) - 2 * is_quoted),
+            name + is_quoted, self->suffix);
     put_base_types(out, find_node(self, line, "!kernel_arg_base_type !"));
     return fclose(out) == 0 && *text ? OFFZE_OK : ofz_out_of_memory();
 }
@@ -285,16 +327,17 @@ static offze_status prepare(preparer *self, const char *ir, ofz_ir_facts *facts)
             OFZ_TRY(read_kernel(self, line, facts));
         facts->needs_spirv_1_3 |= ofz_starts_with(line, "declare ") && needs_spirv_1_3(line);
         if (*line != ';')
-            put_line(self, line);
+            put_line(self, line, facts);
     }
     return OFFZE_OK;
 }
 
-offze_status ofz_ir_prepare(FILE *out, const char *ir, ofz_ir_facts *facts)
+offze_status ofz_ir_prepare(FILE *out, const char *ir, const char *suffix, ofz_ir_facts *facts)
 {
-    preparer self = {.out = out, .function = ir};
+    preparer self = {.out = out, .suffix = suffix};
     offze_status status = prepare(&self, ir, facts);
     ofz_vector_free(&self.own_functions);
+    ofz_vector_free(&self.definitions);
     ofz_vector_free(&self.nodes);
     return status;
 }

@@ -8,16 +8,19 @@
 #include <stdio.h>
 
 #include "base/vector.h"
+#include "spirv/options.h"
 
 typedef struct ofz_ir_facts {
     /* For each kernel, "kernel_arg_base_type.KERNEL.TYPE,TYPE*,". SPIR-V's integers have no sign,
      * and in the list that llvm-spirv keeps, a typedef can hide it. */
     OFZ_VECTOR(char *) base_types;
     bool needs_spirv_1_3; /* for the newer functions of sub-groups */
+    ofz_options options; /* that the code calls for */
 } ofz_ir_facts;
 
-/* Free the facts whether or not this succeeds. */
-offze_status ofz_ir_prepare(FILE *out, const char *ir, ofz_ir_facts *facts);
+/* Puts `suffix` after each name that the IR defines, and adds to the facts. Free those whether or
+ * not this succeeds. */
+offze_status ofz_ir_prepare(FILE *out, const char *ir, const char *suffix, ofz_ir_facts *facts);
 void ofz_ir_facts_free(ofz_ir_facts *facts);
 
 #endif

@@ -10,13 +10,13 @@ static bool is_unknown(const ofz_spirv_parameter *parameter)
     return info->type.size == 0 && info->kind != OFFZE_PARAMETER_OPAQUE && !parameter->is_void;
 }
 
-static offze_status write_probes(const ofz_spirv *module, const char *path, size_t *count)
+static offze_status write_probes(const ofz_compilation *from, const ofz_spirv *module, const char *path, size_t *count)
 {
     ofz_output probes;
     OFZ_TRY(ofz_output_open(path, &probes));
     OFZ_EACH (kernel, &module->kernels)
         OFZ_EACH (parameter, &kernel->parameters)
-            if (is_unknown(parameter))
+            if (is_unknown(parameter) && ofz_compilation_defines(from, kernel->name))
                 fprintf(probes.stream,
                         "constant ulong " PROBE "%zu[] = {sizeof(%s), __alignof(%s)};\n",
                         (*count)++, parameter->info.type.name, parameter->info.type.name);
@@ -57,11 +57,12 @@ static offze_status add_string(const ofz_spirv_kernel *kernel, const char **answ
     return is_whole ? OFFZE_OK : ofz_out_of_memory();
 }
 
-offze_status ofz_add_layouts(const ofz_clang *clang, const ofz_spirv *module, ofz_spirv_writer *out)
+offze_status ofz_add_layouts(const ofz_compilation *from, const ofz_spirv *module, ofz_spirv_writer *out)
 {
+    const ofz_clang *clang = &from->clang;
     ofz_path probes = ofz_scratch_path(clang->scratch, "layouts.cl");
     size_t count = 0;
-    OFZ_TRY(write_probes(module, probes.text, &count));
+    OFZ_TRY(write_probes(from, module, probes.text, &count));
     if (count == 0)
         return OFFZE_OK;
     char *answers;
@@ -75,7 +76,7 @@ offze_status ofz_add_layouts(const ofz_clang *clang, const ofz_spirv *module, of
     if (status == OFFZE_ERROR_BUILD)
         status = OFFZE_OK;
     OFZ_EACH (kernel, &module->kernels)
-        if (status == OFFZE_OK)
+        if (status == OFFZE_OK && ofz_compilation_defines(from, kernel->name))
             status = add_string(kernel, &next, out);
     free(answers);
     return status;

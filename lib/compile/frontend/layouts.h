@@ -3,11 +3,11 @@
 #ifndef OFZ_COMPILE_FRONTEND_LAYOUTS_H
 #define OFZ_COMPILE_FRONTEND_LAYOUTS_H
 
-#include "compile/frontend/clang.h"
+#include "compile/frontend/compilation.h"
 #include "spirv/writer.h"
 
-/* Adds a string, "kernel_arg_layout.KERNEL.SIZE:ALIGNMENT,,", for each kernel that needs one. */
-offze_status ofz_add_layouts(const ofz_clang *clang, const ofz_spirv *module,
+/* Adds a string, "kernel_arg_layout.KERNEL.SIZE:ALIGNMENT,,", for each of the compilation's kernels that needs one. */
+offze_status ofz_add_layouts(const ofz_compilation *from, const ofz_spirv *module,
                              ofz_spirv_writer *out);
 
 #endif

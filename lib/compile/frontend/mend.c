@@ -142,6 +142,21 @@ static void put_entry_point(const mender *self, const uint32_t *code)
             ofz_spirv_append(self->out, &code[i], 1);
 }
 
+/* With opaque pointers, a constant offset in bytes may be applied to a pointer of another type. */
+static bool lacks_cast(const mender *self, const uint32_t *code)
+{
+    return ofz_spirv_op(code) == SpvOpSpecConstantOp && ofz_spirv_length(code) == 6 &&
+           (code[3] == SpvOpPtrAccessChain || code[3] == SpvOpInBoundsPtrAccessChain) &&
+           ofz_spirv_type_of(self->index, code, 4)->code[1] != code[1];
+}
+
+static void put_cast_and_offset(const mender *self, const uint32_t *code)
+{
+    uint32_t cast = ofz_spirv_new_id(self->out);
+    OFZ_SPIRV_EMIT(self->out, SpvOpSpecConstantOp, code[1], cast, SpvOpBitcast, code[4]);
+    OFZ_SPIRV_EMIT(self->out, SpvOpSpecConstantOp, code[1], code[2], code[3], cast, code[5]);
+}
+
 static bool keeps(const mender *self, const uint32_t *code)
 {
     SpvOp op = ofz_spirv_op(code);
@@ -162,6 +177,8 @@ static offze_status mend(mender *self)
             OFZ_TRY(put_function(self, ofz_spirv_operand(self->index, code, 2)));
         else if (op == SpvOpEntryPoint)
             put_entry_point(self, code);
+        else if (lacks_cast(self, code))
+            put_cast_and_offset(self, code);
         else if (!in_functions && keeps(self, code))
             ofz_spirv_copy(self->out, code);
     }

@@ -87,9 +87,7 @@ bool ofz_has_address_tables(const ofz_translator *self)
 
 static bool is_in_data(const ofz_translator *self, const ofz_definition *variable)
 {
-    bool is_constant = ofz_spirv_word(variable->code, 3) == SpvStorageClassUniformConstant ||
-                       variable->traits & OFZ_TRAIT_CONSTANT;
-    return !is_constant || self->has_address_tables ||
+    return !(variable->traits & OFZ_TRAIT_CONSTANT) || self->has_address_tables ||
            pointee(self, variable)->size > MAX_BYTES_IN_TEXT;
 }
 
@@ -104,14 +102,16 @@ void ofz_put_storage(ofz_translator *self, const ofz_definition *variable)
             alignment_of(self, variable));
 }
 
-/* Gives its offset in the module's data, where it gets room at its first use. */
+/* Gives its offset in the module's data, where it gets room at its first use. A constant has no
+ * name there, for the host must not set it. */
 static uint32_t place(ofz_translator *self, const ofz_definition *variable)
 {
     ofz_note *note = ofz_note_of(self, variable);
+    const char *name = variable->traits & OFZ_TRAIT_CONSTANT ? "" : name_of(variable);
     ofz_want(self, variable);
     if (!note->is_placed && self->status == OFFZE_OK)
         self->status =
-            ofz_module_data_add(self->data, name_of(variable), pointee(self, variable)->size,
+            ofz_module_data_add(self->data, name, pointee(self, variable)->size,
                                 alignment_of(self, variable), &note->offset);
     note->is_placed |= self->status == OFFZE_OK;
     return note->offset;

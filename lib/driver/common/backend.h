@@ -52,7 +52,7 @@ typedef struct ofz_place {
 } ofz_place;
 
 typedef struct ofz_kernel_limits {
-    uint32_t max_group_size, static_local_bytes, private_bytes;
+    uint32_t max_group_size, static_local_bytes, private_bytes, spill_bytes, registers;
 } ofz_kernel_limits;
 
 /* A local parameter's slot in the arguments: its part of the launch's dynamic local memory. */
@@ -132,6 +132,8 @@ typedef struct ofz_backend {
      * freeing it, like destroying a module, must not wait for other work. */
     ze_result_t (*allocate)(ofz_place place, size_t size, size_t alignment, void **pointer);
     void (*free)(ofz_place place, void *pointer);
+    /* Optional. What all processes have left of the device's memory. */
+    ze_result_t (*read_free_memory)(ofz_backend_device *device, uint64_t *bytes);
     /* Optional, both or none. They make the program's own memory as fast to copy as host memory. */
     ze_result_t (*pin)(ofz_backend_device *device, void *pointer, size_t size);
     void (*unpin)(ofz_backend_device *device, void *pointer);
@@ -161,6 +163,8 @@ typedef struct ofz_backend {
     /* The command starts, with no further call, once the stream's earlier ones have ended. Blocks
      * as need be: to keep the queued work bounded, or to stage a pageable copy piece by piece. */
     ze_result_t (*submit)(ofz_backend_stream *stream, const ofz_backend_command *command);
+    /* Optional. The stream's own handle, on which the program is about to put work. */
+    void *(*stream_lend)(ofz_backend_stream *stream);
     /* Later work waits for a marker of any stream and device, which may be destroyed at once. */
     ze_result_t (*stream_wait)(ofz_backend_stream *stream, ofz_backend_marker *marker);
 

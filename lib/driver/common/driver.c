@@ -5,6 +5,7 @@
 #include "driver/common/entry_points.h"
 #include "driver/common/memory.h"
 #include "driver/common/result.h"
+#include "driver/common/work/list.h"
 #include "driver/common/work/monitor.h"
 
 enum { MAX_EXTENSIONS = 8 };
@@ -102,6 +103,11 @@ static ze_result_t get_extensions(ofz_driver *driver, uint32_t *count,
 static ze_result_t get_extension_function(ofz_driver *driver, const char *name, void **address)
 {
     OFZ_ZE_REQUIRE(driver, name && address);
+    if (ofz_driver_backend.stream_lend && strcmp(name, OFZ_ZE_NATIVE_STREAM_FUNCTION) == 0) {
+        ofz_zeOffzeCommandListGetNativeStream *function = ofz_core_list_lend_stream;
+        memcpy(address, &function, sizeof function);
+        return ZE_RESULT_SUCCESS;
+    }
     return ofz_give_import_function(name, ofz_core_memory_import, ofz_core_memory_release_import,
                                     address);
 }

@@ -215,7 +215,10 @@ static ze_result_t get_properties(ofz_core_kernel *kernel, ze_kernel_properties_
                   .requiredSubgroupSize = signature->required_sub_group_size,
                   .maxNumSubgroups = limit / subgroup,
                   .localMemSize = kernel->limits.static_local_bytes,
-                  .privateMemSize = kernel->limits.private_bytes);
+                  .privateMemSize = kernel->limits.private_bytes, .spillMemSize = kernel->limits.spill_bytes);
+    ofz_ze_register_file *registers = ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_REGISTER_FILE);
+    if (registers)
+        registers->registerFileSize = kernel->limits.registers;
     ze_kernel_preferred_group_size_properties_t *preferred = ofz_find_extension(
         properties->pNext, ZE_STRUCTURE_TYPE_KERNEL_PREFERRED_GROUP_SIZE_PROPERTIES);
     if (preferred)

@@ -193,6 +193,19 @@ static ze_result_t free_memory(ze_context_handle_t context, void *pointer)
     return ZE_RESULT_SUCCESS;
 }
 
+ze_result_t ofz_core_memory_allocate_data(ofz_core_device *device, size_t size, void **pointer)
+{
+    return allocate((allocation){.size = size, .type = ZE_MEMORY_TYPE_SHARED, .device = device},
+                    OFZ_MODULE_DATA_ALIGNMENT, NULL, pointer);
+}
+
+void ofz_core_memory_free_data(void *pointer)
+{
+    allocation *memory = extract(pointer, false);
+    if (memory)
+        discard(memory);
+}
+
 ze_result_t ofz_core_memory_import(ofz_driver *driver, void *start, size_t size)
 {
     OFZ_ZE_REQUIRE(driver, start);

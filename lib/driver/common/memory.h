@@ -9,4 +9,8 @@ ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *
 ze_result_t ofz_core_memory_import(ofz_driver *driver, void *start, size_t size);
 ze_result_t ofz_core_memory_release_import(ofz_driver *driver, void *start);
 
+/* A module's variables are an allocation of shared memory, so that copies and kernels take them. */
+ze_result_t ofz_core_memory_allocate_data(ofz_core_device *device, size_t size, void **pointer);
+void ofz_core_memory_free_data(void *pointer);
+
 #endif

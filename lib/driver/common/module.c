@@ -7,6 +7,7 @@
 
 #include "base/guest.h"
 #include "driver/common/entry_points.h"
+#include "driver/common/memory.h"
 #include "driver/common/result.h"
 #include "driver/common/specialize.h"
 
@@ -45,19 +46,13 @@ static offze_status lower(ofz_core_module *module, const ze_module_desc_t *desc,
     return status;
 }
 
-static ofz_place place_of_data(const ofz_core_module *module)
-{
-    return (ofz_place){ZE_MEMORY_TYPE_SHARED, module->device->is.device};
-}
-
 static offze_status load_data(ofz_core_module *module)
 {
     const ofz_module_data *data = &module->image.data;
     void *block;
     if (data->size == 0)
         return OFFZE_OK;
-    if (ofz_driver_backend.allocate(place_of_data(module), data->size, OFZ_MODULE_DATA_ALIGNMENT,
-                                    &block) != ZE_RESULT_SUCCESS)
+    if (ofz_core_memory_allocate_data(module->device, data->size, &block) != ZE_RESULT_SUCCESS)
         return ofz_fail(OFFZE_ERROR_OUT_OF_MEMORY, "no room for the module's %u bytes of variables",
                         data->size);
     module->data = block;
@@ -128,8 +123,7 @@ static void discard(ofz_core_module *module)
 {
     if (module->backend)
         ofz_driver_backend.module_destroy(module->backend);
-    if (module->data)
-        ofz_driver_backend.free(place_of_data(module), module->data);
+    ofz_core_memory_free_data(module->data);
     ofz_native_free(&module->image);
     free(module->binary);
     free(module);

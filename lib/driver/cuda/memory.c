@@ -108,6 +108,12 @@ void ofz_cuda_free(ofz_place place, void *pointer)
     ofz_cuda_dispose(waste);
 }
 
+ze_result_t ofz_cuda_read_free_memory(ofz_backend_device *device, uint64_t *bytes)
+{
+    ofz_cuda_collect(false);
+    return ofz_cuda_translate(OFZ_CUDA_ON(device, ofz_cuda.cuMemGetInfo(bytes, &(size_t){0})));
+}
+
 ze_result_t ofz_cuda_pin(ofz_backend_device *device, void *pointer, size_t size)
 {
     return ofz_cuda_translate(

@@ -8,6 +8,7 @@
 
 ze_result_t ofz_cuda_allocate(ofz_place place, size_t size, size_t alignment, void **pointer);
 void ofz_cuda_free(ofz_place place, void *pointer);
+ze_result_t ofz_cuda_read_free_memory(ofz_backend_device *device, uint64_t *bytes);
 ze_result_t ofz_cuda_pin(ofz_backend_device *device, void *pointer, size_t size);
 void ofz_cuda_unpin(ofz_backend_device *device, void *pointer);
 
@@ -49,6 +50,7 @@ struct ofz_backend_stream {
 
 ze_result_t ofz_cuda_stream_create(ofz_backend_device *device, ofz_backend_stream **stream);
 void ofz_cuda_stream_destroy(ofz_backend_stream *stream);
+void *ofz_cuda_stream_lend(ofz_backend_stream *stream);
 ze_result_t ofz_cuda_submit(ofz_backend_stream *stream, const ofz_backend_command *command);
 
 /* marker.c */

@@ -30,6 +30,12 @@ void ofz_cuda_stream_destroy(ofz_backend_stream *stream)
     free(stream);
 }
 
+void *ofz_cuda_stream_lend(ofz_backend_stream *stream)
+{
+    stream->is_idle = false;
+    return stream->handle;
+}
+
 /* Only a hint, which a graph has no node for and some systems refuse. */
 static void issue_prefetch(const ofz_cuda_sink *sink, const ofz_copy_command *range)
 {

@@ -109,6 +109,13 @@ static bool find_sub_groups(cl_device_id id, ofz_device_description *is)
     return true;
 }
 
+static unsigned long major_version(cl_device_id id)
+{
+    char text[256] = "";
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof text - 1, text, NULL);
+    return strtoul(text, NULL, 10);
+}
+
 /* A CPU has no PCI ids, whatever OpenCL says: PoCL gives Intel's for an AMD processor. */
 static void describe(cl_device_id id, ofz_device_description *is)
 {
@@ -163,6 +170,7 @@ offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
     the_device.memory_bytes = number(the_device.id, CL_DEVICE_GLOBAL_MEM_SIZE);
     describe(the_device.id, &devices[0]);
     the_device.has_sub_groups = find_sub_groups(the_device.id, &devices[0]);
+    the_device.prints_doubles_as_floats = is_pocl && major_version(the_device.id) < 7;
     *count = 1;
     return OFFZE_OK;
 }

@@ -45,9 +45,10 @@ static cl_int build_source(ofz_backend_module *module)
     const char *text = image->payload;
     char flags[2 * sizeof(ofz_build_flags)];
     cl_int error;
-    snprintf(flags, sizeof flags, "-w -cl-std=%s%s",
+    snprintf(flags, sizeof flags, "-w -cl-std=%s%s%s",
              module->device->has_sub_groups ? "CL2.0 -DNATIVE_SUB_GROUPS" : "CL1.2",
-             ofz_options_to_flags(image->options & ~(ofz_options)OFZ_OPTION_LARGE_REGISTERS).text);
+             module->device->prints_doubles_as_floats ? " -DPRINTS_DOUBLES_AS_FLOATS" : "",
+             ofz_options_to_flags(image->options & ~(ofz_options)OFZ_OPTIONS_OF_INTEL).text);
     module->program =
         clCreateProgramWithSource(module->device->context, 1, &text, &image->payload_size, &error);
     return error ? error

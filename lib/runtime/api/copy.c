@@ -114,21 +114,32 @@ static offze_status submit(plan *p)
     return ofz_submit(p->queue, &p->submission);
 }
 
-offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from, size_t bytes)
+static offze_status copy_bytes(offze_queue *queue, void *to, const void *from, size_t bytes, offze_site site)
 {
-    OFZ_ENTER(queue);
     if (bytes == 0)
         return OFFZE_OK;
     plan p;
-    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, bytes), (offze_site){0});
+    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, bytes), site);
     OFZ_TRY(set_pointer(&p, false, from, 0));
     OFZ_TRY(set_pointer(&p, true, to, 0));
     return submit(&p);
 }
 
-offze_status offze_queue_copy_buffer(offze_queue *queue, offze_buffer *to, offze_buffer *from)
+offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from,
+                                        size_t bytes, offze_site site)
 {
     OFZ_ENTER(queue);
+    return ofz_at(site, copy_bytes(queue, to, from, bytes, site));
+}
+
+offze_status(offze_queue_copy)(offze_queue *queue, void *to, const void *from,
+                                        size_t bytes)
+{
+    return offze_queue_copy_at(queue, to, from, bytes, (offze_site){0});
+}
+
+static offze_status copy_buffer(offze_queue *queue, offze_buffer *to, offze_buffer *from, offze_site site)
+{
     OFZ_ENTER(to);
     OFZ_ENTER(from);
     if (to->info.bytes != from->info.bytes)
@@ -138,10 +149,23 @@ offze_status offze_queue_copy_buffer(offze_queue *queue, offze_buffer *to, offze
     if (to->info.bytes == 0)
         return OFFZE_OK;
     plan p;
-    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, to->info.bytes), (offze_site){0});
+    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, to->info.bytes), site);
     OFZ_TRY(set_buffer(&p, false, from, 0));
     OFZ_TRY(set_buffer(&p, true, to, 0));
     return submit(&p);
+}
+
+offze_status offze_queue_copy_buffer_at(offze_queue *queue, offze_buffer *to,
+                                               offze_buffer *from, offze_site site)
+{
+    OFZ_ENTER(queue);
+    return ofz_at(site, copy_buffer(queue, to, from, site));
+}
+
+offze_status(offze_queue_copy_buffer)(offze_queue *queue, offze_buffer *to,
+                                               offze_buffer *from)
+{
+    return offze_queue_copy_buffer_at(queue, to, from, (offze_site){0});
 }
 
 static offze_status check_buffer_place(const offze_region *region, const offze_place *place,

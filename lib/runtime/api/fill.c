@@ -1,7 +1,6 @@
 /* Fills that the user asks for. */
 #include "runtime/device/fill.h"
 #include "runtime/api_checks.h"
-#include "runtime/memory/memory.h"
 #include "runtime/queue/submit.h"
 #include "runtime/range.h"
 
@@ -48,38 +47,58 @@ static const ofz_command_type fill_type = {
 };
 
 /* `buffer` may be NULL. */
-static offze_status submit(offze_queue *queue, ofz_fill fill, offze_buffer *buffer)
+static offze_status submit(offze_queue *queue, ofz_fill fill, offze_buffer *buffer, offze_site site)
 {
     fill_command command = {{.type = &fill_type}, fill};
     ofz_use use = {buffer, OFFZE_WRITE | OFZ_OVERWRITE, .target = &command.fill.to};
     return ofz_submit(queue,
-                      &(ofz_submission){&command.command, &use, .use_count = buffer != NULL});
+                      &(ofz_submission){&command.command, &use, .use_count = buffer != NULL, .site = site});
 }
 
-offze_status offze_queue_fill(offze_queue *queue, void *to, const void *element,
-                              size_t element_size, size_t count)
+static offze_status fill_bytes(offze_queue *queue, void *to, const void *element,
+                              size_t element_size, size_t count, offze_site site)
 {
-    OFZ_ENTER(queue);
     ofz_fill fill = {to, element, element_size, 0};
     OFZ_TRY(ofz_range_bytes("count", OFFZE_RANGE(count), element_size, &fill.bytes));
     if (count == 0)
         return OFFZE_OK;
     OFZ_REQUIRE(to);
     OFZ_REQUIRE(element);
-    ofz_allocation allocation;
-    bool registered;
-    OFZ_TRY(ofz_memory_identify(queue->stream->device, to, &allocation, &registered));
-    OFZ_TRY(ofz_allocation_check_reach(&allocation, to, queue->stream->device));
-    OFZ_TRY(ofz_allocation_check_span(&allocation, to, fill.bytes));
-    return submit(queue, fill, NULL);
+    OFZ_TRY(offze_memory_check(queue->stream->device, to, fill.bytes));
+    return submit(queue, fill, NULL, site);
 }
 
-offze_status offze_queue_fill_buffer(offze_queue *queue, offze_buffer *to, const void *element)
+offze_status offze_queue_fill_at(offze_queue *queue, void *to, const void *element,
+                                        size_t element_size, size_t count, offze_site site)
 {
     OFZ_ENTER(queue);
+    return ofz_at(site, fill_bytes(queue, to, element, element_size, count, site));
+}
+
+offze_status(offze_queue_fill)(offze_queue *queue, void *to, const void *element,
+                                        size_t element_size, size_t count)
+{
+    return offze_queue_fill_at(queue, to, element, element_size, count, (offze_site){0});
+}
+
+static offze_status fill_buffer(offze_queue *queue, offze_buffer *to, const void *element, offze_site site)
+{
     OFZ_ENTER(to);
     OFZ_REQUIRE(element);
     ofz_fill fill = {NULL, element, to->info.type.size, to->info.bytes};
     OFZ_TRY(ofz_view_check_access(to, OFFZE_WRITE));
-    return fill.bytes ? submit(queue, fill, to) : OFFZE_OK;
+    return fill.bytes ? submit(queue, fill, to, site) : OFFZE_OK;
+}
+
+offze_status offze_queue_fill_buffer_at(offze_queue *queue, offze_buffer *to,
+                                               const void *element, offze_site site)
+{
+    OFZ_ENTER(queue);
+    return ofz_at(site, fill_buffer(queue, to, element, site));
+}
+
+offze_status(offze_queue_fill_buffer)(offze_queue *queue, offze_buffer *to,
+                                               const void *element)
+{
+    return offze_queue_fill_buffer_at(queue, to, element, (offze_site){0});
 }

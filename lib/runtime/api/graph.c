@@ -109,6 +109,11 @@ static offze_status take_recording(offze_queue *queue, offze_graph *graph)
     return OFFZE_OK;
 }
 
+bool offze_queue_is_recording(const offze_queue *queue)
+{
+    return queue && queue->is_recording;
+}
+
 offze_status offze_queue_end_graph(offze_queue *queue, offze_graph **graph)
 {
     OFZ_ENTER(queue);

@@ -14,4 +14,9 @@ typedef offze_status ofz_launcher(offze_queue *queue, offze_kernel *kernel,
 offze_status ofz_launch_guarded(ofz_launcher *launch, offze_queue *queue, offze_kernel *kernel,
                                 const offze_nd_range *range, const offze_arg *args, size_t count);
 
+/* For a kernel that may fail. The launch is followed by a kernel that takes its program's first
+ * failure, and by a host task that reports it. Under OFFZE_CHECK it is guarded too. */
+offze_status ofz_launch_with_assertions(ofz_launcher *launch, offze_queue *queue, offze_kernel *kernel,
+                                        const offze_nd_range *range, const offze_arg *args, size_t count);
+
 #endif

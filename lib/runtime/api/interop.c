@@ -49,6 +49,18 @@ offze_status offze_queue_get_ze(offze_queue *queue, ze_command_list_handle_t *li
     return OFFZE_OK;
 }
 
+offze_status offze_queue_get_native_stream(offze_queue *queue, void **stream)
+{
+    OFZ_ENTER(queue);
+    OFZ_REQUIRE(stream);
+    const offze_device *device = queue->stream->device;
+    ze_command_list_handle_t list;
+    if (!device->context->get_native_stream)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s has no native stream: use offze_queue_get_ze", device->name);
+    OFZ_TRY(offze_queue_get_ze(queue, &list));
+    return OFZ_ZE(device->context, get_native_stream, list, stream);
+}
+
 offze_status offze_queue_adopt(offze_device *device, ze_command_list_handle_t list,
                                offze_ownership ownership, offze_queue **queue)
 {
@@ -124,6 +136,10 @@ offze_status offze_memory_adopt(offze_device *device, void *memory, offze_owners
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
                         "%p is not the start of an allocation in the context of %s", memory,
                         device->name);
+    allocation.is_adopted = true;
     allocation.borrowed = ownership != OFFZE_TAKE;
-    return ofz_registry_add(&allocation);
+    OFZ_TRY(ofz_registry_add(&allocation));
+    if (!allocation.borrowed && allocation.kind == OFFZE_MEMORY_DEVICE)
+        device->allocated_bytes += allocation.bytes;
+    return OFFZE_OK;
 }

@@ -46,6 +46,31 @@ offze_status offze_memory_free(void *memory)
     return OFFZE_OK;
 }
 
+offze_status offze_memory_check(offze_device *device, const void *memory, size_t bytes)
+{
+    OFZ_ENTER(device);
+    ofz_allocation allocation = {0};
+    bool registered;
+    OFZ_TRY(ofz_context_open(device->context));
+    if (memory)
+        OFZ_TRY(ofz_memory_identify(device, memory, &allocation, &registered));
+    OFZ_TRY(ofz_allocation_check_reach(&allocation, memory, device));
+    return ofz_allocation_check_span(&allocation, memory, bytes);
+}
+
+offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes)
+{
+    OFZ_ENTER(device);
+    OFZ_REQUIRE(bytes);
+    ofz_ze_usable_memory usable = {OFZ_ZE_STYPE_USABLE_MEMORY, .currUsableMemSize = UINT64_MAX};
+    ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, .pNext = &usable};
+    ofz_memory_collect();
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetProperties, device->handle, &properties));
+    size_t size = device->info.memory_bytes, held = device->allocated_bytes;
+    *bytes = usable.currUsableMemSize != UINT64_MAX ? usable.currUsableMemSize : size - OFZ_MIN(held, size);
+    return OFFZE_OK;
+}
+
 offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory)
 {
     OFZ_ENTER(queue);

@@ -10,7 +10,6 @@
 #include "reduce.offze.h"
 #include "reduce_shape.h"
 #include "runtime/api_checks.h"
-#include "runtime/memory/memory.h"
 #include "runtime/queue/queue.h"
 #include "runtime/range.h"
 
@@ -71,11 +70,7 @@ static offze_status check_pointer(offze_device *device, const void *pointer, con
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
                         "the reduction's %s, %p, is null or not aligned to %zu bytes", role,
                         pointer, size);
-    ofz_allocation allocation;
-    bool registered;
-    OFZ_TRY(ofz_memory_identify(device, pointer, &allocation, &registered));
-    OFZ_TRY(ofz_allocation_check_reach(&allocation, pointer, device));
-    return ofz_allocation_check_span(&allocation, pointer, count * size);
+    return offze_memory_check(device, pointer, count * size);
 }
 
 static offze_status check_array(const plan *chosen, offze_arg array, const char *role, size_t count)
@@ -224,6 +219,7 @@ static offze_status reduce_to_host(const plan *chosen, const pass *first)
     void *slot = atomic_exchange(&queue->spare_result, NULL);
     if (!slot)
         OFZ_TRY(offze_memory_alloc(chosen->device, OFFZE_MEMORY_PINNED, sizeof(element), &slot));
+    ofz_check_forget(slot); /* it is no leak of the user's */
     offze_status status = enqueue(chosen, first, OFFZE_POINTER(slot));
     if (status == OFFZE_OK)
         status = offze_queue_wait(queue);

@@ -53,6 +53,8 @@ offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_dri
     if (find_function(context, "zexDriverReleaseImportedPointer", &host->release) &&
         find_function(context, "zexDriverImportExternalPointer", &host->import))
         find_function(context, "zexDriverGetHostPointerBaseAddress", &host->find);
+    if (driver == unwrapped_driver) /* a loader does not translate the list's handle */
+        find_function(context, OFZ_ZE_NATIVE_STREAM_FUNCTION, &context->get_native_stream);
     return read_extensions(context);
 }
 

@@ -23,6 +23,7 @@ typedef struct ofz_context {
         ofz_zexDriverReleaseImportedPointer *release;
         ze_result_t (*find)(ze_driver_handle_t driver, void *pointer, void **start);
     } host_import;
+    ofz_zeOffzeCommandListGetNativeStream *get_native_stream; /* or NULL */
 
     _Atomic(ze_context_handle_t) handle; /* NULL until ofz_context_open */
     /* Counts frees. An address can come back as another allocation, so whatever was remembered

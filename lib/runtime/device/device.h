@@ -26,6 +26,7 @@ struct offze_device {
     ofz_engine compute, copy; /* the same, without a copy engine */
     uint64_t timestamp_mask;
     ofz_float_atomics float_atomics;
+    atomic_size_t allocated_bytes; /* of its own memory, by the library */
     offze_device **sub_devices;
     ofz_event_pool events[OFZ_EVENT_SORTS];
     char name[ZE_MAX_DEVICE_NAME], selector[32];

@@ -26,10 +26,17 @@ static size_t zone_bytes(void)
     return ofz_checking() ? OFZ_GUARD_BYTES : 0;
 }
 
-void ofz_memory_deallocate(offze_device *device, void *memory)
+static void give_back(offze_device *device, void *memory)
 {
     device->context->frees++;
-    device->ze->zeMemFree(device->context->handle, (char *)memory - zone_bytes());
+    device->ze->zeMemFree(device->context->handle, memory);
+}
+
+void ofz_memory_deallocate(offze_device *device, offze_memory_kind kind, size_t bytes, void *memory)
+{
+    if (kind == OFFZE_MEMORY_DEVICE)
+        device->allocated_bytes -= bytes;
+    give_back(device, (char *)memory - zone_bytes());
 }
 
 static void free_retiree(retiree *retired)
@@ -123,7 +130,8 @@ offze_status ofz_memory_retire(const ofz_allocation *allocation)
 void ofz_memory_drop(const ofz_allocation *allocation)
 {
     ofz_registry_remove(allocation);
-    ofz_memory_deallocate(allocation->device, allocation->start);
+    ofz_memory_deallocate(allocation->device, allocation->kind, allocation->bytes,
+                          allocation->start + (allocation->is_adopted ? zone_bytes() : 0));
 }
 
 static offze_status ask_driver(offze_device *device, offze_memory_kind kind, size_t bytes,
@@ -154,7 +162,7 @@ static offze_status make_resident(offze_device *device, void *memory, size_t byt
                                                                  device->handle, memory, bytes);
     if (result != ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY) /* anything else shows at the first use */
         return OFFZE_OK;
-    ofz_memory_deallocate(device, (char *)memory + zone_bytes());
+    give_back(device, memory);
     return ofz_ze_check(result, "zeContextMakeMemoryResident");
 }
 
@@ -184,6 +192,8 @@ offze_status ofz_memory_allocate(offze_device *device, offze_memory_kind kind, s
     offze_status status = ask_driver(device, kind, bytes + 2 * zone_bytes(), memory);
     if (status == OFFZE_OK && kind == OFFZE_MEMORY_DEVICE)
         status = make_resident(device, *memory, bytes + 2 * zone_bytes());
+    if (status == OFFZE_OK && kind == OFFZE_MEMORY_DEVICE)
+        device->allocated_bytes += bytes;
     if (status == OFFZE_OK)
         *memory = (char *)*memory + zone_bytes();
     else
@@ -199,6 +209,6 @@ offze_status ofz_memory_create(ofz_allocation *allocation)
     allocation->start = memory;
     offze_status status = ofz_registry_add(allocation);
     if (status != OFFZE_OK)
-        ofz_memory_deallocate(allocation->device, memory);
+        ofz_memory_deallocate(allocation->device, allocation->kind, allocation->bytes, memory);
     return status;
 }

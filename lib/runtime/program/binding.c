@@ -9,6 +9,7 @@ static offze_status read_limits(ofz_binding *binding, const offze_device *device
     size_t limit = (size_t)properties.maxSubgroupSize * properties.maxNumSubgroups;
     binding->max_group_size = OFZ_MIN(limit ? limit : SIZE_MAX, device->info.max_group_size);
     binding->static_local_bytes = properties.localMemSize;
+    binding->spill_bytes = properties.spillMemSize;
     binding->required_local = binding->kernel->info.required_local;
     if (properties.requiredGroupSizeX)
         binding->required_local =

@@ -57,7 +57,7 @@ typedef struct ofz_binding {
     const ofz_ze *ze;
     ze_kernel_handle_t handle;
     bool borrows_handle;
-    size_t max_group_size, static_local_bytes;
+    size_t max_group_size, static_local_bytes, spill_bytes;
     offze_range required_local;
 
     /* The latest range, and what it came to. */

@@ -63,7 +63,7 @@ static offze_status append(const ofz_command *command, ofz_list *list, ze_event_
         OFZ_TRY(append_rest(binding, &launch->geometry, list));
     OFZ_TRY(set_grouping(binding, &launch->geometry.grouping));
     OFZ_TRY(ofz_binding_append(binding, &launch->geometry.groups, list, signal));
-    if (binding->kernel->parameters && !command->prints && !has_foreign_pointer(launch) &&
+    if (binding->kernel->parameters && !command->prints && !binding->kernel->may_fail && !has_foreign_pointer(launch) &&
         !launch->geometry.rest &&
         memcmp(&launch->geometry, &binding->geometry, sizeof binding->geometry) == 0)
         binding->steady_count = launch->count;
@@ -94,6 +94,7 @@ static void attach_values(ofz_command *clone, void *room)
 static void describe(const ofz_command *command, offze_trace_record *record)
 {
     const ofz_launch *launch = (const ofz_launch *)command;
+    record->spill_bytes = launch->binding->spill_bytes;
     record->global.dims = record->local.dims = launch->global.dims;
     for (size_t d = 0; d < launch->global.dims; d++) {
         record->global.extent[d] = launch->global.extent[d];

@@ -32,7 +32,7 @@ struct offze_kernel {
     ofz_parameter *parameters; /* NULL in a module that was adopted without its source */
     ofz_stream_table bindings;
     offze_program *program;
-    bool follows_pointers, prints, reads_range;
+    bool follows_pointers, prints, may_fail, reads_range;
     bool ignores_groups; /* so any size of group will do */
     bool may_be_split;   /* it cannot tell a part of its range from the whole */
     uint32_t required_sub_group_size;

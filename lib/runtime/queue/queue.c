@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 
-#include "guard_shape.h"
 #include "runtime/api_checks.h"
 #include "runtime/buffer/eviction.h"
 #include "runtime/memory/memory.h"
@@ -22,15 +21,6 @@ offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offz
     created->holders = 1;
     created->pool.device = desc->device;
     created->pool.lock = (ofz_lock)OFZ_LOCK(POOL);
-    created->stray = (ofz_allocation){
-        .bytes = sizeof(ofz_stray), .device = desc->device, .kind = OFFZE_MEMORY_PINNED};
-    if (ofz_checking() && (status = ofz_memory_create(&created->stray)) != OFFZE_OK) {
-        created->stray.start = NULL;
-        ofz_queue_release(created);
-        return status;
-    }
-    if (ofz_checking())
-        memset(created->stray.start, 0, created->stray.bytes);
     ofz_check_note_made(*queue = created, "queue", site);
     return OFFZE_OK;
 }
@@ -47,6 +37,13 @@ offze_status offze_queue_create(const offze_queue_desc *desc, offze_queue **queu
     return ofz_at(desc->site, ofz_queue_create(&stream, desc->site, queue));
 }
 
+static void drop_own_memory(const void *memory)
+{
+    ofz_allocation allocation;
+    if (memory && ofz_registry_find(memory, &allocation))
+        ofz_memory_drop(&allocation);
+}
+
 void ofz_queue_release(offze_queue *queue)
 {
     if (--queue->holders != 0)
@@ -57,11 +54,8 @@ void ofz_queue_release(offze_queue *queue)
         ofz_streams_close(queue->copy_stream);
     ofz_streams_close(queue->stream);
     ofz_pool_destroy(&queue->pool);
-    ofz_allocation result;
-    if (queue->spare_result && ofz_registry_find(queue->spare_result, &result))
-        ofz_memory_drop(&result);
-    if (queue->stray.start)
-        ofz_memory_drop(&queue->stray);
+    drop_own_memory(queue->spare_result);
+    drop_own_memory(queue->reports);
     ofz_memory_collect();
     ofz_check_free(queue);
     ofz_error_raise(&before);

@@ -254,6 +254,14 @@ static ze_result_t synchronize(ofz_core_list *list, uint64_t timeout)
     return ofz_core_stream_synchronize(list->stream, timeout);
 }
 
+ze_result_t ofz_core_list_lend_stream(ofz_core_list *list, void **stream)
+{
+    OFZ_ZE_REQUIRE(list, stream);
+    OFZ_ZE_CHECK(list->stream, INVALID_COMMAND_LIST_TYPE);
+    *stream = ofz_core_stream_lend(list->stream);
+    return ZE_RESULT_SUCCESS;
+}
+
 void ofz_add_list_entries(ofz_entry_points *table)
 {
     ze_command_list_dditable_t *entries = &table->ze.CommandList;

@@ -32,4 +32,7 @@ ze_result_t ofz_core_lists_check(uint32_t count, ofz_core_list **lists,
                                  const ofz_core_device *device, uint32_t ordinal);
 ze_result_t ofz_core_lists_submit(uint32_t count, ofz_core_list **lists, ofz_core_stream *stream);
 
+/* See OFZ_ZE_NATIVE_STREAM_FUNCTION. */
+ze_result_t ofz_core_list_lend_stream(ofz_core_list *list, void **stream);
+
 #endif

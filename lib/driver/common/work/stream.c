@@ -280,6 +280,16 @@ ze_result_t ofz_core_stream_synchronize(ofz_core_stream *stream, uint64_t timeou
     return wait_for_issued(stream, deadline);
 }
 
+void *ofz_core_stream_lend(ofz_core_stream *stream)
+{
+    wait_until_holding_at_most(stream, 0, OFZ_NEVER);
+    pthread_mutex_lock(&stream->lock);
+    forget(&stream->tail);
+    void *handle = ofz_driver_backend.stream_lend(stream->backend);
+    pthread_mutex_unlock(&stream->lock);
+    return handle;
+}
+
 void ofz_core_stream_begin(ofz_core_stream *stream)
 {
     wait_until_holding_at_most(stream, MAX_HELD_STEPS, OFZ_NEVER);

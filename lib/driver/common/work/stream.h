@@ -24,6 +24,9 @@ ze_result_t ofz_core_stream_end(ofz_core_stream *stream);
 
 ze_result_t ofz_core_stream_synchronize(ofz_core_stream *stream, uint64_t timeout);
 
+/* Blocks until no step is held, and gives the back end's own handle. */
+void *ofz_core_stream_lend(ofz_core_stream *stream);
+
 /* Passes on the held steps that a new signal has freed. Call it with no lock held. */
 void ofz_core_streams_resume(void);
 

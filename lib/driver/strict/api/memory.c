@@ -9,7 +9,7 @@
 #include "driver/strict/state/profile.h"
 
 /* New memory is not zero, as far as it is cheap to see to that. */
-enum { GARBAGE = 0xa5, GARBAGE_BYTES = 1 << 20 };
+enum { GARBAGE_BYTES = 1 << 20 };
 
 /* NULL unless the context has allocated this very byte. */
 static strict_allocation *allocation_of(const strict_object *context, const void *address)
@@ -22,13 +22,13 @@ static strict_allocation *allocation_of(const strict_object *context, const void
 static void dispose(void *object)
 {
     strict_allocation *allocation = object;
-    if (!allocation->real)
+    if (!allocation->start)
         return;
     ofz_strict_finish();
     ofz_strict_flush_writes_to(allocation);
     ofz_strict_unguard(allocation);
     ofz_strict_unregister_allocation(allocation);
-    ofz_real.ze.Mem.pfnFree(ofz_real.context, allocation->real);
+    ofz_strict_unmap_block(&allocation->block);
 }
 
 static ze_result_t read_chain(const ze_base_desc_t *link, bool *is_relaxed)
@@ -43,29 +43,19 @@ static ze_result_t read_chain(const ze_base_desc_t *link, bool *is_relaxed)
     return ZE_RESULT_SUCCESS;
 }
 
-/* The real driver counts device memory against the device's size. The host can touch either. */
-static ze_result_t allocate_real(ze_memory_type_t type, size_t size, void **memory)
-{
-    const ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
-    const ze_host_mem_alloc_desc_t host_desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-    if (type == ZE_MEMORY_TYPE_DEVICE && !ofz_strict_profile.backs_late)
-        return ofz_real.ze.Mem.pfnAllocDevice(ofz_real.context, &desc, size, 0, ofz_real.device,
-                                              memory);
-    return ofz_real.ze.Mem.pfnAllocHost(ofz_real.context, &host_desc, size, 0, memory);
-}
-
 static ze_result_t back(strict_allocation *allocation, size_t alignment)
 {
-    size_t page = (size_t)getpagesize();
-    alignment = OFZ_MAX(alignment, page);
-    allocation->padded_size = (allocation->size + page - 1) / page * page;
-    OFZ_ZE_TRY(
-        allocate_real(allocation->type, allocation->padded_size + alignment, &allocation->real));
-    allocation->start =
-        (unsigned char *)allocation->real + (-(uintptr_t)allocation->real & (alignment - 1));
+    bool is_on_device = allocation->type == ZE_MEMORY_TYPE_DEVICE;
+    if (allocation->size > ofz_real.memory.totalSize || !ofz_strict_map_block(&allocation->block, allocation->size, alignment))
+        return allocation->type == ZE_MEMORY_TYPE_HOST ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
+    allocation->start = allocation->block.start;
+    allocation->padded_size = allocation->size + ofz_strict_slack_after(allocation->size);
     OFZ_ZE_TRY(ofz_strict_register_allocation(allocation));
-    memset(allocation->start, GARBAGE, OFZ_MIN(allocation->size, GARBAGE_BYTES));
-    if (allocation->type == ZE_MEMORY_TYPE_DEVICE)
+    if (!ofz_strict_profile.backs_late)
+        OFZ_ZE_TRY(ofz_strict_back(allocation));
+    memset(allocation->start, STRICT_PAINT, OFZ_MIN(allocation->size, GARBAGE_BYTES));
+    ofz_strict_catch_faults();
+    if (is_on_device)
         ofz_strict_guard(allocation);
     return ZE_RESULT_SUCCESS;
 }

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "driver/strict/api/entries.h"
+#include "driver/strict/run/engine.h"
+#include "driver/strict/state/allocation.h"
 #include "driver/strict/state/kernel.h"
 #include "driver/strict/state/profile.h"
 
@@ -17,6 +19,8 @@ typedef struct build_log {
 static void dispose(void *object)
 {
     strict_module *module = object;
+    if (module->data)
+        ofz_strict_discard(&module->data->object);
     ofz_native_free(&module->image);
     ofz_spirv_free(&module->spirv);
     free(module->binary);
@@ -167,8 +171,40 @@ static ze_result_t get_properties(ze_module_handle_t handle, ze_module_propertie
     return ofz_real.ze.Module.pfnGetProperties(module->real, properties);
 }
 
+static void dispose_data(void *object)
+{
+    ofz_strict_finish();
+    ofz_strict_unregister_allocation(object);
+}
+
+/* Intel's drivers keep the variables in device memory. Here the host is not kept out of them. */
+static ze_result_t adopt_data(strict_module *module, const void *variable)
+{
+    strict_allocation *data;
+    void *start;
+    size_t size;
+    OFZ_ZE_TRY(ofz_real.ze.Mem.pfnGetAddressRange(ofz_real.context, variable, &start, &size));
+    STRICT_CREATE(data, STRICT_ALLOCATION, sizeof *data, module->object.context, dispose_data);
+    data->type = ZE_MEMORY_TYPE_DEVICE;
+    data->device = module->device;
+    data->start = start;
+    data->size = data->padded_size = size;
+    OFZ_ZE_TRY(ofz_strict_keep_if(ofz_strict_register_allocation(data), &data->object));
+    module->data = data;
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t get_global_pointer(ze_module_handle_t handle, const char *name, size_t *size, void **pointer)
+{
+    STRICT_CALL(zeModuleGetGlobalPointer);
+    STRICT_FIND(strict_module, module, handle, STRICT_MODULE);
+    OFZ_ZE_TRY(ofz_real.ze.Module.pfnGetGlobalPointer(module->real, name, size, pointer));
+    return pointer && !module->data ? adopt_data(module, *pointer) : ZE_RESULT_SUCCESS;
+}
+
 void ofz_strict_wrap_modules(ze_dditable_t *table)
 {
+    table->Module.pfnGetGlobalPointer = get_global_pointer;
     table->Module.pfnCreate = create;
     table->Module.pfnDestroy = destroy;
     table->Module.pfnGetNativeBinary = get_native_binary;

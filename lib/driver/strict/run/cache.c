@@ -10,7 +10,7 @@ typedef struct line {
     uint64_t serial;
     const strict_allocation *allocation;
     strict_box box;
-    unsigned char *bytes;    /* stand in for those from box.start on */
+    strict_block block; /* stands in for the bytes from box.start on */
     unsigned char *original; /* for a kernel, whose writes are the bytes that differ */
 } line;
 
@@ -23,10 +23,10 @@ static void write_back(const line *held)
     for (size_t row = 0; row < strict_row_count(&held->box); row++) {
         size_t offset = strict_row_offset(&held->box, row);
         if (!held->original)
-            memcpy(held->box.start + offset, held->bytes + offset, held->box.width);
+            memcpy(held->box.start + offset, held->block.start + offset, held->box.width);
         for (size_t at = offset; held->original && at < offset + held->box.width; at++)
-            if (held->bytes[at] != held->original[at])
-                held->box.start[at] = held->bytes[at];
+            if (held->block.start[at] != held->original[at])
+                held->box.start[at] = held->block.start[at];
     }
 }
 
@@ -35,7 +35,7 @@ static void flush(size_t index)
     line *held = &lines[index];
     ofz_strict_finish();
     write_back(held);
-    ofz_real.ze.Mem.pfnFree(ofz_real.context, held->bytes);
+    ofz_strict_unmap_block(&held->block);
     free(held->original);
     memmove(held, held + 1, (--line_count - index) * sizeof *held);
 }
@@ -88,15 +88,14 @@ static void hold(const strict_job *job, const strict_access *access)
     size_t size = strict_span(&held.box);
     if (is_kernel && (size > MAX_KERNEL_LINE_BYTES || !(held.original = malloc(size))))
         return;
-    const ze_host_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-    if (ofz_real.ze.Mem.pfnAllocHost(ofz_real.context, &desc, size, 128, (void **)&held.bytes)) {
+    if (!ofz_strict_map_block(&held.block, size, 0)) {
         free(held.original);
         return;
     }
     if (is_kernel) {
         ofz_strict_finish();
         read_racing(held.original, held.box.start, size);
-        memcpy(held.bytes, held.original, size);
+        memcpy(held.block.start, held.original, size);
     }
     lines[line_count++] = held;
 }
@@ -137,5 +136,5 @@ void ofz_strict_hold_writes(const strict_job *job)
 unsigned char *ofz_strict_address_for(const strict_job *job, const strict_access *access)
 {
     const line *held = line_for(job, access);
-    return held ? held->bytes + (access->box.start - held->box.start) : access->box.start;
+    return held ? held->block.start + (access->box.start - held->box.start) : access->box.start;
 }

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "driver/strict/state/guard.h"
+#include "driver/strict/state/strays.h"
 #include "ze/api.h"
 
 static ze_command_list_handle_t list;
@@ -35,8 +36,10 @@ ze_result_t ofz_strict_start_engine(void)
 static void note_finished(uint64_t ticket)
 {
     finished = OFZ_MAX(finished, ticket);
-    if (finished == issued)
-        ofz_strict_close_all_memory();
+    if (finished < issued)
+        return;
+    ofz_strict_report_strays();
+    ofz_strict_close_all_memory();
 }
 
 void ofz_strict_finish(void)

@@ -7,6 +7,17 @@
 #include "driver/strict/state/clock.h"
 #include "driver/strict/state/guard.h"
 #include "driver/strict/state/profile.h"
+#include "driver/strict/state/strays.h"
+
+static ze_result_t place_argument(const strict_job *job, const strict_access *access, void **pointer)
+{
+    const strict_allocation *allocation = access->allocation;
+    unsigned char *address = ofz_strict_address_for(job, access);
+    *pointer = address;
+    if (!allocation || !allocation->block.start)
+        return ZE_RESULT_SUCCESS;
+    return ofz_strict_watch_argument(allocation, address - (access->box.start - allocation->start));
+}
 
 static ze_result_t set_arguments(const strict_job *job)
 {
@@ -22,7 +33,8 @@ static ze_result_t set_arguments(const strict_job *job)
             value = NULL;
         } else if (strict_is_pointer(parameter)) {
             memcpy(&pointer, value, sizeof pointer);
-            pointer = pointer ? ofz_strict_address_for(job, access++) : NULL;
+            if (pointer)
+                OFZ_ZE_TRY(place_argument(job, access++, &pointer));
             value = pointer ? &pointer : NULL;
         }
         OFZ_ZE_TRY(
@@ -36,6 +48,7 @@ static ze_result_t launch(const strict_job *job, ze_event_handle_t timer)
     const strict_command *command = job->command;
     const uint32_t *size = command->state.group_size, *offset = command->state.global_offset;
     ze_kernel_handle_t kernel = command->kernel->real;
+    OFZ_ZE_TRY(ofz_strict_watch_kernel(ofz_strict_engine_list(), command->kernel->name));
     OFZ_ZE_TRY(set_arguments(job));
     OFZ_ZE_TRY(ofz_real.ze.Kernel.pfnSetGroupSize(kernel, size[0], size[1], size[2]));
     OFZ_ZE_TRY(

@@ -1,7 +1,6 @@
 #include "driver/strict/state/allocation.h"
 
 #include <search.h>
-#include <unistd.h>
 
 #include "driver/strict/state/profile.h"
 
@@ -49,8 +48,7 @@ void ofz_strict_set_resident(strict_allocation *allocation, bool is_resident)
 
 ze_result_t ofz_strict_back(strict_allocation *allocation)
 {
-    if (!ofz_strict_profile.backs_late || allocation->type != ZE_MEMORY_TYPE_DEVICE ||
-        allocation->is_backed)
+    if (allocation->type != ZE_MEMORY_TYPE_DEVICE || allocation->is_backed)
         return ZE_RESULT_SUCCESS;
     OFZ_ZE_CHECK(backed_bytes + allocation->size <= ofz_real.memory.totalSize,
                  OUT_OF_DEVICE_MEMORY);
@@ -74,8 +72,6 @@ void ofz_strict_unregister_allocation(strict_allocation *allocation)
 
 uint64_t ofz_strict_allocation_limit(void)
 {
-    /* The layer pads an allocation to whole pages, and both it and the real driver align it. */
-    uint64_t padding = 3 * (uint64_t)getpagesize();
-    return OFZ_MIN(ofz_real.properties.maxMemAllocSize - padding,
+    return OFZ_MIN(ofz_real.properties.maxMemAllocSize,
                    ofz_strict_profile.allocation_limit);
 }

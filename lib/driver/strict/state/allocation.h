@@ -2,6 +2,7 @@
 #ifndef OFZ_STRICT_ALLOCATION_H
 #define OFZ_STRICT_ALLOCATION_H
 
+#include "driver/strict/state/fence.h"
 #include "driver/strict/state/object.h"
 #include "driver/strict/state/topology.h"
 
@@ -10,7 +11,7 @@ typedef struct strict_allocation {
     ze_memory_type_t type;
     const strict_device *device; /* NULL if every device reaches it */
     uint64_t id;
-    void *real;           /* what the real driver gave */
+    strict_block block; /* empty for a module's variables, which are the real driver's */
     unsigned char *start; /* on a page boundary */
     size_t size, padded_size;
     bool is_resident, is_backed;
@@ -34,7 +35,7 @@ ze_result_t ofz_strict_check_reach(const strict_allocation *allocation,
 bool ofz_strict_has_resident_memory(void);
 void ofz_strict_set_resident(strict_allocation *allocation, bool is_resident);
 
-/* Takes its room on a device that backs memory late. Fails with OUT_OF_DEVICE_MEMORY. */
+/* Takes its room on the device, unless it has. Fails with OUT_OF_DEVICE_MEMORY. */
 ze_result_t ofz_strict_back(strict_allocation *allocation);
 
 /* Between these two, its addresses find an allocation. */

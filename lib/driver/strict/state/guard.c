@@ -5,11 +5,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Each takes two of the 65,530 mappings that Linux allows a process. Later ones go unguarded. */
-enum { MAX_GUARDED = 4096 };
+#include "driver/strict/state/strays.h"
+#include "driver/strict/state/threads.h"
 
 static strict_allocation *guarded, *opened;
-static size_t guarded_count;
 static struct sigaction earlier_action;
 
 static void explain_fault(int signal, siginfo_t *info, void *context)
@@ -21,6 +20,8 @@ static void explain_fault(int signal, siginfo_t *info, void *context)
                 "offze strict: %s is device memory, and was touched by the host, or by a kernel "
                 "that has neither an argument in it nor indirect access\n",
                 allocation->object.name);
+    if (ofz_strict_is_marked_thread())
+        ofz_strict_explain_stray(info->si_addr);
     if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) {
         sigaction(signal, &earlier_action, NULL);
         raise(signal);
@@ -31,7 +32,7 @@ static void explain_fault(int signal, siginfo_t *info, void *context)
     }
 }
 
-static void catch_faults(void)
+void ofz_strict_catch_faults(void)
 {
     static bool is_installed;
     const struct sigaction action = {.sa_sigaction = explain_fault,
@@ -47,13 +48,11 @@ static bool protect(const strict_allocation *allocation, int rights)
 
 void ofz_strict_guard(strict_allocation *allocation)
 {
-    catch_faults();
-    if (guarded_count == MAX_GUARDED || !protect(allocation, PROT_NONE))
+    if (!allocation->block.has_fences || !protect(allocation, PROT_NONE))
         return;
     allocation->is_guarded = true;
     allocation->next_guarded = guarded;
     guarded = allocation;
-    guarded_count++;
 }
 
 void ofz_strict_unguard(strict_allocation *allocation)
@@ -66,7 +65,6 @@ void ofz_strict_unguard(strict_allocation *allocation)
     while (*link != allocation)
         link = &(*link)->next_guarded;
     *link = allocation->next_guarded;
-    guarded_count--;
 }
 
 void ofz_strict_open_memory(strict_allocation *allocation)

@@ -5,6 +5,9 @@
 
 #include "driver/strict/state/allocation.h"
 
+/* From now on a fault is explained before it takes its course. */
+void ofz_strict_catch_faults(void);
+
 /* Protects device memory, which can then be touched only between opening and closing. */
 void ofz_strict_guard(strict_allocation *allocation);
 void ofz_strict_unguard(strict_allocation *allocation);

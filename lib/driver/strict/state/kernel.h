@@ -11,6 +11,7 @@ typedef struct strict_module {
     const strict_device *device;
     ze_module_handle_t real;
     bool has_32_bit_offsets; /* it cannot address an allocation over the profile's limit */
+    struct strict_allocation *data; /* its variables, once the program has asked for one */
     void *binary;
     ofz_spirv spirv;  /* empty unless it was made from SPIR-V */
     ofz_native image; /* `binary`, read: the source of signatures */

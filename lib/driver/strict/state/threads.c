@@ -20,6 +20,13 @@ ze_result_t ofz_strict_mark_new_threads(ze_result_t (*function)(void))
     return result;
 }
 
+bool ofz_strict_is_marked_thread(void)
+{
+    char name[NAME_CAPACITY] = "";
+    prctl(PR_GET_NAME, name);
+    return strcmp(name, MARK) == 0;
+}
+
 static bool is_marked(const char *thread)
 {
     char path[sizeof "/proc/self/task//comm" + NAME_MAX], name[NAME_CAPACITY];

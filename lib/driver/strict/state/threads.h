@@ -8,6 +8,8 @@
 /* Calls `function`. The threads that it starts, and theirs, do not count as the program's. */
 ze_result_t ofz_strict_mark_new_threads(ze_result_t (*function)(void));
 
+bool ofz_strict_is_marked_thread(void);
+
 /* Never too few: SIZE_MAX if the system does not say. */
 size_t ofz_strict_count_program_threads(void);
 

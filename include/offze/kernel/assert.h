@@ -1,0 +1,17 @@
+/* offze_assert(condition) fails the queue with OFFZE_ERROR_KERNEL_FAILED if the condition is false.
+ * The message has the file, the line, the condition and the work-item. NDEBUG removes it.
+ *
+ * The work-item returns from the function that it is in. In a program that has a barrier or another
+ * collective function it goes on instead, since the others would wait for it forever. */
+#ifndef OFFZE_KERNEL_ASSERT_H
+#define OFFZE_KERNEL_ASSERT_H
+
+#include <offze/kernel/failure.h>
+
+#ifdef NDEBUG
+#define offze_assert(...) ((void)0)
+#else
+#define offze_assert(...) ((__VA_ARGS__) ? (void)0 : OFFZE_DETAIL_FAIL("the assertion `" #__VA_ARGS__ "` failed"))
+#endif
+
+#endif

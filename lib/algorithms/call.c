@@ -1,0 +1,185 @@
+#include "algorithms/call.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+offze_status ofz_call_fail(const ofz_call *call, offze_status status, const char *format, ...)
+{
+    char message[512];
+    int length = snprintf(message, sizeof message, "the %s", call->name);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message + length, sizeof message - (size_t)length, format, values);
+    va_end(values);
+    return offze_set_last_error(status, message);
+}
+
+static offze_status check_layout(const ofz_call *call, const unsigned char *desc, size_t size)
+{
+    size_t given = ((const offze_scan *)desc)->struct_size;
+    if (given != 0 && given < size)
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s struct_size is %zu, not %zu", given, size);
+    for (size_t i = size; i < given; i++)
+        if (desc[i])
+            return ofz_call_fail(call, OFFZE_ERROR_TOO_NEW, " sets a field of a later release");
+    return OFFZE_OK;
+}
+
+static size_t narrowest_sub_group(const offze_device_info *device)
+{
+    size_t narrowest = device->sub_group_size_count ? SIZE_MAX : 1;
+    for (uint32_t i = 0; i < device->sub_group_size_count; i++)
+        if (device->sub_group_sizes[i] < narrowest)
+            narrowest = device->sub_group_sizes[i];
+    return narrowest;
+}
+
+static size_t choose_group_size(const offze_device_info *device)
+{
+    size_t width = narrowest_sub_group(device);
+    size_t size = width == 1 && !device->is_gpu ? 1 : OFZ_MAX_SUB_GROUPS * width;
+    while (size > OFZ_MAX_GROUP_SIZE || size > device->max_group_size)
+        size /= 2;
+    return size;
+}
+
+offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc, size_t size,
+                          offze_status algorithm(ofz_call *call, const void *desc))
+{
+    ofz_call call = {name, queue, .device = offze_device_get_info(offze_queue_get_device(queue))};
+    if (!call.device || !desc)
+        return ofz_call_fail(&call, OFFZE_ERROR_INVALID_ARGUMENT, " has no %s", desc ? "queue" : "descriptor");
+    TRY(check_layout(&call, desc, size));
+    call.site = ((const offze_scan *)desc)->site; /* every descriptor starts alike */
+    call.group_size = choose_group_size(call.device);
+
+    offze_status status = algorithm(&call, desc);
+    while (call.scratch_count > 0) {
+        offze_status freed = offze_queue_free(queue, call.scratch[--call.scratch_count]);
+        status = status == OFFZE_OK ? freed : status;
+    }
+    if (status != OFFZE_OK)
+        offze_set_last_error_site(call.site);
+    return status;
+}
+
+static const char *name_of(offze_type type)
+{
+    return type.name ? type.name : "a type";
+}
+
+offze_status ofz_call_check_number(const ofz_call *call, offze_type type, const char **variant)
+{
+    static const char *const variants[][2] = {[OFFZE_TYPE_SIGNED] = {"int", "long"},
+                                              [OFFZE_TYPE_UNSIGNED] = {"uint", "ulong"},
+                                              [OFFZE_TYPE_FLOAT] = {"float", "double"}};
+    if (type.kind < OFFZE_TYPE_SIGNED || type.kind > OFFZE_TYPE_FLOAT || (type.size != 4 && type.size != 8))
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
+                             " is of %s, with %zu bytes, but takes only real numbers and integers of 32 or 64 bits",
+                             name_of(type), type.size);
+    *variant = variants[type.kind][type.size == 8];
+    return OFFZE_OK;
+}
+
+const offze_buffer_info *ofz_buffer_of(offze_arg array)
+{
+    return array.kind == OFFZE_ARG_BUFFER ? offze_buffer_get_info(array.data) : NULL;
+}
+
+size_t ofz_count_or_all(size_t count, offze_arg array)
+{
+    const offze_buffer_info *buffer = ofz_buffer_of(array);
+    return count == 0 && buffer ? buffer->bytes / buffer->type.size : count;
+}
+
+static offze_status check_buffer(const ofz_call *call, const char *role, const offze_buffer_info *buffer, offze_type type, size_t count)
+{
+    if (buffer->type.size != type.size || (type.kind != OFFZE_TYPE_OTHER && buffer->type.kind != type.kind))
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s `%s` must hold %s, of %zu bytes, and holds %s", role,
+                             name_of(type), type.size, name_of(buffer->type));
+    if (count > buffer->bytes / type.size)
+        return ofz_call_fail(call, OFFZE_ERROR_OUT_OF_BOUNDS, " needs %zu elements of its `%s`, which has %zu", count, role,
+                             buffer->bytes / type.size);
+    return OFFZE_OK;
+}
+
+static offze_status check_pointer(const ofz_call *call, const char *role, const void *pointer, offze_type type, size_t count)
+{
+    size_t alignment = type.kind == OFFZE_TYPE_OTHER && type.size > 4 ? 4 : type.size;
+    if (count > SIZE_MAX / type.size)
+        return ofz_call_fail(call, OFFZE_ERROR_OVERFLOW, "'s %zu elements of %zu bytes are too many to count", count, type.size);
+    if ((uintptr_t)pointer % alignment != 0)
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_POINTER, "'s `%s`, %p, is not aligned to %zu bytes", role, pointer, alignment);
+    offze_status status = offze_memory_check(offze_queue_get_device(call->queue), pointer, count * type.size);
+    return status == OFFZE_OK ? status : ofz_call_fail(call, status, "'s `%s`: %s", role, offze_last_error()->message);
+}
+
+offze_status ofz_call_check_array(const ofz_call *call, const char *role, offze_arg array, offze_type type, size_t count)
+{
+    if (ofz_buffer_of(array))
+        return check_buffer(call, role, ofz_buffer_of(array), type, count);
+    if (array.kind != OFFZE_ARG_POINTER)
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s `%s` must be a buffer or a pointer", role);
+    return count ? check_pointer(call, role, array.data, type, count) : OFFZE_OK;
+}
+
+offze_status ofz_call_check_index(const ofz_call *call, const char *role, offze_arg array)
+{
+    const offze_buffer_info *buffer = ofz_buffer_of(array);
+    bool is_signed = buffer && buffer->type.kind == OFFZE_TYPE_SIGNED;
+    if (array.kind == OFFZE_ARG_NONE)
+        return OFFZE_OK;
+    return ofz_call_check_array(call, role, array, is_signed ? OFFZE_TYPE(int64_t) : OFFZE_TYPE(uint64_t), 1);
+}
+
+offze_status ofz_call_check_host_result(const ofz_call *call, bool is_wanted)
+{
+    if (is_wanted && offze_queue_is_recording(call->queue))
+        return ofz_call_fail(call, OFFZE_ERROR_RECORDING, " gives a result to the host, so it cannot be recorded: use device_result");
+    return OFFZE_OK;
+}
+
+/* Its address, or its offset in the outermost buffer, which is then the `space`. */
+static uintptr_t locate(offze_arg array, const void **space)
+{
+    const offze_buffer_info *buffer = ofz_buffer_of(array);
+    *space = !buffer ? NULL : buffer->parent ? buffer->parent : array.data;
+    return buffer ? buffer->offset * buffer->type.size : (uintptr_t)array.data;
+}
+
+bool ofz_arrays_overlap(offze_arg a, offze_arg b, size_t bytes)
+{
+    const void *spaces[2];
+    uintptr_t first = locate(a, &spaces[0]), second = locate(b, &spaces[1]);
+    return spaces[0] == spaces[1] && (first < second ? second - first : first - second) < bytes;
+}
+
+offze_status ofz_call_take_scratch(ofz_call *call, size_t bytes, offze_arg *memory)
+{
+    TRY(offze_queue_alloc(call->queue, bytes, &call->scratch[call->scratch_count]));
+    *memory = OFFZE_POINTER(call->scratch[call->scratch_count++]);
+    return OFFZE_OK;
+}
+
+/* A GPU wants many sub-groups at work. On a CPU, less is not worth waking another thread. */
+ofz_chunks ofz_call_cut(const ofz_call *call, size_t count)
+{
+    size_t share = call->device->is_gpu ? 2048 : 32768;
+    return (ofz_chunks){count, share, count ? ofz_divide_up(count, share) : 1};
+}
+
+offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups)
+{
+    return (offze_nd_range){.struct_size = sizeof(offze_nd_range),
+                            .site = call->site,
+                            .global = OFFZE_RANGE(groups * call->group_size),
+                            .local = OFFZE_RANGE(call->group_size),
+                            .label = call->name};
+}
+
+offze_nd_range ofz_call_range_for(const ofz_call *call, ofz_chunks chunks)
+{
+    enum { MAX_GROUPS = 1 << 16 };
+    size_t groups = ofz_divide_up(chunks.number * narrowest_sub_group(call->device), call->group_size);
+    return ofz_call_range_of_groups(call, groups < MAX_GROUPS ? groups : MAX_GROUPS);
+}

@@ -1,0 +1,78 @@
+/* One call of an algorithm: its checks, its scratch memory, and the shapes of its launches. */
+#ifndef OFZ_ALGORITHMS_CALL_H
+#define OFZ_ALGORITHMS_CALL_H
+
+#include <offze/algorithms.h>
+
+#include "plans.h"
+
+/* Returns from the calling function unless `step` succeeds. */
+#define TRY(step)                                                                                  \
+    do {                                                                                           \
+        offze_status tried = (step);                                                               \
+        if (tried != OFFZE_OK)                                                                     \
+            return tried;                                                                          \
+    } while (0)
+
+enum { OFZ_MAX_SCRATCH = 32 };
+
+typedef struct ofz_call {
+    const char *name; /* such as "scan" */
+    offze_queue *queue;
+    const offze_device_info *device;
+    offze_site site;
+    size_t group_size; /* a power of two, with at most OFZ_MAX_SUB_GROUPS sub-groups */
+    void *scratch[OFZ_MAX_SCRATCH];
+    size_t scratch_count;
+} ofz_call;
+
+/* Checks the queue and the descriptor, whose present layout has `size` bytes. Then it runs the
+ * algorithm, frees its scratch memory, and gives any failure the descriptor's site. */
+offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc, size_t size,
+                          offze_status algorithm(ofz_call *call, const void *desc));
+
+/* The message follows "the scan", or the like. */
+__attribute__((format(printf, 3, 4))) offze_status ofz_call_fail(const ofz_call *call, offze_status status, const char *format, ...);
+
+/* Gives the name of the kernels' variant for a type of number, or fails. */
+offze_status ofz_call_check_number(const ofz_call *call, offze_type type, const char **variant);
+
+/* Fails unless the array has `count` elements of this type. A type of kind OTHER suits any of its
+ * size, and needs an alignment of at most 4. */
+offze_status ofz_call_check_array(const ofz_call *call, const char *role, offze_arg array, offze_type type, size_t count);
+
+/* Fails unless the array is absent, or starts with a 64-bit integer of either sign. */
+offze_status ofz_call_check_index(const ofz_call *call, const char *role, offze_arg array);
+
+/* Fails if a result for the host is wanted while the queue records. */
+offze_status ofz_call_check_host_result(const ofz_call *call, bool is_wanted);
+
+/* NULL unless the array is a buffer. */
+const offze_buffer_info *ofz_buffer_of(offze_arg array);
+
+/* `count`, or if that is 0, the elements of a buffer. */
+size_t ofz_count_or_all(size_t count, offze_arg array);
+
+/* Whether two arrays of this many bytes have a byte in common. */
+bool ofz_arrays_overlap(offze_arg a, offze_arg b, size_t bytes);
+
+static inline offze_arg ofz_or_null(offze_arg array)
+{
+    return array.kind == OFFZE_ARG_NONE ? OFFZE_POINTER(NULL) : array;
+}
+
+/* Device memory that lasts to the end of the call. */
+offze_status ofz_call_take_scratch(ofz_call *call, size_t bytes, offze_arg *memory);
+
+/* Cuts `count` elements into chunks for sub-groups, and gives the launch that covers them. */
+ofz_chunks ofz_call_cut(const ofz_call *call, size_t count);
+offze_nd_range ofz_call_range_for(const ofz_call *call, ofz_chunks chunks);
+
+offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups);
+
+static inline size_t ofz_divide_up(size_t a, size_t b)
+{
+    return a / b + (a % b != 0);
+}
+
+#endif

@@ -1,0 +1,15 @@
+#include "compile/frontend/source.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+ofz_suffix ofz_variant_suffix(const char *value)
+{
+    ofz_suffix suffix = {""};
+    if (value)
+        snprintf(suffix.text, sizeof suffix.text, "_%s", value);
+    for (char *at = suffix.text; *at; at++)
+        if (!isalnum((unsigned char)*at))
+            *at = '_';
+    return suffix;
+}

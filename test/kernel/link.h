@@ -1,0 +1,12 @@
+/* What link.cl and link_more.cl share. */
+#include <offze/kernel.h>
+
+extern constant int weights[4];
+extern global int calls;
+
+int weigh(int i);
+
+inline int twice(int x)
+{
+    return 2 * x;
+}

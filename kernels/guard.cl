@@ -1,8 +1,9 @@
 /* What the library runs around a user's kernel to find its failures. */
 #include "guard_shape.h"
 
-/* The zones around an allocation, in one group. The allocation starts `before` bytes before `memory`, and ends `after` bytes after it. Without a
- * `subject` this paints the zones. With one it reports the changed byte that is nearest. */
+/* The zones around an allocation, in one group. The allocation starts `before` bytes before
+ * `memory`, and ends `after` bytes after it. Without a `subject` this paints the zones. With one it
+ * reports the changed byte that is nearest. */
 kernel void OFFZE_CHECK(global const void *memory, ulong before, ulong after, ulong subject,
                         global ofz_stray *stray)
 {
@@ -28,7 +29,8 @@ kernel void OFFZE_CHECK(global const void *memory, ulong before, ulong after, ul
 /* Takes a program's first failure, if it has one, in a single work-item. */
 kernel void OFFZE_CHECK_assertions(global offze_detail_failure *first, global ofz_reports *reports)
 {
-    if (atomic_cmpxchg(&first->state, OFFZE_DETAIL_FAILURE_WHOLE, OFFZE_DETAIL_FAILURE_BUSY) != OFFZE_DETAIL_FAILURE_WHOLE)
+    if (atomic_cmpxchg(&first->state, OFFZE_DETAIL_FAILURE_WHOLE, OFFZE_DETAIL_FAILURE_BUSY) !=
+        OFFZE_DETAIL_FAILURE_WHOLE)
         return;
 #pragma nounroll
     for (uint i = 0; i < sizeof *first / sizeof(ulong); i++)

@@ -40,7 +40,8 @@ typedef struct offze_sort {
     size_t value_size; /* a multiple of 4 bytes; 0 means that of the buffer's elements */
     size_t count;      /* under 2^32 */
     bool descending;
-    unsigned key_bits; /* a promise that integer keys are from 0 to 2^key_bits - 1, to save passes */
+    unsigned
+        key_bits; /* a promise that integer keys are from 0 to 2^key_bits - 1, to save passes */
 } offze_sort;
 
 #define OFFZE_SORT(T, ...) OFFZE_DETAIL_DESC(offze_sort, .type = OFFZE_TYPE(T), __VA_ARGS__)
@@ -64,7 +65,8 @@ typedef struct offze_selection {
     offze_arg device_result; /* gets it as a 64-bit integer; may be absent */
 } offze_selection;
 
-#define OFFZE_SELECTION(T, ...) OFFZE_DETAIL_DESC(offze_selection, .type = OFFZE_TYPE(T), __VA_ARGS__)
+#define OFFZE_SELECTION(T, ...)                                                                    \
+    OFFZE_DETAIL_DESC(offze_selection, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Copies the selected elements, in order, to the start of `to`, and leaves the rest of that alone.
  * With `result` it blocks until the number is there. */
@@ -91,11 +93,13 @@ typedef struct offze_region_reduction {
     offze_arg device_location; /* gets it as a 64-bit integer */
 } offze_region_reduction;
 
-#define OFFZE_REGION_REDUCTION(T, ...) OFFZE_DETAIL_DESC(offze_region_reduction, .type = OFFZE_TYPE(T), __VA_ARGS__)
+#define OFFZE_REGION_REDUCTION(T, ...)                                                             \
+    OFFZE_DETAIL_DESC(offze_region_reduction, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Reduces a part of an array, such as all but its halo, as offze_queue_reduce would. With `result`
  * or `location` it blocks until they are there. It also fails with INVALID_RANGE. */
-OFFZE_API offze_status offze_queue_reduce_region(offze_queue *queue, const offze_region_reduction *reduction);
+OFFZE_API offze_status offze_queue_reduce_region(offze_queue *queue,
+                                                 const offze_region_reduction *reduction);
 
 OFFZE_END_DECLARATIONS
 

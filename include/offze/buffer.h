@@ -93,14 +93,14 @@ OFFZE_API offze_status offze_queue_write_back(offze_queue *queue, offze_buffer *
 OFFZE_API offze_status offze_queue_copy_buffer(offze_queue *queue, offze_buffer *to,
                                                offze_buffer *from);
 OFFZE_API offze_status offze_queue_copy_buffer_at(offze_queue *queue, offze_buffer *to,
-                                               offze_buffer *from, offze_site site);
+                                                  offze_buffer *from, offze_site site);
 #define offze_queue_copy_buffer(...) offze_queue_copy_buffer_at(__VA_ARGS__, OFFZE_HERE)
 
 /* Enqueues setting every element to `*element`. Fails with MAPPED or READ_ONLY. */
 OFFZE_API offze_status offze_queue_fill_buffer(offze_queue *queue, offze_buffer *to,
                                                const void *element);
 OFFZE_API offze_status offze_queue_fill_buffer_at(offze_queue *queue, offze_buffer *to,
-                                               const void *element, offze_site site);
+                                                  const void *element, offze_site site);
 #define offze_queue_fill_buffer(...) offze_queue_fill_buffer_at(__VA_ARGS__, OFFZE_HERE)
 
 OFFZE_END_DECLARATIONS

@@ -55,7 +55,7 @@ OFFZE_API offze_status offze_queue_trim(offze_queue *queue);
 OFFZE_API offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from,
                                         size_t bytes);
 OFFZE_API offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from,
-                                        size_t bytes, offze_site site);
+                                           size_t bytes, offze_site site);
 #define offze_queue_copy(...) offze_queue_copy_at(__VA_ARGS__, OFFZE_HERE)
 
 /* Enqueues setting `count` elements of any size to `*element`, in memory that the queue's device
@@ -63,7 +63,7 @@ OFFZE_API offze_status offze_queue_copy_at(offze_queue *queue, void *to, const v
 OFFZE_API offze_status offze_queue_fill(offze_queue *queue, void *to, const void *element,
                                         size_t element_size, size_t count);
 OFFZE_API offze_status offze_queue_fill_at(offze_queue *queue, void *to, const void *element,
-                                        size_t element_size, size_t count, offze_site site);
+                                           size_t element_size, size_t count, offze_site site);
 #define offze_queue_fill(...) offze_queue_fill_at(__VA_ARGS__, OFFZE_HERE)
 
 /* One end of a strided copy: a buffer or a pointer. */

@@ -20,7 +20,8 @@ static inline ulong end_of(ofz_chunks chunks, ulong chunk)
     return min((chunk + 1) * chunks.share, chunks.count);
 }
 
-static inline void copy_words(global uint *to, ulong target, global const uint *from, ulong source, ulong words)
+static inline void copy_words(global uint *to, ulong target, global const uint *from, ulong source,
+                              ulong words)
 {
     if (words == 1) {
         to[target] = from[source];

@@ -30,7 +30,8 @@
 #define CALL(macro, ...) macro(__VA_ARGS__)
 CALL(DEFINE_OPERATIONS, JOIN(ABOUT_, T))
 
-/* `function` is sub_group_reduce or sub_group_scan_exclusive. No value may be NaN in a min or max. */
+/* `function` is sub_group_reduce or sub_group_scan_exclusive. No value may be NaN in a min or max.
+ */
 #define ACROSS(function, operation, value)                                                         \
     ((operation) == OFZ_MIN   ? function##_min(value)                                              \
      : (operation) == OFZ_MAX ? function##_max(value)                                              \

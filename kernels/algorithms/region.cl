@@ -6,16 +6,19 @@
 /* A NaN is never better, and anything else is better than nothing. */
 static inline bool is_better(uint operation, T value, T best, ulong where)
 {
-    return (operation == OFZ_MIN ? value < best : value > best) || (where == NOWHERE && value == best);
+    return (operation == OFZ_MIN ? value < best : value > best) ||
+           (where == NOWHERE && value == best);
 }
 
 /* `earlier` has the locations of the values in `x`, or is null. Each output may be null. */
-kernel void reduce_region(global const void *x, global const void *y, global const ulong *earlier, global void *results,
-                          global void *locations, ofz_region_plan ofz_plan)
+kernel void reduce_region(global const void *x, global const void *y, global const ulong *earlier,
+                          global void *results, global void *locations, ofz_region_plan ofz_plan)
 {
     const uint operation = ofz_plan.operation;
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
-        const ulong start = chunk * ofz_plan.chunks.share + LANE, end = end_of(ofz_plan.chunks, chunk);
+    EACH_CHUNK(chunk, ofz_plan.chunks)
+    {
+        const ulong start = chunk * ofz_plan.chunks.share + LANE,
+                    end = end_of(ofz_plan.chunks, chunk);
         ulong column = start, row = 0, plane = 0, where = NOWHERE;
         T best = identity_of(operation);
         for (ulong i = start; i < end; i += WIDTH, column += WIDTH) {
@@ -25,7 +28,8 @@ kernel void reduce_region(global const void *x, global const void *y, global con
                 plane += row / ofz_plan.height;
                 row %= ofz_plan.height;
             }
-            const ulong at = ofz_plan.first + plane * ofz_plan.plane_pitch + row * ofz_plan.row_pitch + column;
+            const ulong at =
+                ofz_plan.first + plane * ofz_plan.plane_pitch + row * ofz_plan.row_pitch + column;
             T value = ((global const T *)x)[at];
             if (operation == OFZ_DOT)
                 value = (T)((wrapping)value * (wrapping)((global const T *)y)[at]);

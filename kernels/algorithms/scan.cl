@@ -15,8 +15,10 @@ static inline quad load_quad(global const T *from, ulong first, ulong end, T ide
 {
     if (is_whole_quad(from, first, end))
         return *(global const quad *)(from + first);
-    return (quad)(first < end ? from[first] : identity, first + 1 < end ? from[first + 1] : identity,
-                  first + 2 < end ? from[first + 2] : identity, first + 3 < end ? from[first + 3] : identity);
+    return (quad)(first < end ? from[first] : identity,
+                  first + 1 < end ? from[first + 1] : identity,
+                  first + 2 < end ? from[first + 2] : identity,
+                  first + 3 < end ? from[first + 3] : identity);
 }
 
 static inline void store_quad(global T *to, ulong first, ulong end, quad values)
@@ -37,7 +39,8 @@ static inline ulong place_of(ulong tile, uint k)
     return tile + 4 * (k * WIDTH + LANE);
 }
 
-static inline void load_tile(quad values[QUADS], global const T *from, ulong tile, ulong end, T identity)
+static inline void load_tile(quad values[QUADS], global const T *from, ulong tile, ulong end,
+                             T identity)
 {
     if (is_whole_quad(from, tile + 4 * (QUADS * WIDTH - 1), end)) {
 #pragma unroll
@@ -63,7 +66,8 @@ kernel void scan_totals(global const void *from, global void *totals, ofz_scan_p
 {
     const uint operation = ofz_plan.operation;
     const T identity = identity_of(operation);
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
+    EACH_CHUNK(chunk, ofz_plan.chunks)
+    {
         const ulong end = end_of(ofz_plan.chunks, chunk);
         T total = identity;
         for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += 4 * QUADS * WIDTH) {
@@ -79,12 +83,15 @@ kernel void scan_totals(global const void *from, global void *totals, ofz_scan_p
     }
 }
 
-/* `starts` is null if there is one chunk. The last chunks go first, while a cache still has them. */
-kernel void scan_chunks(global const void *from, global void *to, global const void *starts, ofz_scan_plan ofz_plan)
+/* `starts` is null if there is one chunk. The last chunks go first, while a cache still has them.
+ */
+kernel void scan_chunks(global const void *from, global void *to, global const void *starts,
+                        ofz_scan_plan ofz_plan)
 {
     const uint operation = ofz_plan.operation;
     const T identity = identity_of(operation);
-    EACH_CHUNK (turn, ofz_plan.chunks) {
+    EACH_CHUNK(turn, ofz_plan.chunks)
+    {
         const ulong chunk = ofz_plan.chunks.number - 1 - turn, end = end_of(ofz_plan.chunks, chunk);
         T carry = starts ? ((global const T *)starts)[chunk] : identity;
         for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += 4 * QUADS * WIDTH) {
@@ -93,10 +100,12 @@ kernel void scan_chunks(global const void *from, global void *to, global const v
 #pragma unroll
             for (uint k = 0; k < QUADS; k++) {
                 const T own = running(operation, identity, values[k]).s3;
-                const T before = combine(operation, carry, ACROSS(sub_group_scan_exclusive, operation, own));
+                const T before =
+                    combine(operation, carry, ACROSS(sub_group_scan_exclusive, operation, own));
                 const quad after = running(operation, before, values[k]);
                 carry = sub_group_broadcast(combine(operation, before, own), WIDTH - 1);
-                store_quad(to, place_of(tile, k), end, ofz_plan.is_exclusive ? (quad)(before, after.s012) : after);
+                store_quad(to, place_of(tile, k), end,
+                           ofz_plan.is_exclusive ? (quad)(before, after.s012) : after);
             }
         }
     }

@@ -20,7 +20,8 @@ static inline uint read_flags(global const FLAG *flags, ulong first, ulong end)
 
 kernel void select_count(global const void *flags, global ulong *counts, ofz_select_plan ofz_plan)
 {
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
+    EACH_CHUNK(chunk, ofz_plan.chunks)
+    {
         const ulong end = end_of(ofz_plan.chunks, chunk);
         uint count = 0;
         for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += FLAGS * WIDTH)
@@ -32,13 +33,14 @@ kernel void select_count(global const void *flags, global ulong *counts, ofz_sel
 }
 
 /* `ends` has the number selected up to the end of each chunk. `total` may be null. */
-kernel void select_copy(global const void *from, global const void *flags, global void *to, global const ulong *ends,
-                        global void *total, ofz_select_plan ofz_plan)
+kernel void select_copy(global const void *from, global const void *flags, global void *to,
+                        global const ulong *ends, global void *total, ofz_select_plan ofz_plan)
 {
     if (total && get_global_id(0) == 0)
         *(global ulong *)total = ends[ofz_plan.chunks.number - 1];
 
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
+    EACH_CHUNK(chunk, ofz_plan.chunks)
+    {
         const ulong end = end_of(ofz_plan.chunks, chunk);
         ulong next = chunk > 0 ? ends[chunk - 1] : 0;
         for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += FLAGS * WIDTH) {
@@ -46,7 +48,8 @@ kernel void select_copy(global const void *from, global const void *flags, globa
             uint heads[FLAGS];
 #pragma unroll
             for (uint k = 0; k < FLAGS; k++)
-                heads[k] = ((global const uint *)from)[min(tile + k * WIDTH + LANE, end - 1) * ofz_plan.words];
+                heads[k] = ((global const uint *)
+                                from)[min(tile + k * WIDTH + LANE, end - 1) * ofz_plan.words];
             const uint bits = read_flags(flags, tile + LANE, end);
 #pragma unroll
             for (uint k = 0; k < FLAGS; k++) {

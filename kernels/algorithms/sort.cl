@@ -1,11 +1,12 @@
-/* One pass of a radix sort, from the lowest digit up. Each group counts the digits in its chunk, the
- * counts are scanned in the order of digits and then chunks, and each group moves its chunk's keys
- * to their places. Each variant defines KEY, an unsigned type with the keys' bits. */
+/* One pass of a radix sort, from the lowest digit up. Each group counts the digits in its chunk,
+ * the counts are scanned in the order of digits and then chunks, and each group moves its chunk's
+ * keys to their places. Each variant defines KEY, an unsigned type with the keys' bits. */
 #include "chunks.h"
 
 #define SIGN ((KEY)1 << (8 * sizeof(KEY) - 1))
 #define TILE (OFZ_KEYS_PER_ITEM * (uint)get_local_size(0))
-#define EACH_DIGIT(digit) for (uint digit = get_local_id(0); digit < OFZ_DIGITS; digit += get_local_size(0))
+#define EACH_DIGIT(digit)                                                                          \
+    for (uint digit = get_local_id(0); digit < OFZ_DIGITS; digit += get_local_size(0))
 
 /* A float's bits are in order once those of a negative one are inverted. */
 static inline uint digit_of(KEY key, ofz_sort_plan plan)
@@ -24,12 +25,13 @@ kernel void sort_count(global const void *keys, global uint *counts, ofz_sort_pl
 {
     local uint own[OFZ_DIGITS];
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
-    EACH_DIGIT (digit)
-        own[digit] = 0;
+    EACH_DIGIT(digit)
+    own[digit] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (ulong tile = get_group_id(0) * ofz_plan.chunks.share; tile < end; tile += TILE) {
         global const KEY *first = (global const KEY *)keys + tile;
-        const uint size = min(end - tile, (ulong)TILE), item = get_local_id(0), step = get_local_size(0);
+        const uint size = min(end - tile, (ulong)TILE), item = get_local_id(0),
+                   step = get_local_size(0);
         KEY read[OFZ_KEYS_PER_ITEM];
 #pragma unroll
         for (uint k = 0; k < OFZ_KEYS_PER_ITEM; k++)
@@ -40,8 +42,8 @@ kernel void sort_count(global const void *keys, global uint *counts, ofz_sort_pl
                 atomic_inc(&own[digit_of(read[k], ofz_plan)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_DIGIT (digit)
-        counts[place_of_count(digit)] = own[digit];
+    EACH_DIGIT(digit)
+    counts[place_of_count(digit)] = own[digit];
 }
 
 /* How many keys with this digit come before the work-item's, among its sub-group's. */
@@ -51,7 +53,8 @@ static inline uint rank_in_sub_group(uint digit, local ushort *seen)
 #pragma unroll
     for (uint bit = 1; bit < OFZ_DIGITS; bit *= 2)
         peers &= sub_group_ballot(digit & bit).xy ^ (digit & bit ? 0 : UINT_MAX);
-    const uint earlier = sub_group_ballot_exclusive_scan((uint4)(peers, 0, 0)), before = seen[digit];
+    const uint earlier = sub_group_ballot_exclusive_scan((uint4)(peers, 0, 0)),
+               before = seen[digit];
     sub_group_barrier(CLK_LOCAL_MEM_FENCE);
     if (earlier == 0)
         seen[digit] = before + popcount(peers.x) + popcount(peers.y);
@@ -61,9 +64,11 @@ static inline uint rank_in_sub_group(uint digit, local ushort *seen)
 
 /* Turns each sub-group's count of each digit into the place in the sorted tile where those keys
  * start. A work-item takes a run of digits. */
-static inline void scan_counts(local ushort seen[][OFZ_DIGITS], local uint *totals, local uint *next, local uint *shifts)
+static inline void scan_counts(local ushort seen[][OFZ_DIGITS], local uint *totals,
+                               local uint *next, local uint *shifts)
 {
-    const uint run = OFZ_DIGITS / get_local_size(0), first = (get_sub_group_id() * WIDTH + LANE) * run;
+    const uint run = OFZ_DIGITS / get_local_size(0),
+               first = (get_sub_group_id() * WIDTH + LANE) * run;
     uint own = 0;
     for (uint digit = first; digit < first + run; digit++)
         for (uint other = 0; other < get_num_sub_groups(); other++)
@@ -89,18 +94,19 @@ static inline void scan_counts(local ushort seen[][OFZ_DIGITS], local uint *tota
 
 /* A tile is sorted in local memory first, so that keys with one digit leave together. The places
  * past its end count as the last digit, which keeps them last. `values` may be null. */
-kernel void sort_move(global const void *keys, global void *new_keys, global const void *values, global void *new_values,
-                      global const uint *starts, ofz_sort_plan ofz_plan)
+kernel void sort_move(global const void *keys, global void *new_keys, global const void *values,
+                      global void *new_values, global const uint *starts, ofz_sort_plan ofz_plan)
 {
     local KEY sorted[OFZ_KEYS_PER_ITEM * OFZ_MAX_GROUP_SIZE];
-    local ushort sources[OFZ_KEYS_PER_ITEM * OFZ_MAX_GROUP_SIZE], seen[OFZ_MAX_SUB_GROUPS][OFZ_DIGITS];
+    local ushort sources[OFZ_KEYS_PER_ITEM * OFZ_MAX_GROUP_SIZE],
+        seen[OFZ_MAX_SUB_GROUPS][OFZ_DIGITS];
     local uint next[OFZ_DIGITS], shifts[OFZ_DIGITS], totals[OFZ_MAX_SUB_GROUPS];
     local ushort *own_seen = seen[get_sub_group_id()];
     const uint first = get_sub_group_id() * OFZ_KEYS_PER_ITEM * WIDTH + LANE;
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
     ulong tile = get_group_id(0) * ofz_plan.chunks.share;
-    EACH_DIGIT (digit)
-        next[digit] = starts[place_of_count(digit)];
+    EACH_DIGIT(digit)
+    next[digit] = starts[place_of_count(digit)];
 
     do {
         const uint size = min(end - tile, (ulong)TILE);
@@ -114,7 +120,8 @@ kernel void sort_move(global const void *keys, global void *new_keys, global con
         sub_group_barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
         for (uint k = 0; k < OFZ_KEYS_PER_ITEM; k++) {
-            const uint digit = first + k * WIDTH < size ? digit_of(read[k], ofz_plan) : OFZ_DIGITS - 1;
+            const uint digit =
+                first + k * WIDTH < size ? digit_of(read[k], ofz_plan) : OFZ_DIGITS - 1;
             ranks[k] = rank_in_sub_group(digit, own_seen) * OFZ_DIGITS + digit;
         }
         barrier(CLK_LOCAL_MEM_FENCE);
@@ -148,17 +155,18 @@ kernel void sort_count_alone(global const void *keys, global uint *counts, ofz_s
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
     for (ulong i = get_group_id(0) * ofz_plan.chunks.share; i < end; i++)
         own[digit_of(((global const KEY *)keys)[i], ofz_plan)]++;
-    EACH_DIGIT (digit)
-        counts[place_of_count(digit)] = own[digit];
+    EACH_DIGIT(digit)
+    counts[place_of_count(digit)] = own[digit];
 }
 
-kernel void sort_move_alone(global const void *keys, global void *new_keys, global const void *values, global void *new_values,
+kernel void sort_move_alone(global const void *keys, global void *new_keys,
+                            global const void *values, global void *new_values,
                             global const uint *starts, ofz_sort_plan ofz_plan)
 {
     uint next[OFZ_DIGITS];
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
-    EACH_DIGIT (digit)
-        next[digit] = starts[place_of_count(digit)];
+    EACH_DIGIT(digit)
+    next[digit] = starts[place_of_count(digit)];
     for (ulong i = get_group_id(0) * ofz_plan.chunks.share; i < end; i++) {
         const KEY key = ((global const KEY *)keys)[i];
         const uint target = next[digit_of(key, ofz_plan)]++;

@@ -123,8 +123,9 @@ enum { MAX_SUB_GROUPS = 8192 };
 
 #define PRINT(format, members, ...) printf(format __VA_ARGS__)
 
-/* Before version 7, PoCL's printf rounds a double to a float, and its kernels can call the C library's snprintf. The
- * work-items of a group run in turn, so they can share the room for the text. */
+/* Before version 7, PoCL's printf rounds a double to a float, and its kernels can call the C
+ * library's snprintf. The work-items of a group run in turn, so they can share the room for the
+ * text. */
 #ifdef PRINTS_DOUBLES_AS_FLOATS
 #define PRINT_REAL(format, members, ...)                                                           \
     (__builtin_snprintf((private char *)(u64)c->scratch, MAX_SUB_GROUPS, format __VA_ARGS__),      \

@@ -18,7 +18,8 @@ static offze_status check_layout(const ofz_call *call, const unsigned char *desc
 {
     size_t given = ((const offze_scan *)desc)->struct_size;
     if (given != 0 && given < size)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s struct_size is %zu, not %zu", given, size);
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s struct_size is %zu, not %zu",
+                             given, size);
     for (size_t i = size; i < given; i++)
         if (desc[i])
             return ofz_call_fail(call, OFFZE_ERROR_TOO_NEW, " sets a field of a later release");
@@ -48,7 +49,8 @@ offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc
 {
     ofz_call call = {name, queue, .device = offze_device_get_info(offze_queue_get_device(queue))};
     if (!call.device || !desc)
-        return ofz_call_fail(&call, OFFZE_ERROR_INVALID_ARGUMENT, " has no %s", desc ? "queue" : "descriptor");
+        return ofz_call_fail(&call, OFFZE_ERROR_INVALID_ARGUMENT, " has no %s",
+                             desc ? "queue" : "descriptor");
     TRY(check_layout(&call, desc, size));
     call.site = ((const offze_scan *)desc)->site; /* every descriptor starts alike */
     call.group_size = choose_group_size(call.device);
@@ -73,10 +75,12 @@ offze_status ofz_call_check_number(const ofz_call *call, offze_type type, const 
     static const char *const variants[][2] = {[OFFZE_TYPE_SIGNED] = {"int", "long"},
                                               [OFFZE_TYPE_UNSIGNED] = {"uint", "ulong"},
                                               [OFFZE_TYPE_FLOAT] = {"float", "double"}};
-    if (type.kind < OFFZE_TYPE_SIGNED || type.kind > OFFZE_TYPE_FLOAT || (type.size != 4 && type.size != 8))
-        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
-                             " is of %s, with %zu bytes, but takes only real numbers and integers of 32 or 64 bits",
-                             name_of(type), type.size);
+    if (type.kind < OFFZE_TYPE_SIGNED || type.kind > OFFZE_TYPE_FLOAT ||
+        (type.size != 4 && type.size != 8))
+        return ofz_call_fail(
+            call, OFFZE_ERROR_ARGUMENT_TYPE,
+            " is of %s, with %zu bytes, but takes only real numbers and integers of 32 or 64 bits",
+            name_of(type), type.size);
     *variant = variants[type.kind][type.size == 8];
     return OFFZE_OK;
 }
@@ -92,34 +96,47 @@ size_t ofz_count_or_all(size_t count, offze_arg array)
     return count == 0 && buffer ? buffer->bytes / buffer->type.size : count;
 }
 
-static offze_status check_buffer(const ofz_call *call, const char *role, const offze_buffer_info *buffer, offze_type type, size_t count)
+static offze_status check_buffer(const ofz_call *call, const char *role,
+                                 const offze_buffer_info *buffer, offze_type type, size_t count)
 {
-    if (buffer->type.size != type.size || (type.kind != OFFZE_TYPE_OTHER && buffer->type.kind != type.kind))
-        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s `%s` must hold %s, of %zu bytes, and holds %s", role,
+    if (buffer->type.size != type.size ||
+        (type.kind != OFFZE_TYPE_OTHER && buffer->type.kind != type.kind))
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
+                             "'s `%s` must hold %s, of %zu bytes, and holds %s", role,
                              name_of(type), type.size, name_of(buffer->type));
     if (count > buffer->bytes / type.size)
-        return ofz_call_fail(call, OFFZE_ERROR_OUT_OF_BOUNDS, " needs %zu elements of its `%s`, which has %zu", count, role,
+        return ofz_call_fail(call, OFFZE_ERROR_OUT_OF_BOUNDS,
+                             " needs %zu elements of its `%s`, which has %zu", count, role,
                              buffer->bytes / type.size);
     return OFFZE_OK;
 }
 
-static offze_status check_pointer(const ofz_call *call, const char *role, const void *pointer, offze_type type, size_t count)
+static offze_status check_pointer(const ofz_call *call, const char *role, const void *pointer,
+                                  offze_type type, size_t count)
 {
     size_t alignment = type.kind == OFFZE_TYPE_OTHER && type.size > 4 ? 4 : type.size;
     if (count > SIZE_MAX / type.size)
-        return ofz_call_fail(call, OFFZE_ERROR_OVERFLOW, "'s %zu elements of %zu bytes are too many to count", count, type.size);
+        return ofz_call_fail(call, OFFZE_ERROR_OVERFLOW,
+                             "'s %zu elements of %zu bytes are too many to count", count,
+                             type.size);
     if ((uintptr_t)pointer % alignment != 0)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_POINTER, "'s `%s`, %p, is not aligned to %zu bytes", role, pointer, alignment);
-    offze_status status = offze_memory_check(offze_queue_get_device(call->queue), pointer, count * type.size);
-    return status == OFFZE_OK ? status : ofz_call_fail(call, status, "'s `%s`: %s", role, offze_last_error()->message);
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_POINTER,
+                             "'s `%s`, %p, is not aligned to %zu bytes", role, pointer, alignment);
+    offze_status status =
+        offze_memory_check(offze_queue_get_device(call->queue), pointer, count * type.size);
+    return status == OFFZE_OK
+               ? status
+               : ofz_call_fail(call, status, "'s `%s`: %s", role, offze_last_error()->message);
 }
 
-offze_status ofz_call_check_array(const ofz_call *call, const char *role, offze_arg array, offze_type type, size_t count)
+offze_status ofz_call_check_array(const ofz_call *call, const char *role, offze_arg array,
+                                  offze_type type, size_t count)
 {
     if (ofz_buffer_of(array))
         return check_buffer(call, role, ofz_buffer_of(array), type, count);
     if (array.kind != OFFZE_ARG_POINTER)
-        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s `%s` must be a buffer or a pointer", role);
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
+                             "'s `%s` must be a buffer or a pointer", role);
     return count ? check_pointer(call, role, array.data, type, count) : OFFZE_OK;
 }
 
@@ -129,13 +146,16 @@ offze_status ofz_call_check_index(const ofz_call *call, const char *role, offze_
     bool is_signed = buffer && buffer->type.kind == OFFZE_TYPE_SIGNED;
     if (array.kind == OFFZE_ARG_NONE)
         return OFFZE_OK;
-    return ofz_call_check_array(call, role, array, is_signed ? OFFZE_TYPE(int64_t) : OFFZE_TYPE(uint64_t), 1);
+    return ofz_call_check_array(call, role, array,
+                                is_signed ? OFFZE_TYPE(int64_t) : OFFZE_TYPE(uint64_t), 1);
 }
 
 offze_status ofz_call_check_host_result(const ofz_call *call, bool is_wanted)
 {
     if (is_wanted && offze_queue_is_recording(call->queue))
-        return ofz_call_fail(call, OFFZE_ERROR_RECORDING, " gives a result to the host, so it cannot be recorded: use device_result");
+        return ofz_call_fail(
+            call, OFFZE_ERROR_RECORDING,
+            " gives a result to the host, so it cannot be recorded: use device_result");
     return OFFZE_OK;
 }
 
@@ -180,6 +200,7 @@ offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups)
 offze_nd_range ofz_call_range_for(const ofz_call *call, ofz_chunks chunks)
 {
     enum { MAX_GROUPS = 1 << 16 };
-    size_t groups = ofz_divide_up(chunks.number * narrowest_sub_group(call->device), call->group_size);
+    size_t groups =
+        ofz_divide_up(chunks.number * narrowest_sub_group(call->device), call->group_size);
     return ofz_call_range_of_groups(call, groups < MAX_GROUPS ? groups : MAX_GROUPS);
 }

@@ -32,14 +32,16 @@ offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc
                           offze_status algorithm(ofz_call *call, const void *desc));
 
 /* The message follows "the scan", or the like. */
-__attribute__((format(printf, 3, 4))) offze_status ofz_call_fail(const ofz_call *call, offze_status status, const char *format, ...);
+__attribute__((format(printf, 3, 4))) offze_status
+ofz_call_fail(const ofz_call *call, offze_status status, const char *format, ...);
 
 /* Gives the name of the kernels' variant for a type of number, or fails. */
 offze_status ofz_call_check_number(const ofz_call *call, offze_type type, const char **variant);
 
 /* Fails unless the array has `count` elements of this type. A type of kind OTHER suits any of its
  * size, and needs an alignment of at most 4. */
-offze_status ofz_call_check_array(const ofz_call *call, const char *role, offze_arg array, offze_type type, size_t count);
+offze_status ofz_call_check_array(const ofz_call *call, const char *role, offze_arg array,
+                                  offze_type type, size_t count);
 
 /* Fails unless the array is absent, or starts with a 64-bit integer of either sign. */
 offze_status ofz_call_check_index(const ofz_call *call, const char *role, offze_arg array);

@@ -12,25 +12,31 @@ static size_t extent_of(offze_range range, size_t dimension, size_t otherwise)
 }
 
 /* `y` is null for all but the first pass. */
-static offze_status launch(const ofz_call *call, const char *variant, ofz_region_plan plan, findings from, offze_arg y, findings to)
+static offze_status launch(const ofz_call *call, const char *variant, ofz_region_plan plan,
+                           findings from, offze_arg y, findings to)
 {
     const offze_nd_range range = ofz_call_range_for(call, plan.chunks);
-    return (reduce_region_launch)(call->queue, &range, variant, from.values, y, from.locations, ofz_or_null(to.values),
-                                  ofz_or_null(to.locations), OFFZE_VALUE(ofz_region_plan, plan));
+    return (reduce_region_launch)(call->queue, &range, variant, from.values, y, from.locations,
+                                  ofz_or_null(to.values), ofz_or_null(to.locations),
+                                  OFFZE_VALUE(ofz_region_plan, plan));
 }
 
-static offze_status give_to_host(const ofz_call *call, const offze_region_reduction *asked, findings found)
+static offze_status give_to_host(const ofz_call *call, const offze_region_reduction *asked,
+                                 findings found)
 {
     if (asked->result)
-        TRY(offze_queue_copy_at(call->queue, asked->result, found.values.data, asked->type.size, call->site));
+        TRY(offze_queue_copy_at(call->queue, asked->result, found.values.data, asked->type.size,
+                                call->site));
     if (asked->location)
-        TRY(offze_queue_copy_at(call->queue, asked->location, found.locations.data, sizeof(uint64_t), call->site));
+        TRY(offze_queue_copy_at(call->queue, asked->location, found.locations.data,
+                                sizeof(uint64_t), call->site));
     return asked->result || asked->location ? offze_queue_wait(call->queue) : OFFZE_OK;
 }
 
 /* Each pass leaves a value for each of its chunks, until there is one. A last pass over that one
  * takes it to the caller's arrays. */
-static offze_status enqueue(ofz_call *call, const offze_region_reduction *asked, const char *variant)
+static offze_status enqueue(ofz_call *call, const offze_region_reduction *asked,
+                            const char *variant)
 {
     size_t row = asked->shape.extent[0];
     ofz_region_plan plan = {ofz_call_cut(call, offze_range_count(asked->range)),
@@ -48,13 +54,16 @@ static offze_status enqueue(ofz_call *call, const offze_region_reduction *asked,
         TRY(ofz_call_take_scratch(call, count * sizeof(uint64_t), &to.locations));
         TRY(launch(call, variant, plan, from, y, to));
         plan = (ofz_region_plan){ofz_call_cut(call, count), .width = count, .height = 1,
-                                 .operation = asked->operation == OFFZE_DOT ? OFFZE_SUM : asked->operation};
+                                 .operation =
+                                     asked->operation == OFFZE_DOT ? OFFZE_SUM : asked->operation};
         from = to;
         y = OFFZE_POINTER(NULL);
     } while (plan.chunks.count > 1);
 
-    if (asked->device_result.kind != OFFZE_ARG_NONE || asked->device_location.kind != OFFZE_ARG_NONE)
-        TRY(launch(call, variant, plan, from, y, (findings){asked->device_result, asked->device_location}));
+    if (asked->device_result.kind != OFFZE_ARG_NONE ||
+        asked->device_location.kind != OFFZE_ARG_NONE)
+        TRY(launch(call, variant, plan, from, y,
+                   (findings){asked->device_result, asked->device_location}));
     return give_to_host(call, asked, from);
 }
 
@@ -67,12 +76,15 @@ static offze_status check_region(const ofz_call *call, offze_region_reduction *a
     asked->offset = asked->offset.dims ? asked->offset : (offze_range){.dims = dims};
     if (dims < 1 || dims > 3 || asked->range.dims != dims || asked->offset.dims != dims)
         return ofz_call_fail(call, OFFZE_ERROR_INVALID_RANGE,
-                             "'s shape, range and offset have %zu, %zu and %zu dimensions, and need the same number, from 1 to 3",
+                             "'s shape, range and offset have %zu, %zu and %zu dimensions, and "
+                             "need the same number, from 1 to 3",
                              dims, asked->range.dims, asked->offset.dims);
     for (size_t d = 0; d < dims; d++) {
-        size_t whole = asked->shape.extent[d], part = asked->range.extent[d], offset = asked->offset.extent[d];
+        size_t whole = asked->shape.extent[d], part = asked->range.extent[d],
+               offset = asked->offset.extent[d];
         if (offset > whole || part > whole - offset)
-            return ofz_call_fail(call, OFFZE_ERROR_OUT_OF_BOUNDS, "'s %td elements at offset %td leave an extent of %zu",
+            return ofz_call_fail(call, OFFZE_ERROR_OUT_OF_BOUNDS,
+                                 "'s %td elements at offset %td leave an extent of %zu",
                                  (ptrdiff_t)part, (ptrdiff_t)offset, whole);
     }
     return OFFZE_OK;
@@ -83,9 +95,11 @@ static offze_status check_outputs(const ofz_call *call, const offze_region_reduc
     bool has_device_result = asked->device_result.kind != OFFZE_ARG_NONE;
     bool has_location = asked->location || asked->device_location.kind != OFFZE_ARG_NONE;
     if (!asked->result && !has_device_result && !has_location)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, " has nowhere to put a result or a location");
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             " has nowhere to put a result or a location");
     if (has_location && asked->operation != OFFZE_MIN && asked->operation != OFFZE_MAX)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, " asks for a location, which only a min or a max has");
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             " asks for a location, which only a min or a max has");
     if (has_device_result)
         TRY(ofz_call_check_array(call, "device_result", asked->device_result, asked->type, 1));
     TRY(ofz_call_check_index(call, "device_location", asked->device_location));
@@ -97,9 +111,11 @@ static offze_status check_and_reduce(ofz_call *call, const void *desc)
     offze_region_reduction asked = *(const offze_region_reduction *)desc;
     const char *variant;
     if ((unsigned)asked.operation > OFFZE_DOT)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s operation, %d, is unknown", asked.operation);
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s operation, %d, is unknown",
+                             asked.operation);
     if (asked.operation != OFFZE_DOT && asked.y.kind != OFFZE_ARG_NONE)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, " has a `y`, which only a dot product takes");
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             " has a `y`, which only a dot product takes");
     TRY(ofz_call_check_number(call, asked.type, &variant));
     TRY(check_region(call, &asked));
     TRY(ofz_call_check_array(call, "x", asked.x, asked.type, offze_range_count(asked.shape)));

@@ -2,7 +2,8 @@
 
 #include "scan.offze.h"
 
-_Static_assert(OFZ_SUM == (int)OFFZE_SUM && OFZ_MIN == (int)OFFZE_MIN && OFZ_MAX == (int)OFFZE_MAX && OFZ_DOT == (int)OFFZE_DOT,
+_Static_assert(OFZ_SUM == (int)OFFZE_SUM && OFZ_MIN == (int)OFFZE_MIN &&
+                   OFZ_MAX == (int)OFFZE_MAX && OFZ_DOT == (int)OFFZE_DOT,
                "the kernels take an offze_operation");
 
 offze_status ofz_enqueue_scan(ofz_call *call, const offze_scan *scan)
@@ -17,10 +18,15 @@ offze_status ofz_enqueue_scan(ofz_call *call, const offze_scan *scan)
     if (plan.chunks.number > 1) {
         TRY(ofz_call_take_scratch(call, plan.chunks.number * scan->type.size, &starts));
         TRY((scan_totals_launch)(call->queue, &range, variant, scan->from, starts, numbers));
-        TRY(ofz_enqueue_scan(call, &(offze_scan){.type = scan->type, .operation = scan->operation, .from = starts, .to = starts,
-                                                 .count = plan.chunks.number, .exclusive = true}));
+        TRY(ofz_enqueue_scan(call, &(offze_scan){.type = scan->type,
+                                                 .operation = scan->operation,
+                                                 .from = starts,
+                                                 .to = starts,
+                                                 .count = plan.chunks.number,
+                                                 .exclusive = true}));
     }
-    return (scan_chunks_launch)(call->queue, &range, variant, scan->from, scan->to, starts, numbers);
+    return (scan_chunks_launch)(call->queue, &range, variant, scan->from, scan->to, starts,
+                                numbers);
 }
 
 static offze_status check_and_scan(ofz_call *call, const void *desc)
@@ -30,12 +36,15 @@ static offze_status check_and_scan(ofz_call *call, const void *desc)
     scan.to = scan.to.kind == OFFZE_ARG_NONE ? scan.from : scan.to;
     scan.count = ofz_count_or_all(ofz_count_or_all(scan.count, scan.from), scan.to);
     if (scan.operation != OFFZE_SUM && scan.operation != OFFZE_MIN && scan.operation != OFFZE_MAX)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s operation is %d, not a sum, min or max", scan.operation);
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             "'s operation is %d, not a sum, min or max", scan.operation);
     TRY(ofz_call_check_number(call, scan.type, &variant));
     TRY(ofz_call_check_array(call, "from", scan.from, scan.type, scan.count));
     TRY(ofz_call_check_array(call, "to", scan.to, scan.type, scan.count));
-    if (ofz_arrays_overlap(scan.from, scan.to, scan.count * scan.type.size) && !ofz_arrays_overlap(scan.from, scan.to, 1))
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s `to` overlaps a part of its `from`");
+    if (ofz_arrays_overlap(scan.from, scan.to, scan.count * scan.type.size) &&
+        !ofz_arrays_overlap(scan.from, scan.to, 1))
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             "'s `to` overlaps a part of its `from`");
     return scan.count ? ofz_enqueue_scan(call, &scan) : OFFZE_OK;
 }
 

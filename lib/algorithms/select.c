@@ -3,17 +3,20 @@
 
 static offze_status enqueue(ofz_call *call, const offze_selection *asked)
 {
-    static const char *const variants[] = {[1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+    static const char *const variants[] = {
+        [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
     const char *variant = variants[asked->flag_size];
-    const ofz_select_plan plan = {ofz_call_cut(call, asked->count), asked->type.size / sizeof(uint32_t)};
+    const ofz_select_plan plan = {ofz_call_cut(call, asked->count),
+                                  asked->type.size / sizeof(uint32_t)};
     const offze_nd_range range = ofz_call_range_for(call, plan.chunks);
     const offze_arg numbers = OFFZE_VALUE(ofz_select_plan, plan);
     offze_arg ends;
     TRY(ofz_call_take_scratch(call, plan.chunks.number * sizeof(uint64_t), &ends));
     TRY((select_count_launch)(call->queue, &range, variant, asked->flags, ends, numbers));
-    TRY(ofz_enqueue_scan(call, OFFZE_SCAN(uint64_t, .from = ends, .to = ends, .count = plan.chunks.number)));
-    TRY((select_copy_launch)(call->queue, &range, variant, asked->from, asked->flags, asked->to, ends,
-                             ofz_or_null(asked->device_result), numbers));
+    TRY(ofz_enqueue_scan(
+        call, OFFZE_SCAN(uint64_t, .from = ends, .to = ends, .count = plan.chunks.number)));
+    TRY((select_copy_launch)(call->queue, &range, variant, asked->from, asked->flags, asked->to,
+                             ends, ofz_or_null(asked->device_result), numbers));
     if (!asked->result)
         return OFFZE_OK;
 
@@ -25,9 +28,12 @@ static offze_status enqueue(ofz_call *call, const offze_selection *asked)
 static offze_status check_sizes(const ofz_call *call, const offze_selection *asked)
 {
     if (asked->type.size == 0 || asked->type.size % sizeof(uint32_t) != 0)
-        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s elements have %zu bytes, which is not a multiple of 4", asked->type.size);
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
+                             "'s elements have %zu bytes, which is not a multiple of 4",
+                             asked->type.size);
     if (__builtin_popcountl(asked->flag_size) != 1 || asked->flag_size > sizeof(uint64_t))
-        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s flag_size is %zu, not 1, 2, 4 or 8", asked->flag_size);
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
+                             "'s flag_size is %zu, not 1, 2, 4 or 8", asked->flag_size);
     return OFFZE_OK;
 }
 
@@ -40,7 +46,8 @@ static offze_status check_and_select(ofz_call *call, const void *desc)
         asked.flag_size = ofz_buffer_of(asked.flags)->type.size;
     TRY(check_sizes(call, &asked));
     TRY(ofz_call_check_array(call, "from", asked.from, element, asked.count));
-    TRY(ofz_call_check_array(call, "flags", asked.flags, (offze_type){"flags", .size = asked.flag_size}, asked.count));
+    TRY(ofz_call_check_array(call, "flags", asked.flags,
+                             (offze_type){"flags", .size = asked.flag_size}, asked.count));
     TRY(ofz_call_check_array(call, "to", asked.to, element, asked.count));
     TRY(ofz_call_check_index(call, "device_result", asked.device_result));
     if (ofz_arrays_overlap(asked.from, asked.to, asked.count * element.size))

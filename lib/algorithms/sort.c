@@ -8,31 +8,44 @@ typedef struct pairs {
 /* Whole tiles, for enough groups to keep the device busy to the end. */
 static ofz_chunks cut_for_groups(const ofz_call *call, size_t count)
 {
-    enum { GROUPS_PER_UNIT = 16, MAX_GROUPS = 4096, SMALLEST_SHARE = OFZ_KEYS_PER_ITEM * OFZ_MAX_GROUP_SIZE };
-    size_t groups = GROUPS_PER_UNIT * (size_t)(call->device->compute_units + !call->device->compute_units);
-    size_t share = ofz_divide_up(ofz_divide_up(count, SMALLEST_SHARE), groups < MAX_GROUPS ? groups : MAX_GROUPS) * SMALLEST_SHARE;
+    enum {
+        GROUPS_PER_UNIT = 16,
+        MAX_GROUPS = 4096,
+        SMALLEST_SHARE = OFZ_KEYS_PER_ITEM * OFZ_MAX_GROUP_SIZE
+    };
+    size_t groups =
+        GROUPS_PER_UNIT * (size_t)(call->device->compute_units + !call->device->compute_units);
+    size_t share = ofz_divide_up(ofz_divide_up(count, SMALLEST_SHARE),
+                                 groups < MAX_GROUPS ? groups : MAX_GROUPS) *
+                   SMALLEST_SHARE;
     return (ofz_chunks){count, share, ofz_divide_up(count, share)};
 }
 
-static offze_status enqueue_pass(ofz_call *call, const char *variant, ofz_sort_plan plan, offze_arg counts, pairs from, pairs to)
+static offze_status enqueue_pass(ofz_call *call, const char *variant, ofz_sort_plan plan,
+                                 offze_arg counts, pairs from, pairs to)
 {
     const offze_nd_range range = ofz_call_range_of_groups(call, plan.chunks.number);
     const offze_arg numbers = OFFZE_VALUE(ofz_sort_plan, plan);
     bool is_alone = call->group_size == 1;
-    TRY((is_alone ? sort_count_alone_launch : sort_count_launch)(call->queue, &range, variant, from.keys, counts, numbers));
-    TRY(ofz_enqueue_scan(call, OFFZE_SCAN(uint32_t, .from = counts, .to = counts, .count = OFZ_DIGITS * plan.chunks.number,
-                                          .exclusive = true)));
-    return (is_alone ? sort_move_alone_launch : sort_move_launch)(call->queue, &range, variant, from.keys, to.keys, from.values,
-                                                                  to.values, counts, numbers);
+    TRY((is_alone ? sort_count_alone_launch : sort_count_launch)(call->queue, &range, variant,
+                                                                 from.keys, counts, numbers));
+    TRY(ofz_enqueue_scan(call,
+                         OFFZE_SCAN(uint32_t, .from = counts, .to = counts,
+                                    .count = OFZ_DIGITS * plan.chunks.number, .exclusive = true)));
+    return (is_alone ? sort_move_alone_launch : sort_move_launch)(
+        call->queue, &range, variant, from.keys, to.keys, from.values, to.values, counts, numbers);
 }
 
 /* The passes come in twos, to the scratch memory and back. */
 static offze_status enqueue(ofz_call *call, const offze_sort *asked)
 {
     const char *variant = asked->type.size == sizeof(uint64_t) ? "ulong" : "uint";
-    const uint64_t sign = asked->type.kind == OFFZE_TYPE_UNSIGNED ? 0 : UINT64_C(1) << (8 * asked->type.size - 1);
-    ofz_sort_plan plan = {cut_for_groups(call, asked->count), .flip = asked->descending ? ~sign : sign,
-                          .is_float = asked->type.kind == OFFZE_TYPE_FLOAT, .words = asked->value_size / sizeof(uint32_t)};
+    const uint64_t sign =
+        asked->type.kind == OFFZE_TYPE_UNSIGNED ? 0 : UINT64_C(1) << (8 * asked->type.size - 1);
+    ofz_sort_plan plan = {cut_for_groups(call, asked->count),
+                          .flip = asked->descending ? ~sign : sign,
+                          .is_float = asked->type.kind == OFFZE_TYPE_FLOAT,
+                          .words = asked->value_size / sizeof(uint32_t)};
     pairs own = {asked->keys, ofz_or_null(asked->values)}, spare;
     offze_arg counts;
     TRY(ofz_call_take_scratch(call, asked->count * asked->type.size, &spare.keys));
@@ -55,9 +68,11 @@ static offze_status check_values(const ofz_call *call, offze_sort *asked)
     if (asked->value_size == 0 && ofz_buffer_of(asked->values))
         asked->value_size = ofz_buffer_of(asked->values)->type.size;
     if (asked->value_size == 0 || asked->value_size % sizeof(uint32_t) != 0)
-        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE, "'s value_size is %zu, not a multiple of 4 bytes", asked->value_size);
+        return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
+                             "'s value_size is %zu, not a multiple of 4 bytes", asked->value_size);
     size_t smaller = asked->value_size < asked->type.size ? asked->value_size : asked->type.size;
-    TRY(ofz_call_check_array(call, "values", asked->values, (offze_type){"values", .size = asked->value_size}, asked->count));
+    TRY(ofz_call_check_array(call, "values", asked->values,
+                             (offze_type){"values", .size = asked->value_size}, asked->count));
     if (ofz_arrays_overlap(asked->keys, asked->values, asked->count * smaller))
         return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s `values` overlap its `keys`");
     return OFFZE_OK;
@@ -71,10 +86,13 @@ static offze_status check_and_sort(ofz_call *call, const void *desc)
     const unsigned all_bits = 8 * (unsigned)asked.type.size;
     asked.count = ofz_count_or_all(ofz_count_or_all(asked.count, asked.keys), asked.values);
     asked.key_bits = asked.key_bits ? asked.key_bits : all_bits;
-    if (asked.key_bits > all_bits || (asked.key_bits < all_bits && asked.type.kind == OFFZE_TYPE_FLOAT))
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s key_bits is %u, which does not suit %s", asked.key_bits, variant);
+    if (asked.key_bits > all_bits ||
+        (asked.key_bits < all_bits && asked.type.kind == OFFZE_TYPE_FLOAT))
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             "'s key_bits is %u, which does not suit %s", asked.key_bits, variant);
     if (asked.count > UINT32_MAX)
-        return ofz_call_fail(call, OFFZE_ERROR_TOO_LARGE, " has %zu keys, and the limit is %u", asked.count, UINT32_MAX);
+        return ofz_call_fail(call, OFFZE_ERROR_TOO_LARGE, " has %zu keys, and the limit is %u",
+                             asked.count, UINT32_MAX);
     TRY(ofz_call_check_array(call, "keys", asked.keys, asked.type, asked.count));
     TRY(check_values(call, &asked));
     return asked.count > 1 ? enqueue(call, &asked) : OFFZE_OK;

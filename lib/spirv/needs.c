@@ -97,7 +97,8 @@ static uint16_t launch_needs(const ofz_spirv_index *index, const uint32_t *code)
         return built_in_needs(result->literal);
     if (result->code == code && result->traits & OFZ_TRAIT_IMPORTED)
         return OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE;
-    if (ofz_spirv_op(code) == SpvOpVariable && result->name && strcmp(result->name, OFFZE_DETAIL_FAILURE) == 0)
+    if (ofz_spirv_op(code) == SpvOpVariable && result->name &&
+        strcmp(result->name, OFFZE_DETAIL_FAILURE) == 0)
         return OFZ_NEEDS_FAILURE;
     if (ofz_spirv_word(code, 4) == OpenCLstd_Printf && ofz_spirv_calls_library(index, code))
         return OFZ_NEEDS_PRINTF;
@@ -197,7 +198,8 @@ static void spread_needs(use_graph *graph)
 {
     const ofz_spirv_index *index = graph->index;
     unsigned left = OFZ_ALL_FEATURES | OFZ_NEEDS_POINTER_FOLLOWING | OFZ_NEEDS_ATOMICS |
-                    OFZ_NEEDS_PRINTF | OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE | OFZ_NEEDS_OFFSET | OFZ_NEEDS_FAILURE;
+                    OFZ_NEEDS_PRINTF | OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE | OFZ_NEEDS_OFFSET |
+                    OFZ_NEEDS_FAILURE;
     for (; left; left &= left - 1) {
         uint16_t need = (uint16_t)(left & -left);
         graph->walk++;

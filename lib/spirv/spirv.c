@@ -77,7 +77,7 @@ static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module
                                .private_bytes = function->private_bytes,
                                .uses_atomics = function->needs & OFZ_NEEDS_ATOMICS,
                                .prints = function->needs & OFZ_NEEDS_PRINTF,
-.may_fail = function->needs & OFZ_NEEDS_FAILURE,
+                               .may_fail = function->needs & OFZ_NEEDS_FAILURE,
                                .reads_range = function->needs & OFZ_NEEDS_RANGE,
                                .reads_offset = function->needs & OFZ_NEEDS_OFFSET,
                                .required_sub_group_size = function->literal,

@@ -110,8 +110,8 @@ static offze_status check_paths(const job *self)
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         const char *path = self->paths[i];
         OFZ_EACH (input, &self->options->input.paths)
-        if (path && is_same_file(path, *input))
-            return ofz_fail(OFFZE_ERROR_FILE, "the output %s is the input", path);
+            if (path && is_same_file(path, *input))
+                return ofz_fail(OFFZE_ERROR_FILE, "the output %s is the input", path);
         for (size_t other = 0; path && other < i; other++)
             if (self->paths[other] && is_same_file(path, self->paths[other]))
                 return ofz_fail(OFFZE_ERROR_FILE, "%s is given for two outputs", path);

@@ -8,7 +8,7 @@ typedef enum ofz_passing {
     OFZ_PASS_POINTER,   /* a buffer or a pointer, which a macro checks */
     OFZ_PASS_CHECKED,   /* a struct or vector, which a macro checks */
     OFZ_PASS_PROTOTYPE, /* a scalar or vector, which converts as in any call */
-    OFZ_PASS_ARG /* an offze_arg, as for local memory */
+    OFZ_PASS_ARG        /* an offze_arg, as for local memory */
 } ofz_passing;
 
 typedef struct ofz_host_type {

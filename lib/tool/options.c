@@ -78,14 +78,16 @@ static offze_status add_devices(char *list, ofz_strings *devices)
 
 static offze_status add_variant(const char *value, ofz_variants *variants)
 {
-    if (!*value || strlen(value) > OFZ_MAX_VARIANT_LENGTH || value[strspn(value, WORD_BYTES " .+-")])
-        return usage_error("--variants: \"%s\" is not a number or a name of at most %d characters", value,
-                           OFZ_MAX_VARIANT_LENGTH);
+    if (!*value || strlen(value) > OFZ_MAX_VARIANT_LENGTH ||
+        value[strspn(value, WORD_BYTES " .+-")])
+        return usage_error("--variants: \"%s\" is not a number or a name of at most %d characters",
+                           value, OFZ_MAX_VARIANT_LENGTH);
     if (variants->values.count == OFZ_MAX_VARIANTS)
         return usage_error("--variants: there may be at most %d values", OFZ_MAX_VARIANTS);
     OFZ_EACH (other, &variants->values)
         if (strcmp(ofz_variant_suffix(*other).text, ofz_variant_suffix(value).text) == 0)
-            return usage_error("--variants: %s and %s would give their kernels the same names", *other, value);
+            return usage_error("--variants: %s and %s would give their kernels the same names",
+                               *other, value);
     return ofz_vector_push(&variants->values, value);
 }
 

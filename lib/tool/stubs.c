@@ -49,7 +49,8 @@ static offze_status name_program(ofz_stubs *stubs, const char *chosen)
 }
 
 /* `length` is that of the part of the kernel's name which names the stub. */
-static offze_status add_stub(ofz_stubs *stubs, const char *prefix, const ofz_spirv_kernel *kernel, size_t length)
+static offze_status add_stub(ofz_stubs *stubs, const char *prefix, const ofz_spirv_kernel *kernel,
+                             size_t length)
 {
     char *name;
     OFZ_TRY(ofz_vector_reserve(&stubs->list, 1));
@@ -70,17 +71,20 @@ static offze_status add_stub(ofz_stubs *stubs, const char *prefix, const ofz_spi
     return OFFZE_OK;
 }
 
-static const ofz_spirv_kernel *find_variant(const ofz_stubs *stubs, const char *stem, size_t length, size_t variant)
+static const ofz_spirv_kernel *find_variant(const ofz_stubs *stubs, const char *stem, size_t length,
+                                            size_t variant)
 {
     const ofz_suffix suffix = ofz_variant_suffix(stubs->variants->values.items[variant]);
     OFZ_EACH (kernel, &stubs->module->kernels)
-        if (strncmp(kernel->name, stem, length) == 0 && strcmp(kernel->name + length, suffix.text) == 0)
+        if (strncmp(kernel->name, stem, length) == 0 &&
+            strcmp(kernel->name + length, suffix.text) == 0)
             return kernel;
     return NULL;
 }
 
 /* Adds the stub that chooses among a kernel's variants, if this is the first of them. */
-static offze_status add_chooser(ofz_stubs *stubs, const char *prefix, const ofz_spirv_kernel *kernel, size_t variant)
+static offze_status add_chooser(ofz_stubs *stubs, const char *prefix,
+                                const ofz_spirv_kernel *kernel, size_t variant)
 {
     const ofz_suffix suffix = ofz_variant_suffix(stubs->variants->values.items[variant]);
     size_t length = strlen(kernel->name) - OFZ_MIN(strlen(suffix.text), strlen(kernel->name));
@@ -93,9 +97,10 @@ static offze_status add_chooser(ofz_stubs *stubs, const char *prefix, const ofz_
     for (size_t i = 0; i < stubs->variants->values.count; i++) {
         const ofz_spirv_kernel *choice = find_variant(stubs, kernel->name, length, i);
         if (choice && choice->parameters.count != kernel->parameters.count)
-            return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
-                            "the variants %s and %s share a stub, so they need the same number of parameters",
-                            kernel->name, choice->name);
+            return ofz_fail(
+                OFFZE_ERROR_INVALID_ARGUMENT,
+                "the variants %s and %s share a stub, so they need the same number of parameters",
+                kernel->name, choice->name);
         OFZ_TRY(ofz_vector_push(&stub->choices, choice));
     }
     return OFFZE_OK;
@@ -148,7 +153,8 @@ bool ofz_stub_parameter_varies(const ofz_stub *stub, size_t index)
     OFZ_EACH (choice, &stub->choices) {
         const offze_parameter *other = *choice ? &(*choice)->parameters.items[index].info : first;
         if (other->kind != first->kind || other->type.size != first->type.size ||
-            other->type.kind != first->type.kind || other->component_size != first->component_size ||
+            other->type.kind != first->type.kind ||
+            other->component_size != first->component_size ||
             other->type.is_const != first->type.is_const)
             return true;
     }

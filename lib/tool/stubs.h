@@ -9,7 +9,7 @@
 
 /* One stub: that of a kernel, or the one that chooses among a kernel's variants. */
 typedef struct ofz_stub {
-    char *name; /* an identifier, the prefix included */
+    char *name;                     /* an identifier, the prefix included */
     const ofz_spirv_kernel *kernel; /* the first of its variants, if it has any */
     /* Empty for a plain stub. Otherwise the kernel for each value, or NULL where that has none. */
     OFZ_VECTOR(const ofz_spirv_kernel *) choices;
@@ -33,7 +33,8 @@ offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options
                             const ofz_spirv *module, const void *bundle, size_t bundle_size);
 void ofz_stubs_free(ofz_stubs *stubs);
 
-/* Whether a parameter's type depends on the variant, so that the stub takes any offze_arg for it. */
+/* Whether a parameter's type depends on the variant, so that the stub takes any offze_arg for it.
+ */
 bool ofz_stub_parameter_varies(const ofz_stub *stub, size_t index);
 
 /* False for a kernel that takes an image, sampler or pipe: it gets no stub. */

@@ -29,8 +29,10 @@ static ofz_host_type type_at(const kernel_stub *stub, size_t index)
     const ofz_spirv_parameter *parameter = &stub->kernel->parameters.items[index];
     if (!ofz_stub_parameter_varies(stub->entry, index))
         return ofz_host_type_of(parameter);
-    if (parameter->info.kind == OFFZE_PARAMETER_GLOBAL || parameter->info.kind == OFFZE_PARAMETER_CONSTANT)
-        return (ofz_host_type){OFZ_PASS_POINTER, .like = "ANYTHING", .name = "char", .wanted = "anything"};
+    if (parameter->info.kind == OFFZE_PARAMETER_GLOBAL ||
+        parameter->info.kind == OFFZE_PARAMETER_CONSTANT)
+        return (ofz_host_type){OFZ_PASS_POINTER, .like = "ANYTHING", .name = "char",
+                               .wanted = "anything"};
     return (ofz_host_type){.passing = OFZ_PASS_ARG};
 }
 
@@ -86,10 +88,12 @@ static void print_array_item(const kernel_stub *stub, size_t index)
 static void print_launch(const kernel_stub *stub, const ofz_spirv_kernel *kernel, int indent)
 {
     size_t count = kernel->parameters.count;
-    fprintf(stub->out, "%*sstatic offze_embedded_kernel offze_self = {&%s, ", indent, "", stub->all->symbol);
+    fprintf(stub->out, "%*sstatic offze_embedded_kernel offze_self = {&%s, ", indent, "",
+            stub->all->symbol);
     print_string(stub->out, kernel->name);
     fprintf(stub->out,
-            ", NULL};\n%*sreturn offze_queue_launch_embedded(offze_on, &offze_self, offze_over, %s, %zu);\n",
+            ", NULL};\n%*sreturn offze_queue_launch_embedded(offze_on, &offze_self, offze_over, "
+            "%s, %zu);\n",
             indent, "", count > 0 ? "offze_args" : "NULL", count);
 }
 
@@ -101,13 +105,17 @@ static void print_choices(const kernel_stub *stub)
         if (!stub->entry->choices.items[i])
             continue;
         fprintf(stub->out,
-                stub->all->has_numbered_variants ? "    if (offze_variant == %s) {\n"
-                                                 : "    if (offze_variant && !__builtin_strcmp(offze_variant, \"%s\")) {\n",
+                stub->all->has_numbered_variants
+                    ? "    if (offze_variant == %s) {\n"
+                    : "    if (offze_variant && !__builtin_strcmp(offze_variant, \"%s\")) {\n",
                 variants->values.items[i]);
         print_launch(stub, stub->entry->choices.items[i], 8);
         fputs("    }\n", stub->out);
     }
-    fprintf(stub->out, "    return offze_set_last_error(OFFZE_ERROR_NOT_FOUND,\n        \"%s_launch has no such variant; %s may be", stub->name, variants->macro);
+    fprintf(stub->out,
+            "    return offze_set_last_error(OFFZE_ERROR_NOT_FOUND,\n        \"%s_launch has no "
+            "such variant; %s may be",
+            stub->name, variants->macro);
     for (size_t i = 0, listed = 0; i < variants->values.count; i++)
         if (stub->entry->choices.items[i])
             fprintf(stub->out, "%s %s", listed++ ? "," : "", variants->values.items[i]);
@@ -122,7 +130,8 @@ static void print_function(const kernel_stub *stub)
             "    offze_queue *offze_on, const offze_nd_range *offze_over",
             stub->name);
     if (stub->entry->choices.count)
-        fprintf(stub->out, ", %soffze_variant", stub->all->has_numbered_variants ? "int " : "const char *");
+        fprintf(stub->out, ", %soffze_variant",
+                stub->all->has_numbered_variants ? "int " : "const char *");
     for (size_t i = 0; i < count; i++)
         print_parameter(stub, i);
     fputs(")\n{\n", stub->out);
@@ -204,7 +213,8 @@ static void print_macro(const kernel_stub *stub)
         fputs(", ", stub->out);
         print_name(stub, i);
     }
-    fprintf(stub->out, "%s) \\\n    (%s_launch)(%s", steps ? ", end" : "", stub->name, lead_of(stub));
+    fprintf(stub->out, "%s) \\\n    (%s_launch)(%s", steps ? ", end" : "", stub->name,
+            lead_of(stub));
     for (size_t i = 0; i < count; i++)
         print_conversion(stub, i);
     fputs(")\n#endif\n", stub->out);

@@ -143,8 +143,8 @@ static void print_conversion(FILE *out, offze_parameter parameter, const char *n
 static void print_heading(FILE *out, const ofz_stub *stub)
 {
     const ofz_spirv_kernel *kernel = stub->kernel;
-    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range%s", stub_name(stub).text,
-                         stub->choices.count ? ", ofz_variant" : "");
+    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range%s",
+                         stub_name(stub).text, stub->choices.count ? ", ofz_variant" : "");
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         fputs(column > WRAP_COLUMN ? ", &\n" : ", ", out);
         if (column > WRAP_COLUMN)
@@ -165,10 +165,12 @@ static offze_parameter parameter_at(const ofz_stub *stub, size_t index)
 
 static void print_launch(FILE *out, const ofz_spirv_kernel *kernel)
 {
-    fputs("        block\n            type(offze_embedded_kernel), save, target :: ofz_kernel\n", out);
+    fputs("        block\n            type(offze_embedded_kernel), save, target :: ofz_kernel\n",
+          out);
     print_words(out, 12, "ofz_name", kernel->name, strlen(kernel->name));
     fputs("            ofz_status = offze_queue_launch_embedded(queue, &\n"
-          "                offze_embed_kernel(ofz_kernel, ofz_name, ofz_embedded()), range, ofz_args)\n"
+          "                offze_embed_kernel(ofz_kernel, ofz_name, ofz_embedded()), range, "
+          "ofz_args)\n"
           "        end block\n",
           out);
 }
@@ -200,7 +202,8 @@ static void print_stub(FILE *out, const ofz_stubs *stubs, const ofz_stub *stub)
           "        type(offze_nd_range), intent(in) :: range\n",
           out);
     if (stub->choices.count)
-        fprintf(out, "        %s, intent(in) :: ofz_variant\n", stubs->has_numbered_variants ? "integer" : "character(*)");
+        fprintf(out, "        %s, intent(in) :: ofz_variant\n",
+                stubs->has_numbered_variants ? "integer" : "character(*)");
     for (size_t i = 0; i < count; i++)
         print_dummy(out, parameter_at(stub, i), dummy_name(kernel, i).text);
     fprintf(out, "        type(offze_arg) :: ofz_args(%zu)\n", count);
@@ -276,9 +279,10 @@ void ofz_stubs_write_fortran(FILE *out, const ofz_stubs *stubs)
         if (*stub_name(stub).text)
             print_stub(out, stubs, stub);
         else
-            fprintf(out, "    ! %s has no stub: %s.\n", make_name(stub->name, MAX_NAME / 2, "").text,
-                    ofz_stubs_can_launch(stub->kernel) ? "its name is too long, so launch it by name"
-                                                       : "it takes an image, sampler or pipe");
+            fprintf(
+                out, "    ! %s has no stub: %s.\n", make_name(stub->name, MAX_NAME / 2, "").text,
+                ofz_stubs_can_launch(stub->kernel) ? "its name is too long, so launch it by name"
+                                                   : "it takes an image, sampler or pipe");
     }
     fputs("end module\n", out);
 }

@@ -149,10 +149,11 @@ static void print_hint(const row *each, FILE *out)
                 "often, or only for reading, or map a sub-buffer.\n",
                 each->name, each->uploads, each->downloads);
     if (each->spill_bytes)
-        fprintf(out,
-                "\nThe kernel %s spills %zu bytes of registers to memory. Keep fewer values alive at "
-                "once, or on an Intel GPU compile it with -ze-opt-large-register-file.\n",
-                each->name, each->spill_bytes);
+        fprintf(
+            out,
+            "\nThe kernel %s spills %zu bytes of registers to memory. Keep fewer values alive at "
+            "once, or on an Intel GPU compile it with -ze-opt-large-register-file.\n",
+            each->name, each->spill_bytes);
     if (each->small_group)
         fprintf(
             out,

@@ -124,7 +124,8 @@ typedef ze_result_t ofz_zexDriverReleaseImportedPointer(ze_driver_handle_t drive
 /* The NVIDIA driver's, found in the same way. It blocks until all that was appended to the list is
  * in the stream. What the caller then puts there runs before whatever is appended next. */
 #define OFZ_ZE_NATIVE_STREAM_FUNCTION "zeOffzeCommandListGetNativeStream"
-typedef ze_result_t ofz_zeOffzeCommandListGetNativeStream(ze_command_list_handle_t immediate, void **stream);
+typedef ze_result_t ofz_zeOffzeCommandListGetNativeStream(ze_command_list_handle_t immediate,
+                                                          void **stream);
 
 /* The bundled drivers' own extensions, which have no functions. Constants can be set in a native
  * image; get_global_size does not wrap at 32 bits; a launch has fewer than 2^32 groups in all. */

@@ -12,16 +12,21 @@
 /* Around the sizes of a vector, a sub-group, a tile and a chunk, and then a seeded one. */
 static inline size_t size_to_try(size_t index, uint64_t *seed)
 {
-    static const size_t awkward[] = {0, 1, 2, 3, 5, 31, 33, 127, 513, 2047, 2048, 4097, 32769, 100003};
-    return index < COUNT_OF(awkward) ? awkward[index] : random_below(seed, selected_info()->backend == OFFZE_BACKEND_CPU ? 300000 : 9000000);
+    static const size_t awkward[] = {0,   1,   2,    3,    5,    31,    33,
+                                     127, 513, 2047, 2048, 4097, 32769, 100003};
+    return index < COUNT_OF(awkward)
+               ? awkward[index]
+               : random_below(seed,
+                              selected_info()->backend == OFFZE_BACKEND_CPU ? 300000 : 9000000);
 }
 
 enum { SIZES = 16, TYPES = 6 };
 
 static inline offze_type type_to_try(size_t index)
 {
-    const offze_type types[TYPES] = {OFFZE_TYPE(int32_t), OFFZE_TYPE(uint32_t), OFFZE_TYPE(int64_t),
-                                     OFFZE_TYPE(uint64_t), OFFZE_TYPE(float),   OFFZE_TYPE(double)};
+    const offze_type types[TYPES] = {OFFZE_TYPE(int32_t), OFFZE_TYPE(uint32_t),
+                                     OFFZE_TYPE(int64_t), OFFZE_TYPE(uint64_t),
+                                     OFFZE_TYPE(float),   OFFZE_TYPE(double)};
     return types[index];
 }
 
@@ -54,7 +59,14 @@ static inline void set_number(offze_type type, void *array, size_t i, uint64_t b
 
 static inline long double as_number(offze_type type, uint64_t bits)
 {
-    union { uint64_t u64; int64_t s64; uint32_t u32; int32_t s32; float f32; double f64; } element;
+    union {
+        uint64_t u64;
+        int64_t s64;
+        uint32_t u32;
+        int32_t s32;
+        float f32;
+        double f64;
+    } element;
     set_number(type, &element, 0, bits);
     return number_at(type, &element, 0);
 }
@@ -73,7 +85,8 @@ static inline long double identity_of(offze_type type, offze_operation operation
 static inline uint64_t seeded_bits(offze_type type, offze_operation operation, uint64_t *seed)
 {
     bool is_summed = operation == OFFZE_SUM || operation == OFFZE_DOT;
-    return type.kind == OFFZE_TYPE_FLOAT && is_summed ? random_below(seed, 3) - 1 : random_bits(seed);
+    return type.kind == OFFZE_TYPE_FLOAT && is_summed ? random_below(seed, 3) - 1
+                                                      : random_bits(seed);
 }
 
 static inline void *new_array(size_t count, size_t size)
@@ -85,7 +98,8 @@ static inline void *new_array(size_t count, size_t size)
 
 static inline offze_buffer *buffer_over(offze_type type, void *host, size_t count)
 {
-    return new_buffer(&(offze_buffer_desc){.type = type, .range = OFFZE_RANGE(count), .host = host});
+    return new_buffer(
+        &(offze_buffer_desc){.type = type, .range = OFFZE_RANGE(count), .host = host});
 }
 
 #endif

@@ -3,9 +3,11 @@
 /* A flag is set in its last byte only. */
 static void check_selection(offze_queue *queue, size_t flag_size, size_t count, uint64_t *seed)
 {
-    const size_t words = 1 + random_below(seed, 3), percent = (size_t[]){0, 2, 50, 100}[random_below(seed, 4)];
+    const size_t words = 1 + random_below(seed, 3),
+                 percent = (size_t[]){0, 2, 50, 100}[random_below(seed, 4)];
     const offze_type type = {"words", .size = 4 * words};
-    uint32_t *from = new_array(count, type.size), *to = new_array(count, type.size), *expected = new_array(count, type.size);
+    uint32_t *from = new_array(count, type.size), *to = new_array(count, type.size),
+             *expected = new_array(count, type.size);
     unsigned char *flags = new_array(count, flag_size);
     size_t wanted = 0, selected = SIZE_MAX;
     for (size_t i = 0; i < count; i++) {
@@ -17,10 +19,14 @@ static void check_selection(offze_queue *queue, size_t flag_size, size_t count, 
         memcpy(expected + wanted++ * words, from + i * words, type.size);
     }
 
-    offze_buffer *buffers[] = {buffer_over(type, from, count), buffer_over((offze_type){"flag", .size = flag_size}, flags, count),
+    offze_buffer *buffers[] = {buffer_over(type, from, count),
+                               buffer_over((offze_type){"flag", .size = flag_size}, flags, count),
                                buffer_over(type, to, count)};
-    assert_ok(offze_queue_select(queue, &(offze_selection){.type = type, .from = OFFZE_USE(buffers[0]), .flags = OFFZE_USE(buffers[1]),
-                                                           .to = OFFZE_USE(buffers[2]), .result = &selected}));
+    assert_ok(offze_queue_select(queue, &(offze_selection){.type = type,
+                                                           .from = OFFZE_USE(buffers[0]),
+                                                           .flags = OFFZE_USE(buffers[1]),
+                                                           .to = OFFZE_USE(buffers[2]),
+                                                           .result = &selected}));
     assert_int_equal(selected, wanted);
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         assert_ok(offze_buffer_destroy(buffers[i]));
@@ -41,10 +47,15 @@ static void selections_match_the_host(void **state)
 
 static void a_recorded_selection_counts_on_the_device(void **state)
 {
-    struct { int64_t count; int from[4], to[4]; char flags[4]; } *shared = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof *shared);
+    struct {
+        int64_t count;
+        int from[4], to[4];
+        char flags[4];
+    } *shared = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof *shared);
     *shared = (__typeof__(*shared)){.from = {5, 6, 7, 8}, .flags = {0, 1, 0, 1}};
-    offze_selection selection = *OFFZE_SELECTION(int, .from = OFFZE_POINTER(shared->from), .flags = OFFZE_POINTER(shared->flags), .flag_size = 1,
-                                                 .to = OFFZE_POINTER(shared->to), .count = 4, .result = &(size_t){0});
+    offze_selection selection = *OFFZE_SELECTION(
+        int, .from = OFFZE_POINTER(shared->from), .flags = OFFZE_POINTER(shared->flags),
+        .flag_size = 1, .to = OFFZE_POINTER(shared->to), .count = 4, .result = &(size_t){0});
     offze_graph *graph;
     assert_ok(offze_queue_begin_graph(*state));
     assert_fails(offze_queue_select(*state, &selection), OFFZE_ERROR_RECORDING, "device_result");
@@ -70,6 +81,7 @@ static void a_recorded_selection_counts_on_the_device(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {queue_test(selections_match_the_host), queue_test(a_recorded_selection_counts_on_the_device)};
+    const struct CMUnitTest tests[] = {queue_test(selections_match_the_host),
+                                       queue_test(a_recorded_selection_counts_on_the_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

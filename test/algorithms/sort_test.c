@@ -19,7 +19,8 @@ static void check_sort(offze_queue *queue, offze_sort sort, size_t count, uint64
     const offze_type type = sort.type;
     const size_t words = random_below(seed, 4);
     const uint64_t masks[] = {UINT64_MAX, 0x8000000080000103, 0}; /* few values make many ties */
-    uint64_t mask = sort.key_bits ? (UINT64_C(1) << sort.key_bits) - 1 : masks[random_below(seed, 5) / 2];
+    uint64_t mask =
+        sort.key_bits ? (UINT64_C(1) << sort.key_bits) - 1 : masks[random_below(seed, 5) / 2];
     void *keys = new_array(count, type.size);
     uint32_t *values = new_array(count * words, sizeof *values);
     pair *expected = new_array(count, sizeof *expected);
@@ -32,7 +33,8 @@ static void check_sort(offze_queue *queue, offze_sort sort, size_t count, uint64
     qsort(expected, count, sizeof *expected, compare_pairs);
 
     offze_buffer *key_buffer = buffer_over(type, keys, count);
-    offze_buffer *value_buffer = words ? buffer_over((offze_type){"words", .size = 4 * words}, values, count) : NULL;
+    offze_buffer *value_buffer =
+        words ? buffer_over((offze_type){"words", .size = 4 * words}, values, count) : NULL;
     sort.keys = OFFZE_USE(key_buffer);
     sort.values = words ? OFFZE_USE(value_buffer) : (offze_arg){0};
     assert_ok(offze_queue_sort(queue, &sort));
@@ -55,14 +57,20 @@ static void sorts_match_the_host(void **state)
     uint64_t seed = number_from_environment("OFFZE_TEST_SEED", 2);
     for (size_t type = 0; type < TYPES; type++)
         for (size_t size = type % 2; size < SIZES; size += 2)
-            check_sort(*state, (offze_sort){.type = type_to_try(type), .descending = random_below(&seed, 2)}, size_to_try(size, &seed), &seed);
+            check_sort(
+                *state,
+                (offze_sort){.type = type_to_try(type), .descending = random_below(&seed, 2)},
+                size_to_try(size, &seed), &seed);
 }
 
 static void a_sort_may_be_told_that_keys_are_small(void **state)
 {
     uint64_t seed = 3;
     for (unsigned bits = 1; bits < 32; bits += 8)
-        check_sort(*state, (offze_sort){.type = type_to_try(bits / 8), .key_bits = bits, .descending = bits == 9}, 9001, &seed);
+        check_sort(
+            *state,
+            (offze_sort){.type = type_to_try(bits / 8), .key_bits = bits, .descending = bits == 9},
+            9001, &seed);
 }
 
 static void a_recorded_sort_orders_zeros_infinities_and_nans(void **state)
@@ -70,7 +78,8 @@ static void a_recorded_sort_orders_zeros_infinities_and_nans(void **state)
     float keys[] = {NAN, 0.0f, INFINITY, -0.0f, -NAN, 1e-45f, 0.0f, -INFINITY, -1};
     const float expected[] = {-NAN, -INFINITY, -1, 0.0f, -0.0f, 0.0f, 1e-45f, INFINITY, NAN};
     offze_graph *graph;
-    offze_buffer *buffer = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(COUNT_OF(keys)), .host = keys));
+    offze_buffer *buffer =
+        new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(COUNT_OF(keys)), .host = keys));
     assert_ok(offze_queue_begin_graph(*state));
     assert_ok(offze_queue_sort(*state, OFFZE_SORT(float, .keys = OFFZE_USE(buffer))));
     assert_ok(offze_queue_end_graph(*state, &graph));
@@ -85,14 +94,22 @@ static void a_wrong_sort_is_refused_and_changes_nothing(void **state)
     int keys[] = {3, 1, 2}, values[] = {0, 1, 2};
     void *mapped;
     offze_buffer *key_buffer = new_buffer(OFFZE_BUFFER(int, .range = OFFZE_RANGE(3), .host = keys));
-    offze_buffer *value_buffer = new_buffer(OFFZE_BUFFER(int, .range = OFFZE_RANGE(3), .host = values));
-    const offze_arg k = OFFZE_USE(key_buffer), v = OFFZE_USE(value_buffer), nowhere = OFFZE_POINTER(NULL);
-    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .values = k)), OFFZE_ERROR_INVALID_ARGUMENT, "overlap");
-    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .values = nowhere)), OFFZE_ERROR_ARGUMENT_TYPE, "value_size");
-    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .key_bits = 33)), OFFZE_ERROR_INVALID_ARGUMENT, "key_bits is 33");
-    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = nowhere, .count = (size_t)1 << 32)), OFFZE_ERROR_TOO_LARGE, "4294967295");
+    offze_buffer *value_buffer =
+        new_buffer(OFFZE_BUFFER(int, .range = OFFZE_RANGE(3), .host = values));
+    const offze_arg k = OFFZE_USE(key_buffer), v = OFFZE_USE(value_buffer),
+                    nowhere = OFFZE_POINTER(NULL);
+    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .values = k)),
+                 OFFZE_ERROR_INVALID_ARGUMENT, "overlap");
+    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .values = nowhere)),
+                 OFFZE_ERROR_ARGUMENT_TYPE, "value_size");
+    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .key_bits = 33)),
+                 OFFZE_ERROR_INVALID_ARGUMENT, "key_bits is 33");
+    assert_fails(
+        offze_queue_sort(*state, OFFZE_SORT(int, .keys = nowhere, .count = (size_t)1 << 32)),
+        OFFZE_ERROR_TOO_LARGE, "4294967295");
     assert_ok(offze_buffer_map(value_buffer, OFFZE_READ, &mapped));
-    assert_status(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .values = v)), OFFZE_ERROR_MAPPED);
+    assert_status(offze_queue_sort(*state, OFFZE_SORT(int, .keys = k, .values = v)),
+                  OFFZE_ERROR_MAPPED);
     assert_ok(offze_buffer_unmap(value_buffer));
     assert_ok(offze_buffer_destroy(key_buffer));
     assert_ok(offze_buffer_destroy(value_buffer));
@@ -102,8 +119,10 @@ static void a_wrong_sort_is_refused_and_changes_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        queue_test(sorts_match_the_host), queue_test(a_sort_may_be_told_that_keys_are_small),
-        queue_test(a_recorded_sort_orders_zeros_infinities_and_nans), queue_test(a_wrong_sort_is_refused_and_changes_nothing),
+        queue_test(sorts_match_the_host),
+        queue_test(a_sort_may_be_told_that_keys_are_small),
+        queue_test(a_recorded_sort_orders_zeros_infinities_and_nans),
+        queue_test(a_wrong_sort_is_refused_and_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,8 @@
 #ifdef NDEBUG
 #define offze_assert(...) ((void)0)
 #else
-#define offze_assert(...) ((__VA_ARGS__) ? (void)0 : OFFZE_DETAIL_FAIL("the assertion `" #__VA_ARGS__ "` failed"))
+#define offze_assert(...)                                                                          \
+    ((__VA_ARGS__) ? (void)0 : OFFZE_DETAIL_FAIL("the assertion `" #__VA_ARGS__ "` failed"))
 #endif
 
 #endif

@@ -28,7 +28,8 @@ __attribute__((noreturn)) void offze_detail_leave(void);
 
 static inline __attribute__((unused)) int offze_detail_fail(__constant char *text)
 {
-    __global offze_detail_failure *first = (__global offze_detail_failure *)offze_detail_failure_bytes();
+    __global offze_detail_failure *first =
+        (__global offze_detail_failure *)offze_detail_failure_bytes();
     if (atomic_cmpxchg(&first->state, OFFZE_DETAIL_FAILURE_NONE, OFFZE_DETAIL_FAILURE_BUSY) == 0) {
         unsigned length = 0;
         for (; text[length] && length + 1 < sizeof first->text; length++)
@@ -46,7 +47,8 @@ static inline __attribute__((unused)) int offze_detail_fail(__constant char *tex
 #define OFFZE_DETAIL_QUOTED(text) #text
 #define OFFZE_DETAIL_LINE(number) OFFZE_DETAIL_QUOTED(number)
 #define OFFZE_DETAIL_FAIL(what)                                                                    \
-    (offze_detail_fail(__FILE__ ":" OFFZE_DETAIL_LINE(__LINE__) ": " what) ? offze_detail_leave() : (void)0)
+    (offze_detail_fail(__FILE__ ":" OFFZE_DETAIL_LINE(__LINE__) ": " what) ? offze_detail_leave()  \
+                                                                           : (void)0)
 
 #endif
 #endif

@@ -73,7 +73,8 @@ static offze_status make_command(const ofz_clang *clang, const char *path, const
     OFZ_EACH (flag, &clang->source->clang_flags)
         OFZ_TRY(ofz_vector_push(argv, *flag));
     if (clang->variant) {
-        OFZ_TRY(ofz_path_format(definition, "-D%s=%s", clang->source->variants.macro, clang->variant));
+        OFZ_TRY(
+            ofz_path_format(definition, "-D%s=%s", clang->source->variants.macro, clang->variant));
         OFZ_TRY(ofz_vector_push(argv, definition->text));
     }
     OFZ_TRY(ofz_strings_add_all(argv, flags));

@@ -10,8 +10,8 @@ typedef struct ofz_clang {
     const ofz_source *source;
     const ofz_scratch *scratch;
     const char *variant; /* the value of the variants' macro, or NULL */
-    ofz_path input;    /* spelled so that clang cannot take it for an option */
-    ofz_path includes; /* the folder that holds offze/kernel.h */
+    ofz_path input;      /* spelled so that clang cannot take it for an option */
+    ofz_path includes;   /* the folder that holds offze/kernel.h */
 } ofz_clang;
 
 /* Fills in the paths, once the other fields are set. */

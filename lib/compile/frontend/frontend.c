@@ -50,8 +50,9 @@ static offze_status validate(const frontend *self, const ofz_spirv *module)
 static offze_status compile_file(frontend *self, const char *path, const char *variant)
 {
     ofz_compilation *next = &self->compilations.items[self->compilations.count++];
-    *next = (ofz_compilation){.clang = {&self->tools, self->source, self->scratch, .variant = variant},
-                              .ir_path = ofz_scratch_path(self->scratch, "file.ll")};
+    *next =
+        (ofz_compilation){.clang = {&self->tools, self->source, self->scratch, .variant = variant},
+                          .ir_path = ofz_scratch_path(self->scratch, "file.ll")};
     OFZ_TRY(ofz_clang_set_input(&next->clang, path));
     offze_status status = ofz_compilation_run(next);
     if (status != OFFZE_OK && variant)
@@ -62,14 +63,19 @@ static offze_status compile_file(frontend *self, const char *path, const char *v
 }
 
 /* Adds a file of IR to the one at `whole`, which it becomes if it is the first. */
-static offze_status link_into(const frontend *self, const ofz_path *whole, const ofz_path *part, bool is_first)
+static offze_status link_into(const frontend *self, const ofz_path *whole, const ofz_path *part,
+                              bool is_first)
 {
     if (is_first)
-        return rename(part->text, whole->text) == 0 ? OFFZE_OK : ofz_fail(OFFZE_ERROR_FILE, "cannot write %s: %s", whole->text, strerror(errno));
+        return rename(part->text, whole->text) == 0
+                   ? OFFZE_OK
+                   : ofz_fail(OFFZE_ERROR_FILE, "cannot write %s: %s", whole->text,
+                              strerror(errno));
     return OFZ_RUN(self->tools.llvm_link.text, "-S", whole->text, part->text, "-o", whole->text);
 }
 
-static offze_status prepare(frontend *self, const ofz_path *from, const ofz_path *to, const char *variant)
+static offze_status prepare(frontend *self, const ofz_path *from, const ofz_path *to,
+                            const char *variant)
 {
     void *ir;
     size_t size;
@@ -95,7 +101,8 @@ static offze_status add_variant(frontend *self, const char *variant, const ofz_p
     bool is_first = self->compilations.count == 0;
     OFZ_EACH (path, &self->source->paths) {
         OFZ_TRY(compile_file(self, *path, variant));
-        OFZ_TRY(link_into(self, &linked, &self->compilations.items[self->compilations.count - 1].ir_path,
+        OFZ_TRY(link_into(self, &linked,
+                          &self->compilations.items[self->compilations.count - 1].ir_path,
                           path == self->source->paths.items));
     }
     OFZ_TRY(prepare(self, &linked, &prepared, variant));
@@ -193,8 +200,9 @@ static offze_status compile_source(frontend *self, ofz_unit *unit)
     const ofz_path whole = ofz_scratch_path(self->scratch, "whole.ll");
     size_t count = self->source->paths.count * OFZ_MAX(variants->count, 1);
     OFZ_TRY(ofz_vector_reserve(&self->compilations, count));
-    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_SPIRV_VAL |
-                                   (count > 1 ? OFZ_TOOL_LLVM_LINK : 0), &self->tools));
+    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLVM_SPIRV |
+                                   OFZ_TOOL_SPIRV_VAL | (count > 1 ? OFZ_TOOL_LLVM_LINK : 0),
+                               &self->tools));
     for (size_t i = 0; i < OFZ_MAX(variants->count, 1); i++)
         OFZ_TRY(add_variant(self, variants->count ? variants->items[i] : NULL, &whole));
     if (self->facts.base_types.count == 0)
@@ -215,7 +223,8 @@ static offze_status compile_source(frontend *self, ofz_unit *unit)
 static offze_status take_spirv(frontend *self, const void *bytes, size_t size, ofz_spirv *module)
 {
     if (self->source->paths.count > 1 || self->source->variants.macro)
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it is SPIR-V, and only OpenCL C can be linked or have variants");
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                        "it is SPIR-V, and only OpenCL C can be linked or have variants");
     OFZ_TRY(ofz_spirv_read(bytes, size, module));
     OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_SPIRV_VAL, &self->tools));
     const char *wanted = self->source->spirv_version ? self->source->spirv_version : "1.2";
@@ -248,7 +257,8 @@ static offze_status run(frontend *self, const void *bytes, size_t size, ofz_unit
         return ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
                         size ? "no function is declared as `kernel void`" : "the file is empty");
     OFZ_TRY(validate(self, &unit->module));
-    return self->source->options | self->facts.options ? apply(self, add_options, &unit->module) : OFFZE_OK;
+    return self->source->options | self->facts.options ? apply(self, add_options, &unit->module)
+                                                       : OFFZE_OK;
 }
 
 offze_status ofz_frontend_run(const ofz_source *source, const ofz_scratch *scratch, ofz_unit *unit)

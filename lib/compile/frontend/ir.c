@@ -13,8 +13,8 @@ typedef struct preparer {
     symbols own_functions; /* those that get a prefix, if they are mangled */
     symbols definitions;   /* those that get the suffix */
     bool has_collectives;
-    OFZ_VECTOR(const char *) nodes;         /* the lines of metadata, by number */
-    const char *function;                   /* the start of the present one */
+    OFZ_VECTOR(const char *) nodes; /* the lines of metadata, by number */
+    const char *function;           /* the start of the present one */
 } preparer;
 
 static int compare_symbols(const void *a, const void *b)
@@ -61,7 +61,8 @@ static offze_status survey(preparer *self, const char *ir)
 
 static bool has(const symbols *set, const char *symbol)
 {
-    return set->count > 0 && bsearch(&symbol, set->items, set->count, sizeof symbol, compare_symbols);
+    return set->count > 0 &&
+           bsearch(&symbol, set->items, set->count, sizeof symbol, compare_symbols);
 }
 
 static bool is_accent(const char *at)
@@ -80,7 +81,8 @@ static void put_plain(FILE *out, const char *text, size_t length)
 }
 
 /* `symbol` follows an @, or the $ of a comdat. llvm-spirv replaces a function whose name starts as
- * a built-in's does, such as convert_celsius. Behind a prefix, a mangled name means nothing to it. */
+ * a built-in's does, such as convert_celsius. Behind a prefix, a mangled name means nothing to it.
+ */
 static void put_symbol(const preparer *self, const char *symbol)
 {
     size_t is_quoted = *symbol == '"';
@@ -89,7 +91,8 @@ static void put_symbol(const preparer *self, const char *symbol)
     bool is_numbered = isdigit((unsigned char)*symbol);
     fprintf(self->out, "%s%s", quote, is_own ? "own." : "");
     put_plain(self->out, symbol + is_quoted, name_length(symbol) - 2 * is_quoted);
-    fprintf(self->out, "%s%s", !is_numbered && has(&self->definitions, symbol) ? self->suffix : "", quote);
+    fprintf(self->out, "%s%s", !is_numbered && has(&self->definitions, symbol) ? self->suffix : "",
+            quote);
 }
 
 static void put_text(const preparer *self, const char *at, const char *end)
@@ -227,7 +230,8 @@ static void put_line(preparer *self, const char *line, ofz_ir_facts *facts)
         facts->options |= OFZ_OPTION_TABLES;
     } else if (defines_variable(line)) {
         put_variable(self, line, facts);
-    } else if (line == self->function) { /* by C99's rules, `inline` leaves the function undefined */
+    } else if (line ==
+               self->function) { /* by C99's rules, `inline` leaves the function undefined */
         put_text(self, replace(self, line, end, " available_externally ", " internal "), end);
     } else if (declares_decorated_conversion(line)) {
         put_conversion(self, line);

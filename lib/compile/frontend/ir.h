@@ -15,7 +15,7 @@ typedef struct ofz_ir_facts {
      * and in the list that llvm-spirv keeps, a typedef can hide it. */
     OFZ_VECTOR(char *) base_types;
     bool needs_spirv_1_3; /* for the newer functions of sub-groups */
-    ofz_options options; /* that the code calls for */
+    ofz_options options;  /* that the code calls for */
 } ofz_ir_facts;
 
 /* Puts `suffix` after each name that the IR defines, and adds to the facts. Free those whether or

@@ -15,7 +15,8 @@ static void put_record(FILE *out)
 {
     size_t size = sizeof(offze_detail_failure);
     fprintf(out,
-            "@" OFFZE_DETAIL_FAILURE " = weak addrspace(1) global [%zu x i8] zeroinitializer, align 8\n"
+            "@" OFFZE_DETAIL_FAILURE
+            " = weak addrspace(1) global [%zu x i8] zeroinitializer, align 8\n"
             "define internal spir_func i8 addrspace(1)* @offze_detail_failure_bytes() {\n"
             "ret i8 addrspace(1)* bitcast ([%zu x i8] addrspace(1)* @" OFFZE_DETAIL_FAILURE
             " to i8 addrspace(1)*)\n}\n",
@@ -32,9 +33,11 @@ static void put_return(FILE *out, const char *function)
         return;
     const char *type = line + strlen("\n  ret "), *at = type;
     /* A value may be a constant with blanks in it, so the type's end is found by its brackets. */
-    for (int depth = 0; depth > 0 || !strchr(" ,\n", *at) || ofz_starts_with(at, " addrspace("); at++)
+    for (int depth = 0; depth > 0 || !strchr(" ,\n", *at) || ofz_starts_with(at, " addrspace(");
+         at++)
         depth += (strchr("<[{", *at) != NULL) - (strchr(">]}", *at) != NULL);
-    fprintf(out, "ret %.*s%s\n", (int)(at - type), type, ofz_starts_with(type, "void") ? "" : " zeroinitializer");
+    fprintf(out, "ret %.*s%s\n", (int)(at - type), type,
+            ofz_starts_with(type, "void") ? "" : " zeroinitializer");
     fprintf(out, "offze.left.%ld:\n", ftell(out));
 }
 
@@ -44,7 +47,8 @@ bool ofz_ir_put_failure(FILE *out, const char *line, const char *function, bool 
     if (is_declaration && find_in_line(line, "@offze_detail_failure_bytes("))
         put_record(out);
     else if (is_declaration && find_in_line(line, "@offze_detail_may_leave("))
-        fprintf(out, "define internal spir_func i32 @offze_detail_may_leave() {\nret i32 %d\n}\n", may_leave);
+        fprintf(out, "define internal spir_func i32 @offze_detail_may_leave() {\nret i32 %d\n}\n",
+                may_leave);
     else if (*line == ' ' && find_in_line(line, "@offze_detail_leave("))
         put_return(out, function);
     else

@@ -10,7 +10,8 @@ static bool is_unknown(const ofz_spirv_parameter *parameter)
     return info->type.size == 0 && info->kind != OFFZE_PARAMETER_OPAQUE && !parameter->is_void;
 }
 
-static offze_status write_probes(const ofz_compilation *from, const ofz_spirv *module, const char *path, size_t *count)
+static offze_status write_probes(const ofz_compilation *from, const ofz_spirv *module,
+                                 const char *path, size_t *count)
 {
     ofz_output probes;
     OFZ_TRY(ofz_output_open(path, &probes));
@@ -57,7 +58,8 @@ static offze_status add_string(const ofz_spirv_kernel *kernel, const char **answ
     return is_whole ? OFFZE_OK : ofz_out_of_memory();
 }
 
-offze_status ofz_add_layouts(const ofz_compilation *from, const ofz_spirv *module, ofz_spirv_writer *out)
+offze_status ofz_add_layouts(const ofz_compilation *from, const ofz_spirv *module,
+                             ofz_spirv_writer *out)
 {
     const ofz_clang *clang = &from->clang;
     ofz_path probes = ofz_scratch_path(clang->scratch, "layouts.cl");

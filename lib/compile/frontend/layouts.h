@@ -6,7 +6,8 @@
 #include "compile/frontend/compilation.h"
 #include "spirv/writer.h"
 
-/* Adds a string, "kernel_arg_layout.KERNEL.SIZE:ALIGNMENT,,", for each of the compilation's kernels that needs one. */
+/* Adds a string, "kernel_arg_layout.KERNEL.SIZE:ALIGNMENT,,", for each of the compilation's kernels
+ * that needs one. */
 offze_status ofz_add_layouts(const ofz_compilation *from, const ofz_spirv *module,
                              ofz_spirv_writer *out);
 

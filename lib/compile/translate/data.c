@@ -110,9 +110,8 @@ static uint32_t place(ofz_translator *self, const ofz_definition *variable)
     const char *name = variable->traits & OFZ_TRAIT_CONSTANT ? "" : name_of(variable);
     ofz_want(self, variable);
     if (!note->is_placed && self->status == OFFZE_OK)
-        self->status =
-            ofz_module_data_add(self->data, name, pointee(self, variable)->size,
-                                alignment_of(self, variable), &note->offset);
+        self->status = ofz_module_data_add(self->data, name, pointee(self, variable)->size,
+                                           alignment_of(self, variable), &note->offset);
     note->is_placed |= self->status == OFFZE_OK;
     return note->offset;
 }

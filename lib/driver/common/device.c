@@ -48,7 +48,8 @@ static ze_result_t get_properties(ofz_core_device *device, ze_device_properties_
     if (mutable)
         OFZ_ZE_ANSWER(mutable, .mutableCommandFlags = OFZ_ZE_MUTABLE_ARGUMENTS);
     memcpy(properties->name, is->name, sizeof is->name);
-    ofz_ze_usable_memory *usable = ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_USABLE_MEMORY);
+    ofz_ze_usable_memory *usable =
+        ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_USABLE_MEMORY);
     if (usable && ofz_driver_backend.read_free_memory)
         return ofz_driver_backend.read_free_memory(is->device, &usable->currUsableMemSize);
     return ZE_RESULT_SUCCESS;

@@ -208,15 +208,16 @@ static ze_result_t get_properties(ofz_core_kernel *kernel, ze_kernel_properties_
     if (!subgroup)
         subgroup = is->sub_group_sizes[0];
     subgroup = limit % subgroup == 0 ? subgroup : 1;
-    OFZ_ZE_ANSWER(properties, .numKernelArgs = (uint32_t)signature->parameters.count,
-                  .requiredGroupSizeX = signature->required_local[0],
-                  .requiredGroupSizeY = signature->required_local[1],
-                  .requiredGroupSizeZ = signature->required_local[2], .maxSubgroupSize = subgroup,
-                  .requiredSubgroupSize = signature->required_sub_group_size,
-                  .maxNumSubgroups = limit / subgroup,
-                  .localMemSize = kernel->limits.static_local_bytes,
-                  .privateMemSize = kernel->limits.private_bytes, .spillMemSize = kernel->limits.spill_bytes);
-    ofz_ze_register_file *registers = ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_REGISTER_FILE);
+    OFZ_ZE_ANSWER(
+        properties, .numKernelArgs = (uint32_t)signature->parameters.count,
+        .requiredGroupSizeX = signature->required_local[0],
+        .requiredGroupSizeY = signature->required_local[1],
+        .requiredGroupSizeZ = signature->required_local[2], .maxSubgroupSize = subgroup,
+        .requiredSubgroupSize = signature->required_sub_group_size,
+        .maxNumSubgroups = limit / subgroup, .localMemSize = kernel->limits.static_local_bytes,
+        .privateMemSize = kernel->limits.private_bytes, .spillMemSize = kernel->limits.spill_bytes);
+    ofz_ze_register_file *registers =
+        ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_REGISTER_FILE);
     if (registers)
         registers->registerFileSize = kernel->limits.registers;
     ze_kernel_preferred_group_size_properties_t *preferred = ofz_find_extension(

@@ -108,7 +108,8 @@ static CUresult prepare(const ofz_backend_module *module, CUmodule handle,
         read_attribute(*function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &limits->private_bytes));
     OFZ_CUDA_TRY(read_attribute(*function, CU_FUNC_ATTRIBUTE_NUM_REGS, &limits->registers));
     /* CUDA counts arrays and spills as one. */
-    limits->spill_bytes = limits->private_bytes - OFZ_MIN(limits->private_bytes, signature->private_bytes);
+    limits->spill_bytes =
+        limits->private_bytes - OFZ_MIN(limits->private_bytes, signature->private_bytes);
     limits->private_bytes -= limits->spill_bytes;
     if (!takes_local_memory(signature))
         return CUDA_SUCCESS;

@@ -114,7 +114,8 @@ static offze_status submit(plan *p)
     return ofz_submit(p->queue, &p->submission);
 }
 
-static offze_status copy_bytes(offze_queue *queue, void *to, const void *from, size_t bytes, offze_site site)
+static offze_status copy_bytes(offze_queue *queue, void *to, const void *from, size_t bytes,
+                               offze_site site)
 {
     if (bytes == 0)
         return OFFZE_OK;
@@ -125,20 +126,20 @@ static offze_status copy_bytes(offze_queue *queue, void *to, const void *from, s
     return submit(&p);
 }
 
-offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from,
-                                        size_t bytes, offze_site site)
+offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from, size_t bytes,
+                                 offze_site site)
 {
     OFZ_ENTER(queue);
     return ofz_at(site, copy_bytes(queue, to, from, bytes, site));
 }
 
-offze_status(offze_queue_copy)(offze_queue *queue, void *to, const void *from,
-                                        size_t bytes)
+offze_status(offze_queue_copy)(offze_queue *queue, void *to, const void *from, size_t bytes)
 {
     return offze_queue_copy_at(queue, to, from, bytes, (offze_site){0});
 }
 
-static offze_status copy_buffer(offze_queue *queue, offze_buffer *to, offze_buffer *from, offze_site site)
+static offze_status copy_buffer(offze_queue *queue, offze_buffer *to, offze_buffer *from,
+                                offze_site site)
 {
     OFZ_ENTER(to);
     OFZ_ENTER(from);
@@ -155,15 +156,14 @@ static offze_status copy_buffer(offze_queue *queue, offze_buffer *to, offze_buff
     return submit(&p);
 }
 
-offze_status offze_queue_copy_buffer_at(offze_queue *queue, offze_buffer *to,
-                                               offze_buffer *from, offze_site site)
+offze_status offze_queue_copy_buffer_at(offze_queue *queue, offze_buffer *to, offze_buffer *from,
+                                        offze_site site)
 {
     OFZ_ENTER(queue);
     return ofz_at(site, copy_buffer(queue, to, from, site));
 }
 
-offze_status(offze_queue_copy_buffer)(offze_queue *queue, offze_buffer *to,
-                                               offze_buffer *from)
+offze_status(offze_queue_copy_buffer)(offze_queue *queue, offze_buffer *to, offze_buffer *from)
 {
     return offze_queue_copy_buffer_at(queue, to, from, (offze_site){0});
 }

@@ -51,12 +51,12 @@ static offze_status submit(offze_queue *queue, ofz_fill fill, offze_buffer *buff
 {
     fill_command command = {{.type = &fill_type}, fill};
     ofz_use use = {buffer, OFFZE_WRITE | OFZ_OVERWRITE, .target = &command.fill.to};
-    return ofz_submit(queue,
-                      &(ofz_submission){&command.command, &use, .use_count = buffer != NULL, .site = site});
+    return ofz_submit(queue, &(ofz_submission){&command.command, &use, .use_count = buffer != NULL,
+                                               .site = site});
 }
 
 static offze_status fill_bytes(offze_queue *queue, void *to, const void *element,
-                              size_t element_size, size_t count, offze_site site)
+                               size_t element_size, size_t count, offze_site site)
 {
     ofz_fill fill = {to, element, element_size, 0};
     OFZ_TRY(ofz_range_bytes("count", OFFZE_RANGE(count), element_size, &fill.bytes));
@@ -69,19 +69,20 @@ static offze_status fill_bytes(offze_queue *queue, void *to, const void *element
 }
 
 offze_status offze_queue_fill_at(offze_queue *queue, void *to, const void *element,
-                                        size_t element_size, size_t count, offze_site site)
+                                 size_t element_size, size_t count, offze_site site)
 {
     OFZ_ENTER(queue);
     return ofz_at(site, fill_bytes(queue, to, element, element_size, count, site));
 }
 
 offze_status(offze_queue_fill)(offze_queue *queue, void *to, const void *element,
-                                        size_t element_size, size_t count)
+                               size_t element_size, size_t count)
 {
     return offze_queue_fill_at(queue, to, element, element_size, count, (offze_site){0});
 }
 
-static offze_status fill_buffer(offze_queue *queue, offze_buffer *to, const void *element, offze_site site)
+static offze_status fill_buffer(offze_queue *queue, offze_buffer *to, const void *element,
+                                offze_site site)
 {
     OFZ_ENTER(to);
     OFZ_REQUIRE(element);
@@ -90,15 +91,14 @@ static offze_status fill_buffer(offze_queue *queue, offze_buffer *to, const void
     return fill.bytes ? submit(queue, fill, to, site) : OFFZE_OK;
 }
 
-offze_status offze_queue_fill_buffer_at(offze_queue *queue, offze_buffer *to,
-                                               const void *element, offze_site site)
+offze_status offze_queue_fill_buffer_at(offze_queue *queue, offze_buffer *to, const void *element,
+                                        offze_site site)
 {
     OFZ_ENTER(queue);
     return ofz_at(site, fill_buffer(queue, to, element, site));
 }
 
-offze_status(offze_queue_fill_buffer)(offze_queue *queue, offze_buffer *to,
-                                               const void *element)
+offze_status(offze_queue_fill_buffer)(offze_queue *queue, offze_buffer *to, const void *element)
 {
     return offze_queue_fill_buffer_at(queue, to, element, (offze_site){0});
 }

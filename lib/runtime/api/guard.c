@@ -30,9 +30,11 @@ static offze_status prepare(offze_queue *queue, const char *name, offze_kernel *
     if (queue->reports)
         return OFFZE_OK;
 
-    ofz_allocation made = {.bytes = sizeof(ofz_reports), .device = queue->stream->device, .kind = OFFZE_MEMORY_PINNED};
+    ofz_allocation made = {
+        .bytes = sizeof(ofz_reports), .device = queue->stream->device, .kind = OFFZE_MEMORY_PINNED};
     OFZ_TRY(ofz_memory_create(&made));
-    if (!atomic_compare_exchange_strong(&queue->reports, &(ofz_reports *){NULL}, memset(made.start, 0, made.bytes)))
+    if (!atomic_compare_exchange_strong(&queue->reports, &(ofz_reports *){NULL},
+                                        memset(made.start, 0, made.bytes)))
         ofz_memory_drop(&made);
     return OFFZE_OK;
 }
@@ -127,32 +129,40 @@ offze_status ofz_launch_guarded(ofz_launcher *launch, offze_queue *queue, offze_
     return offze_queue_call(queue, &task, &OFFZE_POINTER(&queue->reports->stray), 1);
 }
 
-static int report_failure(offze_detail_failure *failure, const char *kernel, const char *file, int line)
+static int report_failure(offze_detail_failure *failure, const char *kernel, const char *file,
+                          int line)
 {
     if (failure->state == OFFZE_DETAIL_FAILURE_NONE)
         return 0;
     failure->state = OFFZE_DETAIL_FAILURE_NONE;
-    ofz_error_set(OFFZE_ERROR_KERNEL_FAILED, 0, "kernel %s: %.*s in work-item (%lu, %lu, %lu)", kernel,
-                  (int)sizeof failure->text, failure->text, failure->item[0], failure->item[1], failure->item[2]);
+    ofz_error_set(OFFZE_ERROR_KERNEL_FAILED, 0, "kernel %s: %.*s in work-item (%lu, %lu, %lu)",
+                  kernel, (int)sizeof failure->text, failure->text, failure->item[0],
+                  failure->item[1], failure->item[2]);
     return (int)ofz_at((offze_site){file, line}, OFFZE_ERROR_KERNEL_FAILED);
 }
 
 /* All that could fail comes before the launch, but for a lack of memory. */
-offze_status ofz_launch_with_assertions(ofz_launcher *launch, offze_queue *queue, offze_kernel *kernel,
-                                        const offze_nd_range *range, const offze_arg *args, size_t count)
+offze_status ofz_launch_with_assertions(ofz_launcher *launch, offze_queue *queue,
+                                        offze_kernel *kernel, const offze_nd_range *range,
+                                        const offze_arg *args, size_t count)
 {
     offze_kernel *collect;
     void *first;
     size_t size;
     OFZ_TRY(prepare(queue, OFZ_CHECK_NAME "_assertions", &collect));
-    OFZ_TRY(offze_program_get_table(kernel->program, queue->stream->device, OFFZE_DETAIL_FAILURE, &first, &size));
+    OFZ_TRY(offze_program_get_table(kernel->program, queue->stream->device, OFFZE_DETAIL_FAILURE,
+                                    &first, &size));
     OFZ_TRY(ofz_checking() ? ofz_launch_guarded(launch, queue, kernel, range, args, count)
                            : launch(queue, kernel, range, args, count));
 
     const offze_nd_range one = {.site = range->site, .global = OFFZE_RANGE(1)};
-    OFZ_TRY(launch(queue, collect, &one, (offze_arg[]){OFFZE_POINTER(first), OFFZE_POINTER(queue->reports)}, 2));
-    const offze_task task = {.function = (offze_function)report_failure, .name = OFZ_CHECK_NAME, .checked = true};
-    const offze_arg about[] = {OFFZE_POINTER(&queue->reports->failure), OFFZE_POINTER(ofz_intern(kernel->info.display_name)),
-                               OFFZE_POINTER(ofz_intern(range->site.file)), OFFZE_VALUE(int, range->site.line)};
+    OFZ_TRY(launch(queue, collect, &one,
+                   (offze_arg[]){OFFZE_POINTER(first), OFFZE_POINTER(queue->reports)}, 2));
+    const offze_task task = {
+        .function = (offze_function)report_failure, .name = OFZ_CHECK_NAME, .checked = true};
+    const offze_arg about[] = {OFFZE_POINTER(&queue->reports->failure),
+                               OFFZE_POINTER(ofz_intern(kernel->info.display_name)),
+                               OFFZE_POINTER(ofz_intern(range->site.file)),
+                               OFFZE_VALUE(int, range->site.line)};
     return offze_queue_call(queue, &task, about, OFZ_COUNT(about));
 }

@@ -16,7 +16,8 @@ offze_status ofz_launch_guarded(ofz_launcher *launch, offze_queue *queue, offze_
 
 /* For a kernel that may fail. The launch is followed by a kernel that takes its program's first
  * failure, and by a host task that reports it. Under OFFZE_CHECK it is guarded too. */
-offze_status ofz_launch_with_assertions(ofz_launcher *launch, offze_queue *queue, offze_kernel *kernel,
-                                        const offze_nd_range *range, const offze_arg *args, size_t count);
+offze_status ofz_launch_with_assertions(ofz_launcher *launch, offze_queue *queue,
+                                        offze_kernel *kernel, const offze_nd_range *range,
+                                        const offze_arg *args, size_t count);
 
 #endif

@@ -56,7 +56,8 @@ offze_status offze_queue_get_native_stream(offze_queue *queue, void **stream)
     const offze_device *device = queue->stream->device;
     ze_command_list_handle_t list;
     if (!device->context->get_native_stream)
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s has no native stream: use offze_queue_get_ze", device->name);
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s has no native stream: use offze_queue_get_ze",
+                        device->name);
     OFZ_TRY(offze_queue_get_ze(queue, &list));
     return OFZ_ZE(device->context, get_native_stream, list, stream);
 }

@@ -108,7 +108,8 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
     OFZ_REQUIRE(kernel);
     OFZ_READ_DESC(offze_nd_range, range);
     if (kernel->may_fail)
-        return ofz_at(range->site, ofz_launch_with_assertions(submit_and_blame, queue, kernel, range, args, count));
+        return ofz_at(range->site, ofz_launch_with_assertions(submit_and_blame, queue, kernel,
+                                                              range, args, count));
     if (ofz_checking())
         return ofz_at(range->site,
                       ofz_launch_guarded(submit_and_blame, queue, kernel, range, args, count));

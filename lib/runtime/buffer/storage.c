@@ -137,7 +137,8 @@ void ofz_storage_free_replica(ofz_storage *storage, ofz_replica *replica)
     if (replica->resident) {
         ofz_residents_remove(replica->resident);
         free(replica->resident);
-        ofz_memory_deallocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes, replica->memory);
+        ofz_memory_deallocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes,
+                              replica->memory);
     } else if (!replica->device && !replica->borrowed) {
         free(replica->memory);
     }

@@ -12,8 +12,8 @@ typedef struct ofz_allocation {
     offze_device *device;
     offze_memory_kind kind;
     bool is_adopted, borrowed; /* the library did not make it; nor will it free it */
-    bool retired;            /* the user has freed it, and it waits for its work */
-    struct ofz_block *block; /* if it is a pool's */
+    bool retired;              /* the user has freed it, and it waits for its work */
+    struct ofz_block *block;   /* if it is a pool's */
 } ofz_allocation;
 
 /* An allocation of a pool. */

@@ -21,7 +21,8 @@ static inline bool ofz_memory_wants_room(offze_status status)
 offze_status ofz_memory_create(ofz_allocation *allocation);
 
 /* At once: no work may be using it. */
-void ofz_memory_deallocate(offze_device *device, offze_memory_kind kind, size_t bytes, void *memory);
+void ofz_memory_deallocate(offze_device *device, offze_memory_kind kind, size_t bytes,
+                           void *memory);
 
 /* Retires a registered allocation, and frees it once the work enqueued so far is done. */
 offze_status ofz_memory_retire(const ofz_allocation *allocation);

@@ -43,7 +43,8 @@ offze_status offze_memory_pin(offze_device *device, void *memory, size_t bytes)
     OFZ_REQUIRE(memory);
     const uintptr_t start = (uintptr_t)memory;
     if (bytes == 0 || bytes > UINTPTR_MAX - start)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%zu bytes at %p cannot be pinned", bytes, memory);
+        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%zu bytes at %p cannot be pinned", bytes,
+                        memory);
     pin *added = malloc(sizeof *added);
     if (!added)
         return ofz_out_of_memory();
@@ -51,7 +52,8 @@ offze_status offze_memory_pin(offze_device *device, void *memory, size_t bytes)
     *added = (pin){{.begin = start, .end = start + bytes}, importer};
     if (!add_pin(added)) {
         free(added);
-        return ofz_fail(OFFZE_ERROR_IN_USE, "some of the %zu bytes at %p are pinned already", bytes, memory);
+        return ofz_fail(OFFZE_ERROR_IN_USE, "some of the %zu bytes at %p are pinned already", bytes,
+                        memory);
     }
 
     offze_status status = OFFZE_OK;
@@ -87,7 +89,8 @@ offze_status offze_memory_unpin(void *memory)
     OFZ_TRY(wait_for_all_work());
     pin *found = take_pin((uintptr_t)memory);
     if (!found)
-        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is not the start of what offze_memory_pin was given", memory);
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
+                        "%p is not the start of what offze_memory_pin was given", memory);
     if (found->importer)
         found->importer->host_import.release(found->importer->unwrapped_driver, memory);
     free(found);

@@ -90,31 +90,36 @@ offze_status offze_kernel_get_max_group_size(offze_kernel *kernel, offze_device 
     return ofz_kernel_blame(kernel, ofz_binding_probe_group_size(kernel, device, size));
 }
 
-static offze_status read_resources(const ofz_ze *ze, ze_kernel_handle_t handle, offze_kernel_resources *resources)
+static offze_status read_resources(const ofz_ze *ze, ze_kernel_handle_t handle,
+                                   offze_kernel_resources *resources)
 {
     enum { LARGE_RANGE = 1 << 24 };
     ofz_ze_register_file registers = {.stype = OFZ_ZE_STYPE_REGISTER_FILE};
     ze_kernel_properties_t properties = {ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES, .pNext = &registers};
     uint32_t group[3];
     OFZ_TRY(OFZ_ZE(ze, zeKernelGetProperties, handle, &properties));
-    OFZ_TRY(OFZ_ZE(ze, zeKernelSuggestGroupSize, handle, LARGE_RANGE, 1, 1, group, group + 1, group + 2));
+    OFZ_TRY(OFZ_ZE(ze, zeKernelSuggestGroupSize, handle, LARGE_RANGE, 1, 1, group, group + 1,
+                   group + 2));
     resources->sub_group_size = properties.maxSubgroupSize;
     resources->registers = registers.registerFileSize;
     resources->spill_bytes = properties.spillMemSize;
     resources->private_bytes = properties.privateMemSize;
     resources->local_bytes = properties.localMemSize;
-    resources->preferred_group_size =
-        properties.requiredGroupSizeX ? resources->max_group_size : OFZ_MIN(group[0], resources->max_group_size);
+    resources->preferred_group_size = properties.requiredGroupSizeX
+                                          ? resources->max_group_size
+                                          : OFZ_MIN(group[0], resources->max_group_size);
     return OFFZE_OK;
 }
 
-offze_status offze_kernel_get_resources(offze_kernel *kernel, offze_device *device, offze_kernel_resources *resources)
+offze_status offze_kernel_get_resources(offze_kernel *kernel, offze_device *device,
+                                        offze_kernel_resources *resources)
 {
     OFZ_REQUIRE(resources);
     offze_kernel_resources found = {.struct_size = resources->struct_size};
     ze_kernel_handle_t handle;
     if (found.struct_size != 0 && found.struct_size < sizeof found)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the struct_size %zu is too small", found.struct_size);
+        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the struct_size %zu is too small",
+                        found.struct_size);
     OFZ_TRY(offze_kernel_get_max_group_size(kernel, device, &found.max_group_size));
     ofz_lock_take(&kernel->program->lock);
     offze_status status = ofz_module_create_kernel(kernel, device, NULL, &handle);

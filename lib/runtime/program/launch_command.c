@@ -63,8 +63,8 @@ static offze_status append(const ofz_command *command, ofz_list *list, ze_event_
         OFZ_TRY(append_rest(binding, &launch->geometry, list));
     OFZ_TRY(set_grouping(binding, &launch->geometry.grouping));
     OFZ_TRY(ofz_binding_append(binding, &launch->geometry.groups, list, signal));
-    if (binding->kernel->parameters && !command->prints && !binding->kernel->may_fail && !has_foreign_pointer(launch) &&
-        !launch->geometry.rest &&
+    if (binding->kernel->parameters && !command->prints && !binding->kernel->may_fail &&
+        !has_foreign_pointer(launch) && !launch->geometry.rest &&
         memcmp(&launch->geometry, &binding->geometry, sizeof binding->geometry) == 0)
         binding->steady_count = launch->count;
     return OFFZE_OK;

@@ -46,8 +46,10 @@ static ze_result_t read_chain(const ze_base_desc_t *link, bool *is_relaxed)
 static ze_result_t back(strict_allocation *allocation, size_t alignment)
 {
     bool is_on_device = allocation->type == ZE_MEMORY_TYPE_DEVICE;
-    if (allocation->size > ofz_real.memory.totalSize || !ofz_strict_map_block(&allocation->block, allocation->size, alignment))
-        return allocation->type == ZE_MEMORY_TYPE_HOST ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (allocation->size > ofz_real.memory.totalSize ||
+        !ofz_strict_map_block(&allocation->block, allocation->size, alignment))
+        return allocation->type == ZE_MEMORY_TYPE_HOST ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
+                                                       : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
     allocation->start = allocation->block.start;
     allocation->padded_size = allocation->size + ofz_strict_slack_after(allocation->size);
     OFZ_ZE_TRY(ofz_strict_register_allocation(allocation));

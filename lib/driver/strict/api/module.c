@@ -194,7 +194,8 @@ static ze_result_t adopt_data(strict_module *module, const void *variable)
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_global_pointer(ze_module_handle_t handle, const char *name, size_t *size, void **pointer)
+static ze_result_t get_global_pointer(ze_module_handle_t handle, const char *name, size_t *size,
+                                      void **pointer)
 {
     STRICT_CALL(zeModuleGetGlobalPointer);
     STRICT_FIND(strict_module, module, handle, STRICT_MODULE);

@@ -10,7 +10,7 @@ typedef struct line {
     uint64_t serial;
     const strict_allocation *allocation;
     strict_box box;
-    strict_block block; /* stands in for the bytes from box.start on */
+    strict_block block;      /* stands in for the bytes from box.start on */
     unsigned char *original; /* for a kernel, whose writes are the bytes that differ */
 } line;
 

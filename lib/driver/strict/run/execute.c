@@ -9,7 +9,8 @@
 #include "driver/strict/state/profile.h"
 #include "driver/strict/state/strays.h"
 
-static ze_result_t place_argument(const strict_job *job, const strict_access *access, void **pointer)
+static ze_result_t place_argument(const strict_job *job, const strict_access *access,
+                                  void **pointer)
 {
     const strict_allocation *allocation = access->allocation;
     unsigned char *address = ofz_strict_address_for(job, access);

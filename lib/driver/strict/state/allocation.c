@@ -72,6 +72,5 @@ void ofz_strict_unregister_allocation(strict_allocation *allocation)
 
 uint64_t ofz_strict_allocation_limit(void)
 {
-    return OFZ_MIN(ofz_real.properties.maxMemAllocSize,
-                   ofz_strict_profile.allocation_limit);
+    return OFZ_MIN(ofz_real.properties.maxMemAllocSize, ofz_strict_profile.allocation_limit);
 }

@@ -11,7 +11,7 @@ typedef struct strict_allocation {
     ze_memory_type_t type;
     const strict_device *device; /* NULL if every device reaches it */
     uint64_t id;
-    strict_block block; /* empty for a module's variables, which are the real driver's */
+    strict_block block;   /* empty for a module's variables, which are the real driver's */
     unsigned char *start; /* on a page boundary */
     size_t size, padded_size;
     bool is_resident, is_backed;

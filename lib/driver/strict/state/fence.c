@@ -21,11 +21,13 @@ bool ofz_strict_map_block(strict_block *block, size_t size, size_t alignment)
     bool has_fences = fenced_count < MAX_FENCED;
     size_t fence = has_fences ? STRICT_FENCE_BYTES : 0, slack = ofz_strict_slack_after(size);
     size_t mapped_size = fence + alignment + size + slack + fence;
-    unsigned char *mapping = mmap(NULL, mapped_size, has_fences ? PROT_NONE : usable, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    unsigned char *mapping = mmap(NULL, mapped_size, has_fences ? PROT_NONE : usable,
+                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
         return false;
 
-    unsigned char *start = mapping + fence + (alignment ? -(uintptr_t)(mapping + fence) % alignment : 0);
+    unsigned char *start =
+        mapping + fence + (alignment ? -(uintptr_t)(mapping + fence) % alignment : 0);
     if (mprotect(start, size + slack, usable) != 0) {
         munmap(mapping, mapped_size);
         return false;

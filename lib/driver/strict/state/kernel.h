@@ -10,7 +10,7 @@ typedef struct strict_module {
     strict_object object;
     const strict_device *device;
     ze_module_handle_t real;
-    bool has_32_bit_offsets; /* it cannot address an allocation over the profile's limit */
+    bool has_32_bit_offsets;        /* it cannot address an allocation over the profile's limit */
     struct strict_allocation *data; /* its variables, once the program has asked for one */
     void *binary;
     ofz_spirv spirv;  /* empty unless it was made from SPIR-V */

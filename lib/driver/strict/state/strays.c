@@ -14,12 +14,13 @@ typedef struct watch {
 } watch;
 
 static watch *oldest, *newest, *first_of_kernel;
-static const char *latest;  /* the name of the kernel that was launched last */
-static char running[256];   /* that of the one that the real list has got to */
+static const char *latest; /* the name of the kernel that was launched last */
+static char running[256];  /* that of the one that the real list has got to */
 
 static ze_result_t copy(ze_command_list_handle_t list, void *to, const void *from, size_t size)
 {
-    return size ? ofz_real.ze.CommandList.pfnAppendMemoryCopy(list, to, from, size, NULL, 0, NULL) : ZE_RESULT_SUCCESS;
+    return size ? ofz_real.ze.CommandList.pfnAppendMemoryCopy(list, to, from, size, NULL, 0, NULL)
+                : ZE_RESULT_SUCCESS;
 }
 
 ze_result_t ofz_strict_watch_kernel(ze_command_list_handle_t list, const char *name)
@@ -29,7 +30,8 @@ ze_result_t ofz_strict_watch_kernel(ze_command_list_handle_t list, const char *n
         return ZE_RESULT_SUCCESS;
     for (; first_of_kernel; first_of_kernel = first_of_kernel->next) {
         size_t size = first_of_kernel->allocation->size;
-        OFZ_ZE_TRY(copy(list, first_of_kernel->slack, first_of_kernel->start + size, ofz_strict_slack_after(size)));
+        OFZ_ZE_TRY(copy(list, first_of_kernel->slack, first_of_kernel->start + size,
+                        ofz_strict_slack_after(size)));
         first_of_kernel->is_saved = true;
     }
     latest = name;
@@ -62,8 +64,8 @@ static void inspect(const watch *watched)
         offset++;
     if (offset == slack)
         return;
-    ofz_strict_report("kernel '%s' wrote outside %s, which has %zu bytes, at offset %zu", watched->kernel,
-                      watched->allocation->object.name, size, size + offset);
+    ofz_strict_report("kernel '%s' wrote outside %s, which has %zu bytes, at offset %zu",
+                      watched->kernel, watched->allocation->object.name, size, size + offset);
     memset(watched->start + size, STRICT_PAINT, slack);
     for (watch *later = watched->next; later; later = later->next)
         later->is_saved &= later->start != watched->start;
@@ -88,13 +90,15 @@ void ofz_strict_explain_stray(const void *address)
     size_t distance = SIZE_MAX;
     for (const watch *each = oldest; each; each = each->next) {
         ptrdiff_t from_start = (ptrdiff_t)((uintptr_t)address - (uintptr_t)each->start);
-        size_t outside = from_start < 0 ? -(size_t)from_start : (size_t)from_start - each->allocation->size;
+        size_t outside =
+            from_start < 0 ? -(size_t)from_start : (size_t)from_start - each->allocation->size;
         if (outside < distance && strncmp(each->kernel, running, sizeof running - 1) == 0)
             nearest = each, offset = from_start, distance = outside;
     }
     if (nearest)
         dprintf(STDERR_FILENO,
-                "offze strict: kernel '%s' read or wrote outside its arguments; the nearest is %s, which has "
+                "offze strict: kernel '%s' read or wrote outside its arguments; the nearest is %s, "
+                "which has "
                 "%zu bytes, and the offset from that is %td\n",
                 running, nearest->allocation->object.name, nearest->allocation->size, offset);
     else if (latest)

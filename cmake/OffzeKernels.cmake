@@ -60,7 +60,7 @@ function(_offze_add_kernel_file target file name)
   add_custom_command(OUTPUT "${bundle}" ${sources} ${module} ${tracking}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND ${tool} compile "${file}" -o "${bundle}" --header "${bundle}.h" --source "${bundle}.c"
-            --depfile "${bundle}.d" "--name=${name}" ${ARGN}
+            --depfile "${bundle}.d" --plain-colons "--name=${name}" ${ARGN}
     DEPENDS "${file}" ${tool}
     COMMENT "Compiling kernels ${name}.offze for ${target}"
     VERBATIM COMMAND_EXPAND_LISTS)

@@ -1,7 +1,7 @@
 # offze_add_example(name kernels source...) builds bin/<name>.
 function(offze_add_example name kernels)
   add_executable(${name} ${ARGN})
-  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   target_compile_options(${name} PRIVATE
     "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wconversion;-Wshadow>"
     "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-Wall;-Wextra;-std=f2018>"
@@ -15,6 +15,9 @@ foreach(name saxpy cg nbody subscriber print_graph round_trip pump linear_ids)
 endforeach()
 target_include_directories(round_trip SYSTEM PRIVATE "${OFFZE_LEVEL_ZERO_INCLUDE_DIR}")
 offze_add_example(heat heat/heat.cl heat/heat.c heat/plate.c)
+offze_add_example(particles particles/particles.cl particles/particles.c)
+target_link_libraries(particles PRIVATE offze::algorithms)
+add_subdirectory(vendor)
 
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_C_FOUND)

@@ -31,6 +31,7 @@ enum { TAG_GLOBAL, TAG_LOCAL, TAG_PRIVATE };
 #endif
 
 #define ENTRY kernel
+#define HIDDEN __attribute__((nodebug))
 
 /* An entry's last parameter is the module's data. */
 #define LAUNCH_PARAMETER global u8 *launch

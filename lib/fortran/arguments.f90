@@ -6,7 +6,7 @@ module ofz_arguments
     use ofz_structs
     implicit none (type, external)
     private
-    public :: offze_arg, offze_use, offze_value, offze_reference, offze_local
+    public :: offze_arg, offze_use, offze_value, offze_reference, offze_local, offze_stub_integer
     public :: memory_to_c, args_to_c
 
     ! A value may be an expression, which is gone before the launch, so the argument holds a copy.
@@ -50,13 +50,33 @@ contains
         type(offze_arg), target :: made
         if (describe(value, it, unsigned) == OFFZE_OK) then
             made%c%kind = OFFZE_ARG_VALUE
-            if (it%range%dims == 0) made%c%type = int(it%type%kind, c_int16_t)
+            if (rank(value) == 0 .and. it%type%name /= "logical") &
+                made%c%type = int(it%type%kind, c_int16_t)
             made%c%size = it%bytes
             made%c%data = it%address
             made%has_copy = it%bytes <= c_sizeof(made%copy)
             if (made%has_copy) made%c%data = memcpy(c_loc(made%copy), it%address, it%bytes)
         end if
         arg = made
+    end function
+
+    ! For generated stubs: an integer of any kind that fits, or a logical as 1 or 0, for a parameter
+    ! of so many bytes. Anything else stays as it is, for the launch to check.
+    type(offze_arg) function offze_stub_integer(value, bytes, unsigned) result(arg)
+        class(*), target, intent(in) :: value
+        class(*), intent(in) :: bytes
+        class(*), intent(in), optional :: unsigned
+        integer(c_int64_t) :: number, lost
+        integer :: bits
+        number = merge(int(truth(value), c_int64_t), to_int64(value), truth(value) >= 0)
+        bits = 8 * to_int(bytes)
+        lost = shifta(number, merge(min(bits, 63), bits - 1, is_true(unsigned)))
+        if (number == -huge(number) .or. (lost /= 0 .and. (lost /= -1 .or. is_true(unsigned)))) then
+            arg = offze_value(value, unsigned)
+        else
+            arg = offze_value(number, unsigned)
+            arg%c%size = bits / 8 ! the low bytes come first
+        end if
     end function
 
     ! As offze_value, but a host task gets the copy's address, as a Fortran procedure expects.
@@ -92,14 +112,15 @@ contains
     integer function args_to_c(args, converted) result(status)
         type(offze_arg), target, intent(in) :: args(:)
         type(c_arg), intent(out) :: converted(:)
-        character(80) :: message
+        character(160) :: message
         integer :: i
         status = OFFZE_OK
         do i = 1, size(args)
             converted(i) = args(i)%c
             if (args(i)%has_copy) converted(i)%data = c_loc(args(i)%copy)
             if (converted(i)%kind /= OFFZE_ARG_NONE) cycle
-            write (message, "(*(g0))") "args(", i, ") is not set, or its value is not contiguous"
+            write (message, "(*(g0))") "args(", i, ") is not set, or its value is not ", &
+                "contiguous or has an allocatable component"
             status = fail(OFFZE_ERROR_ARGUMENT_TYPE, message)
             return
         end do

@@ -4,6 +4,10 @@ module ofz_binding
     use ofz_constants
     implicit none (type, external)
 
+    ! Compilers number the kinds of logicals as those of integers.
+    integer, parameter :: logical16 = kind(0_c_int16_t), logical32 = kind(0_c_int32_t)
+    integer, parameter :: logical64 = kind(0_c_int64_t)
+
     abstract interface
         integer(c_int) function takes_pointer(a) bind(C)
             import
@@ -89,29 +93,52 @@ contains
     end function
 
     ! A program may be compiled with other default kinds than this module was. So its integers and
-    ! logicals arrive as class(*), and pass through the four procedures below.
+    ! logicals arrive as class(*), and pass through the procedures below.
     pure logical function is_true(flag)
         class(*), intent(in), optional :: flag
         is_true = .false.
-        if (.not. present(flag)) return
-        select type (flag)
-        type is (logical)
-            is_true = flag
-        type is (logical(c_int64_t))
-            is_true = logical(flag)
+        if (present(flag)) is_true = truth(flag) == 1
+    end function
+
+    ! 1 or 0 for a logical, and -1 for anything else.
+    pure integer function truth(x)
+        class(*), intent(in) :: x
+        select type (x)
+        type is (logical(c_bool))
+            truth = merge(1, 0, x)
+        type is (logical(logical16))
+            truth = merge(1, 0, x)
+        type is (logical(logical32))
+            truth = merge(1, 0, x)
+        type is (logical(logical64))
+            truth = merge(1, 0, x)
+        class default
+            truth = -1
         end select
     end function
 
-    ! Anything but an integer that fits gives a value that every call refuses.
+    ! Anything but an integer gives a value that every call refuses.
+    elemental integer(c_int64_t) function to_int64(number)
+        class(*), intent(in) :: number
+        select type (number)
+        type is (integer(c_int8_t))
+            to_int64 = number
+        type is (integer(c_int16_t))
+            to_int64 = number
+        type is (integer(c_int32_t))
+            to_int64 = number
+        type is (integer(c_int64_t))
+            to_int64 = number
+        class default
+            to_int64 = -huge(to_int64)
+        end select
+    end function
+
+    ! So does an integer that does not fit.
     pure integer(c_int) function to_int(number)
         class(*), intent(in) :: number
         to_int = -huge(to_int)
-        select type (number)
-        type is (integer(c_int32_t))
-            to_int = number
-        type is (integer(c_int64_t))
-            if (abs(number) <= huge(to_int)) to_int = int(number, c_int)
-        end select
+        if (abs(to_int64(number)) <= huge(to_int)) to_int = int(to_int64(number), c_int)
     end function
 
     integer function set_integer(result, number, status) result(outcome)
@@ -137,7 +164,7 @@ contains
         select type (result)
         type is (logical)
             result = flag
-        type is (logical(c_int64_t))
+        type is (logical(logical64))
             result = flag
         class default
             outcome = fail(OFFZE_ERROR_ARGUMENT_TYPE, "the result must be a logical")

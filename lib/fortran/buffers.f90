@@ -1,6 +1,7 @@
 module ofz_buffers
     use ofz_arrays
     use ofz_binding
+    use ofz_errors
     use ofz_queues
     use ofz_structs
     implicit none (type, external)
@@ -8,7 +9,7 @@ module ofz_buffers
     public :: offze_memory, offze_pointer, offze_buffer, offze_buffer_info, offze_buffer_get_info
     public :: offze_buffer_create, offze_buffer_create_sub, offze_buffer_destroy
     public :: offze_buffer_discard, offze_queue_prefetch, offze_queue_write_back
-    public :: offze_queue_copy_buffer, offze_queue_fill_buffer, check_element
+    public :: offze_queue_copy_buffer, offze_queue_fill_buffer, check_element, bounds_of
 
     ! What a kernel, task, reduction or region takes: a buffer, or offze_pointer(address).
     type, abstract :: offze_memory
@@ -18,7 +19,10 @@ module ofz_buffers
         integer, pointer, private :: escapes => null()
     end type
 
+    ! The library knows of three dimensions, and of no lower bounds.
     type, extends(offze_memory) :: offze_buffer
+        integer, private :: rank = 0
+        integer(c_size_t), private :: extents(max_rank) = 1, lower(max_rank) = 1
     end type
 
     type, extends(offze_memory) :: offze_pointer
@@ -48,17 +52,68 @@ module ofz_buffers
 contains
 
     ! The buffer has the array's type and shape, and owns it until it is destroyed, so the array
-    ! needs the target attribute. Fails with INVALID_POINTER if it is not contiguous.
-    integer function create_over_array(buffer, array, name, read_only, unsigned) result(status)
+    ! needs the target attribute. Fails with INVALID_POINTER if it is not contiguous. The buffer's
+    ! range folds dimensions after the third into the third. With lower=lbound(array), maps have the
+    ! array's lower bounds.
+    integer function create_over_array(buffer, array, name, read_only, unsigned, lower) &
+        result(status)
         type(offze_buffer), intent(out) :: buffer
         class(*), target, intent(inout) :: array(..)
         character(*), intent(in), optional :: name
-        class(*), intent(in), optional :: read_only, unsigned
+        class(*), intent(in), optional :: read_only, unsigned, lower(:)
         type(variable) :: it
+        type(offze_range) :: range
+        integer(c_size_t) :: folded(3), bounds(max_rank)
+        bounds = 1
         status = describe(array, it, unsigned)
-        if (status /= OFFZE_OK) return
-        if (it%range%dims == 0) it%range = offze_range(1)
-        status = create_of_type(buffer, it%type, it%range, name, read_only, it%address)
+        if (status == OFFZE_OK .and. present(lower)) status = set_lower(bounds, lower, rank(array))
+        if (told("offze_buffer_create", status) /= OFFZE_OK) return
+        folded = [it%extents(:2), product(it%extents(3:))]
+        range = offze_range(folded(:min(max(rank(array), 1), 3)))
+        status = create_of_type(buffer, it%type, range, name, read_only, it%address)
+        buffer%rank = rank(array)
+        buffer%extents = it%extents
+        buffer%lower = bounds
+    end function
+
+    integer function set_lower(bounds, lower, rank) result(status)
+        integer(c_size_t), intent(inout) :: bounds(max_rank)
+        class(*), intent(in) :: lower(:)
+        integer, intent(in) :: rank
+        integer :: i
+        status = OFFZE_OK
+        do i = 1, min(size(lower), rank)
+            bounds(i) = to_int64(lower(i))
+        end do
+        if (size(lower) /= rank .or. any(bounds == -huge(bounds))) status = &
+            fail(OFFZE_ERROR_INVALID_RANGE, "lower must have one integer for each dimension")
+    end function
+
+    ! The bounds of a pointer of this rank to the buffer.
+    integer function bounds_of(buffer, rank, extents, bounds, lower) result(status)
+        type(offze_buffer), intent(in) :: buffer
+        integer, intent(in) :: rank
+        integer(c_size_t), intent(out) :: extents(max_rank), bounds(max_rank)
+        class(*), intent(in), optional :: lower(:)
+        type(offze_buffer_info) :: info
+        character(80) :: message
+        info = offze_buffer_get_info(buffer)
+        status = OFFZE_OK
+        extents = 1
+        bounds = 1
+        if (rank == buffer%rank) then
+            extents = buffer%extents
+            bounds = buffer%lower
+        else if (rank == 1 .or. info%id == 0) then
+            extents(1) = product(info%range%extent(:info%range%dims))
+        else if (rank == info%range%dims) then
+            extents(:rank) = info%range%extent(:rank)
+        else
+            write (message, "(*(g0))") "the buffer has rank ", &
+                max(buffer%rank, int(info%range%dims)), " and the pointer has rank ", rank
+            status = fail(OFFZE_ERROR_INVALID_RANGE, message)
+        end if
+        if (status == OFFZE_OK .and. present(lower)) status = set_lower(bounds, lower, rank)
     end function
 
     integer function create_of_type(buffer, type, range, name, read_only, host, device_memory) &
@@ -78,7 +133,7 @@ contains
         desc%name = to_c(name_storage, name)
         if (present(host)) desc%host = host
         if (present(device_memory)) desc%device_memory = device_memory
-        status = c_create(c_loc(desc), buffer%handle)
+        status = told("offze_buffer_create", c_create(c_loc(desc), buffer%handle))
     end function
 
     integer function offze_buffer_create_sub(buffer, parent, range, offset, name) result(status)
@@ -94,11 +149,12 @@ contains
         if (present(offset)) desc%offset = offset
         desc%name = to_c(storage, name)
         status = c_create_sub(parent%handle, c_loc(desc), buffer%handle)
+        status = told("offze_buffer_create_sub", status)
     end function
 
     integer function offze_buffer_destroy(buffer) result(status)
         type(offze_buffer), intent(in) :: buffer
-        status = c_destroy(buffer%handle)
+        status = told("offze_buffer_destroy", c_destroy(buffer%handle))
     end function
 
     ! All zeros for a null buffer.
@@ -118,25 +174,25 @@ contains
 
     integer function offze_buffer_discard(buffer) result(status)
         type(offze_buffer), intent(in) :: buffer
-        status = c_discard(buffer%handle)
+        status = told("offze_buffer_discard", c_discard(buffer%handle))
     end function
 
     integer function offze_queue_prefetch(queue, buffer) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_buffer), intent(in) :: buffer
-        status = c_prefetch(queue%handle, buffer%handle)
+        status = told("offze_queue_prefetch", c_prefetch(queue%handle, buffer%handle))
     end function
 
     integer function offze_queue_write_back(queue, buffer) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_buffer), intent(in) :: buffer
-        status = c_write_back(queue%handle, buffer%handle)
+        status = told("offze_queue_write_back", c_write_back(queue%handle, buffer%handle))
     end function
 
     integer function offze_queue_copy_buffer(queue, to, from) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_buffer), intent(in) :: to, from
-        status = c_copy(queue%handle, to%handle, from%handle)
+        status = told("offze_queue_copy_buffer", c_copy(queue%handle, to%handle, from%handle))
     end function
 
     ! Fails with ARGUMENT_TYPE unless the element is of the buffer's type.
@@ -144,8 +200,10 @@ contains
         type(offze_queue), intent(in) :: queue
         type(offze_buffer), intent(in) :: to
         class(*), target, intent(in) :: element
-        status = check_element(to, element)
-        if (status == OFFZE_OK) status = c_fill(queue%handle, to%handle, address_of(element))
+        status = told("offze_queue_fill_buffer", check_element(to, element))
+        if (status /= OFFZE_OK) return
+        status = c_fill(queue%handle, to%handle, address_of(element))
+        status = told("offze_queue_fill_buffer", status)
     end function
 
     ! Fails unless the variable can stand for an element. The library refuses a null buffer.

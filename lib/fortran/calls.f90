@@ -4,11 +4,12 @@ module ofz_calls
     use ofz_arrays
     use ofz_binding
     use ofz_buffers
+    use ofz_errors
     use ofz_queues
     use ofz_structs
     implicit none (type, external)
     private
-    public :: offze_queue_call, offze_queue_reduce
+    public :: offze_queue_call, offze_queue_reduce, element_type
 
     procedure(takes_2_pointers), bind(C, name="offze_queue_reduce") :: c_reduce
 
@@ -44,8 +45,10 @@ contains
             c%result_type = type_to_c(type_storage, offze_type_of(result))
             c%result = address_of(result)
         end if
-        status = args_to_c(args, c_args)
-        if (status == OFFZE_OK) status = c_call(queue%handle, c, c_args, size(args, kind=c_size_t))
+        status = told("offze_queue_call", args_to_c(args, c_args))
+        if (status /= OFFZE_OK) return
+        status = c_call(queue%handle, c, c_args, size(args, kind=c_size_t))
+        status = told("offze_queue_call", status)
     end function
 
     ! The elements are of the type of `result`, or else `type`, or else that of the buffer `x`.
@@ -59,24 +62,31 @@ contains
         class(*), target, intent(inout), optional :: result
         type(offze_type), intent(in), optional :: type
         character(:), allocatable, target :: storage
-        type(offze_buffer_info) :: info
         type(c_reduction), target :: c
-        select type (x)
-        type is (offze_buffer)
-            info = offze_buffer_get_info(x)
-        end select
-        if (present(type)) info%type = type
-        if (present(result)) then
-            info%type = offze_type_of(result, unsigned=info%type%kind == OFFZE_TYPE_UNSIGNED)
-            c%result = address_of(result)
-        end if
         c%struct_size = c_sizeof(c)
-        c%type = type_to_c(storage, info%type)
+        c%type = type_to_c(storage, element_type(x, type, result))
+        if (present(result)) c%result = address_of(result)
         c%operation = to_int(operation)
         c%x = memory_to_c(x)
         if (present(y)) c%y = memory_to_c(y)
         if (present(count)) c%count = count
         if (present(device_result)) c%device_result = memory_to_c(device_result)
-        status = c_reduce(queue%handle, c_loc(c))
+        status = told("offze_queue_reduce", c_reduce(queue%handle, c_loc(c)))
+    end function
+
+    ! That of `result`, or else `type`, or else that of the buffer.
+    type(offze_type) function element_type(memory, type, result)
+        class(offze_memory), intent(in) :: memory
+        type(offze_type), intent(in), optional :: type
+        class(*), intent(in), optional :: result
+        type(offze_buffer_info) :: info
+        select type (memory)
+        type is (offze_buffer)
+            info = offze_buffer_get_info(memory)
+        end select
+        element_type = info%type
+        if (present(type)) element_type = type
+        if (present(result)) &
+            element_type = offze_type_of(result, unsigned=element_type%kind == OFFZE_TYPE_UNSIGNED)
     end function
 end module

@@ -72,5 +72,5 @@ module ofz_constants
     integer(c_int), parameter :: OFFZE_FEATURE_FP64 = 1, OFFZE_FEATURE_FP16 = 2
     integer(c_int), parameter :: OFFZE_FEATURE_INT64_ATOMICS = 4, OFFZE_FEATURE_FPGA_MEMORY = 8
 
-    integer(c_int), parameter :: OFFZE_RANK_FROM_LAUNCHER = -1
+    integer(c_int), parameter :: OFFZE_RANK_FROM_LAUNCHER = -1, OFFZE_NOWHERE = -1
 end module

@@ -1,5 +1,6 @@
 module ofz_devices
     use ofz_binding
+    use ofz_errors
     use ofz_structs
     implicit none (type, external)
     private
@@ -18,6 +19,7 @@ module ofz_devices
         logical :: is_gpu = .false., has_copy_engine = .false., has_shared_memory = .false.
         integer :: compute_units = 0, sub_device_count = 0, max_group_size = 0
         integer(c_size_t) :: memory_bytes = 0, max_allocation_bytes = 0, local_memory_bytes = 0
+        integer :: sub_group_size_count = 0, sub_group_sizes(8) = 0
     end type
 
     procedure(makes_from_pointer), bind(C, name="offze_device_select") :: c_select
@@ -46,20 +48,21 @@ contains
         type(offze_device), intent(out) :: device
         character(*), intent(in), optional :: selector
         character(:), allocatable, target :: storage
-        status = c_select(to_c(storage, selector), device%handle)
+        status = told("offze_device_select", c_select(to_c(storage, selector), device%handle))
     end function
 
     integer function offze_device_select_for_rank(local_rank, device) result(status)
         class(*), intent(in) :: local_rank
         type(offze_device), intent(out) :: device
         status = c_select_for_rank(to_int(local_rank), device%handle)
+        status = told("offze_device_select_for_rank", status)
     end function
 
     integer function offze_device_count(count) result(status)
         class(*), intent(inout) :: count
         integer(c_size_t), target :: found
         found = 0
-        status = c_count(c_loc(found))
+        status = told("offze_device_count", c_count(c_loc(found)))
         status = set_integer(count, found, status)
     end function
 
@@ -67,7 +70,7 @@ contains
     integer function offze_device_get(index, device) result(status)
         class(*), intent(in) :: index
         type(offze_device), intent(out) :: device
-        status = c_get(int(to_int(index), c_size_t), device%handle)
+        status = told("offze_device_get", c_get(int(to_int(index), c_size_t), device%handle))
     end function
 
     integer function offze_device_get_sub_device(device, index, sub_device) result(status)
@@ -75,6 +78,7 @@ contains
         class(*), intent(in) :: index
         type(offze_device), intent(out) :: sub_device
         status = c_get_sub_device(device%handle, int(to_int(index), c_size_t), sub_device%handle)
+        status = told("offze_device_get_sub_device", status)
     end function
 
     ! All blank for a null device.
@@ -90,6 +94,7 @@ contains
         info = offze_device_info(name, selector, c%backend, c%features, c%is_gpu, &
                                  c%has_copy_engine, c%has_shared_memory, c%compute_units, &
                                  int(c%sub_device_count), int(c%max_group_size), c%memory_bytes, &
-                                 c%max_allocation_bytes, c%local_memory_bytes)
+                                 c%max_allocation_bytes, c%local_memory_bytes, &
+                                 c%sub_group_size_count, c%sub_group_sizes)
     end function
 end module

@@ -2,6 +2,7 @@
 module ofz_graphs
     use ofz_arguments
     use ofz_binding
+    use ofz_errors
     use ofz_queues
     use ofz_structs
     implicit none (type, external)
@@ -38,18 +39,18 @@ contains
 
     integer function offze_queue_begin_graph(queue) result(status)
         type(offze_queue), intent(in) :: queue
-        status = c_begin(queue%handle)
+        status = told("offze_queue_begin_graph", c_begin(queue%handle))
     end function
 
     integer function offze_queue_end_graph(queue, graph) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_graph), intent(out) :: graph
-        status = c_end(queue%handle, graph%handle)
+        status = told("offze_queue_end_graph", c_end(queue%handle, graph%handle))
     end function
 
     integer function offze_graph_replay(graph) result(status)
         type(offze_graph), intent(in) :: graph
-        status = c_replay(graph%handle)
+        status = told("offze_graph_replay", c_replay(graph%handle))
     end function
 
     integer function offze_graph_set_value(graph, parameter, value, launch) result(status)
@@ -61,26 +62,28 @@ contains
         type(offze_arg), target :: args(1)
         type(c_arg) :: c_args(1)
         args(1) = value
-        status = args_to_c(args, c_args)
-        if (status == OFFZE_OK) status = c_set_value(graph%handle, to_c(launch_storage, launch), &
-                                                     to_c(parameter_storage, parameter), c_args(1))
+        status = told("offze_graph_set_value", args_to_c(args, c_args))
+        if (status /= OFFZE_OK) return
+        status = c_set_value(graph%handle, to_c(launch_storage, launch), &
+                             to_c(parameter_storage, parameter), c_args(1))
+        status = told("offze_graph_set_value", status)
     end function
 
     integer function offze_graph_write_dot(graph, path) result(status)
         type(offze_graph), intent(in) :: graph
         character(*), intent(in) :: path
         character(:), allocatable, target :: storage
-        status = c_write_dot(graph%handle, to_c(storage, path))
+        status = told("offze_graph_write_dot", c_write_dot(graph%handle, to_c(storage, path)))
     end function
 
     integer function offze_graph_destroy(graph) result(status)
         type(offze_graph), intent(in) :: graph
-        status = c_destroy(graph%handle)
+        status = told("offze_graph_destroy", c_destroy(graph%handle))
     end function
 
     integer function offze_trace_write_dot(path) result(status)
         character(*), intent(in) :: path
         character(:), allocatable, target :: storage
-        status = c_trace_write_dot(to_c(storage, path))
+        status = told("offze_trace_write_dot", c_trace_write_dot(to_c(storage, path)))
     end function
 end module

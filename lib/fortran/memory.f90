@@ -4,6 +4,7 @@ module ofz_memory
     use ofz_binding
     use ofz_buffers
     use ofz_devices
+    use ofz_errors
     use ofz_queues
     use ofz_structs
     implicit none (type, external)
@@ -11,6 +12,7 @@ module ofz_memory
     public :: offze_memory_alloc, offze_memory_free, offze_queue_alloc, offze_queue_free
     public :: offze_queue_trim, offze_queue_copy, offze_queue_fill
     public :: offze_place, offze_queue_copy_region
+    public :: offze_memory_pin, offze_memory_unpin, offze_device_get_free_memory
 
     ! One end of a strided copy: offze_place(memory, shape=, offset=).
     type :: offze_place
@@ -27,8 +29,16 @@ module ofz_memory
     procedure(takes_2_pointers), bind(C, name="offze_queue_free") :: c_queue_free
     procedure(takes_pointer), bind(C, name="offze_queue_trim") :: c_trim
     procedure(takes_2_pointers), bind(C, name="offze_queue_copy_region") :: c_copy_region
+    procedure(takes_pointer), bind(C, name="offze_memory_unpin") :: c_unpin
+    procedure(takes_2_pointers), bind(C, name="offze_device_get_free_memory") :: c_get_free_memory
 
     interface
+        integer(c_int) function c_pin(device, memory, bytes) bind(C, name="offze_memory_pin")
+            import
+            type(c_ptr), value :: device, memory
+            integer(c_size_t), value :: bytes
+        end function
+
         integer(c_int) function c_alloc(device, kind, bytes, memory) &
             bind(C, name="offze_memory_alloc")
             import
@@ -60,12 +70,31 @@ contains
         integer(c_size_t), intent(in) :: bytes
         type(c_ptr), intent(out) :: memory
         memory = c_null_ptr
-        status = c_alloc(device%handle, to_int(kind), bytes, memory)
+        status = told("offze_memory_alloc", c_alloc(device%handle, to_int(kind), bytes, memory))
     end function
 
     integer function offze_memory_free(memory) result(status)
         type(c_ptr), intent(in) :: memory
-        status = c_free(memory)
+        status = told("offze_memory_free", c_free(memory))
+    end function
+
+    integer function offze_memory_pin(device, memory, bytes) result(status)
+        type(offze_device), intent(in) :: device
+        type(c_ptr), intent(in) :: memory
+        integer(c_size_t), intent(in) :: bytes
+        status = told("offze_memory_pin", c_pin(device%handle, memory, bytes))
+    end function
+
+    integer function offze_memory_unpin(memory) result(status)
+        type(c_ptr), intent(in) :: memory
+        status = told("offze_memory_unpin", c_unpin(memory))
+    end function
+
+    integer function offze_device_get_free_memory(device, bytes) result(status)
+        type(offze_device), intent(in) :: device
+        integer(c_size_t), target, intent(out) :: bytes
+        status = c_get_free_memory(device%handle, c_loc(bytes))
+        status = told("offze_device_get_free_memory", status)
     end function
 
     integer function offze_queue_alloc(queue, bytes, memory) result(status)
@@ -73,25 +102,25 @@ contains
         integer(c_size_t), intent(in) :: bytes
         type(c_ptr), intent(out) :: memory
         memory = c_null_ptr
-        status = c_queue_alloc(queue%handle, bytes, memory)
+        status = told("offze_queue_alloc", c_queue_alloc(queue%handle, bytes, memory))
     end function
 
     integer function offze_queue_free(queue, memory) result(status)
         type(offze_queue), intent(in) :: queue
         type(c_ptr), intent(in) :: memory
-        status = c_queue_free(queue%handle, memory)
+        status = told("offze_queue_free", c_queue_free(queue%handle, memory))
     end function
 
     integer function offze_queue_trim(queue) result(status)
         type(offze_queue), intent(in) :: queue
-        status = c_trim(queue%handle)
+        status = told("offze_queue_trim", c_trim(queue%handle))
     end function
 
     integer function offze_queue_copy(queue, to, from, bytes) result(status)
         type(offze_queue), intent(in) :: queue
         type(c_ptr), value, target :: to, from
         integer(c_size_t), intent(in) :: bytes
-        status = c_copy(queue%handle, to, from, bytes)
+        status = told("offze_queue_copy", c_copy(queue%handle, to, from, bytes))
     end function
 
     integer function offze_queue_fill(queue, to, element, count) result(status)
@@ -102,6 +131,7 @@ contains
         type(offze_type) :: type
         type = offze_type_of(element)
         status = c_fill(queue%handle, to, address_of(element), type%size, count)
+        status = told("offze_queue_fill", status)
     end function
 
     type(offze_place) function place_in(memory, shape, offset) result(place)
@@ -129,6 +159,6 @@ contains
         region%range = range
         region%to = to%c
         region%from = from%c
-        status = c_copy_region(queue%handle, c_loc(region))
+        status = told("offze_queue_copy_region", c_copy_region(queue%handle, c_loc(region)))
     end function
 end module

@@ -1,7 +1,8 @@
 ! offze for Fortran. Each function does what the C function of its name does, and returns the same
 ! status. What C puts in a descriptor, or lets be NULL, comes last and is optional.
 module offze
-    use ofz_arguments, only: offze_arg, offze_local, offze_reference, offze_use, offze_value
+    use ofz_algorithms
+    use ofz_arguments
     use ofz_arrays, only: offze_type, offze_type_of
     use ofz_buffers
     use ofz_calls
@@ -10,11 +11,12 @@ module offze
     use ofz_embedding
     use ofz_errors
     use ofz_graphs
+    use ofz_interop
     use ofz_maps
     use ofz_memory
     use ofz_programs
     use ofz_queues
     use ofz_ranges
     implicit none (type, external)
-    private :: check_element
+    private :: args_to_c, bounds_of, check_element, element_type, memory_to_c, told
 end module

@@ -4,6 +4,7 @@ module ofz_programs
     use ofz_arrays
     use ofz_binding
     use ofz_devices
+    use ofz_errors
     use ofz_queues
     use ofz_structs
     implicit none (type, external)
@@ -12,6 +13,8 @@ module ofz_programs
     public :: offze_program_get_embedded, offze_program_build, offze_program_set_constant
     public :: offze_kernel, offze_program_find_kernel, offze_kernel_get_max_group_size
     public :: offze_nd_range, offze_queue_launch, offze_queue_launch_embedded
+    public :: offze_kernel_resources, offze_kernel_get_resources
+    public :: offze_program_get_table, offze_queue_set_table
 
     type :: offze_program
         type(c_ptr) :: handle = c_null_ptr
@@ -19,6 +22,12 @@ module ofz_programs
 
     type :: offze_kernel
         type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    type, bind(C) :: offze_kernel_resources
+        integer(c_size_t) :: struct_size = 0, sub_group_size = 0, registers = 0, spill_bytes = 0
+        integer(c_size_t) :: private_bytes = 0, local_bytes = 0, max_group_size = 0
+        integer(c_size_t) :: preferred_group_size = 0
     end type
 
     ! Build it with offze_nd_range(global=offze_range(...), local=...).
@@ -47,6 +56,7 @@ module ofz_programs
     procedure(takes_2_pointers), bind(C, name="offze_program_build") :: c_build
     procedure(makes_from_2_pointers), bind(C, name="offze_program_find_kernel") :: c_find_kernel
     procedure(takes_3_pointers), bind(C, name="offze_kernel_get_max_group_size") :: c_max_group
+    procedure(takes_3_pointers), bind(C, name="offze_kernel_get_resources") :: c_get_resources
     procedure(launches), bind(C, name="offze_queue_launch") :: c_launch
     procedure(launches), bind(C, name="offze_queue_launch_embedded") :: c_launch_embedded
 
@@ -58,6 +68,21 @@ module ofz_programs
             integer(c_int32_t), value :: id
             integer(c_size_t), value :: size
         end function
+
+        integer(c_int) function c_get_table(program, device, name, memory, bytes) &
+            bind(C, name="offze_program_get_table")
+            import
+            type(c_ptr), value :: program, device, name
+            type(c_ptr), intent(inout) :: memory
+            integer(c_size_t), intent(inout) :: bytes
+        end function
+
+        integer(c_int) function c_set_table(queue, program, name, from, bytes) &
+            bind(C, name="offze_queue_set_table")
+            import
+            type(c_ptr), value :: queue, program, name, from
+            integer(c_size_t), value :: bytes
+        end function
     end interface
 
 contains
@@ -66,7 +91,7 @@ contains
         character(*), intent(in) :: path
         type(offze_program), intent(out) :: program
         character(:), allocatable, target :: storage
-        status = c_load(to_c(storage, path), program%handle)
+        status = told("offze_program_load", c_load(to_c(storage, path), program%handle))
     end function
 
     integer function offze_program_create(bytes, program) result(status)
@@ -74,25 +99,26 @@ contains
         type(offze_program), intent(out) :: program
         type(variable) :: it
         status = describe(bytes, it)
-        if (status == OFFZE_OK) status = c_create(it%address, it%bytes, program%handle)
+        if (status /= OFFZE_OK) return
+        status = told("offze_program_create", c_create(it%address, it%bytes, program%handle))
     end function
 
     ! For generated stubs, with the address of an offze_embedded_program.
     integer function offze_program_get_embedded(embedded, program) result(status)
         type(c_ptr), value :: embedded
         type(offze_program), intent(out) :: program
-        status = c_get_embedded(embedded, program%handle)
+        status = told("offze_program_get_embedded", c_get_embedded(embedded, program%handle))
     end function
 
     integer function offze_program_destroy(program) result(status)
         type(offze_program), intent(in) :: program
-        status = c_destroy(program%handle)
+        status = told("offze_program_destroy", c_destroy(program%handle))
     end function
 
     integer function offze_program_build(program, device) result(status)
         type(offze_program), intent(in) :: program
         type(offze_device), intent(in) :: device
-        status = c_build(program%handle, device%handle)
+        status = told("offze_program_build", c_build(program%handle, device%handle))
     end function
 
     integer function offze_program_set_constant(program, id, value) result(status)
@@ -102,6 +128,35 @@ contains
         type(offze_type) :: type
         type = offze_type_of(value)
         status = c_set_constant(program%handle, to_int(id), address_of(value), type%size)
+        status = told("offze_program_set_constant", status)
+    end function
+
+    integer function offze_program_get_table(program, device, name, memory, bytes) result(status)
+        type(offze_program), intent(in) :: program
+        type(offze_device), intent(in) :: device
+        character(*), intent(in) :: name
+        type(c_ptr), intent(out) :: memory
+        integer(c_size_t), intent(out) :: bytes
+        character(:), allocatable, target :: storage
+        memory = c_null_ptr
+        bytes = 0
+        status = c_get_table(program%handle, device%handle, to_c(storage, name), memory, bytes)
+        status = told("offze_program_get_table", status)
+    end function
+
+    ! The queue reads `from` later, so it needs the target attribute, and must last until a wait.
+    integer function offze_queue_set_table(queue, program, name, from) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(offze_program), intent(in) :: program
+        character(*), intent(in) :: name
+        class(*), target, intent(inout) :: from(..)
+        character(:), allocatable, target :: storage
+        type(variable) :: it
+        status = told("offze_queue_set_table", describe(from, it))
+        if (status /= OFFZE_OK) return
+        status = c_set_table(queue%handle, program%handle, to_c(storage, name), it%address, &
+                             it%bytes)
+        status = told("offze_queue_set_table", status)
     end function
 
     integer function offze_program_find_kernel(program, name, kernel) result(status)
@@ -110,6 +165,7 @@ contains
         type(offze_kernel), intent(out) :: kernel
         character(:), allocatable, target :: storage
         status = c_find_kernel(program%handle, to_c(storage, name), kernel%handle)
+        status = told("offze_program_find_kernel", status)
     end function
 
     integer function offze_kernel_get_max_group_size(kernel, device, size) result(status)
@@ -119,7 +175,17 @@ contains
         integer(c_size_t), target :: found
         found = 0
         status = c_max_group(kernel%handle, device%handle, c_loc(found))
+        status = told("offze_kernel_get_max_group_size", status)
         status = set_integer(size, found, status)
+    end function
+
+    integer function offze_kernel_get_resources(kernel, device, resources) result(status)
+        type(offze_kernel), intent(in) :: kernel
+        type(offze_device), intent(in) :: device
+        type(offze_kernel_resources), target, intent(out) :: resources
+        resources%struct_size = c_sizeof(resources)
+        status = c_get_resources(kernel%handle, device%handle, c_loc(resources))
+        status = told("offze_kernel_get_resources", status)
     end function
 
     integer function offze_queue_launch(queue, kernel, range, args) result(status)
@@ -128,6 +194,7 @@ contains
         type(offze_nd_range), intent(in) :: range
         type(offze_arg), intent(in) :: args(:)
         status = launch_with(c_launch, queue, kernel%handle, range, args)
+        status = told("offze_queue_launch", status)
     end function
 
     ! For generated stubs, with the address of an offze_embedded_kernel.

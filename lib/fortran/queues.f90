@@ -1,6 +1,7 @@
 module ofz_queues
     use ofz_binding
     use ofz_devices
+    use ofz_errors
     use ofz_structs
     implicit none (type, external)
     private
@@ -50,12 +51,12 @@ contains
         desc%struct_size = c_sizeof(desc)
         if (present(device)) desc%device = device%handle
         desc%name = to_c(storage, name)
-        status = c_create(c_loc(desc), queue%handle)
+        status = told("offze_queue_create", c_create(c_loc(desc), queue%handle))
     end function
 
     integer function offze_queue_destroy(queue) result(status)
         type(offze_queue), intent(in) :: queue
-        status = c_destroy(queue%handle)
+        status = told("offze_queue_destroy", c_destroy(queue%handle))
     end function
 
     type(offze_device) function offze_queue_get_device(queue) result(device)
@@ -65,36 +66,36 @@ contains
 
     integer function offze_queue_wait(queue) result(status)
         type(offze_queue), intent(in) :: queue
-        status = c_wait(queue%handle)
+        status = told("offze_queue_wait", c_wait(queue%handle))
     end function
 
     integer function offze_queue_wait_for(queue, seconds) result(status)
         type(offze_queue), intent(in) :: queue
         real(c_double), intent(in) :: seconds
-        status = c_wait_for(queue%handle, seconds)
+        status = told("offze_queue_wait_for", c_wait_for(queue%handle, seconds))
     end function
 
     integer function offze_queue_mark(queue, event) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_event), intent(out) :: event
-        status = c_mark(queue%handle, event%handle)
+        status = told("offze_queue_mark", c_mark(queue%handle, event%handle))
     end function
 
     integer function offze_queue_depend(queue, event) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_event), intent(in) :: event
-        status = c_depend(queue%handle, event%handle)
+        status = told("offze_queue_depend", c_depend(queue%handle, event%handle))
     end function
 
     integer function offze_event_wait(event) result(status)
         type(offze_event), intent(in) :: event
-        status = c_event_wait(event%handle)
+        status = told("offze_event_wait", c_event_wait(event%handle))
     end function
 
     integer function offze_event_wait_for(event, seconds) result(status)
         type(offze_event), intent(in) :: event
         real(c_double), intent(in) :: seconds
-        status = c_event_wait_for(event%handle, seconds)
+        status = told("offze_event_wait_for", c_event_wait_for(event%handle, seconds))
     end function
 
     integer function offze_event_query(event, complete) result(status)
@@ -102,7 +103,7 @@ contains
         class(*), intent(inout) :: complete
         logical(c_bool), target :: answer
         answer = .false.
-        status = c_event_query(event%handle, c_loc(answer))
+        status = told("offze_event_query", c_event_query(event%handle, c_loc(answer)))
         status = set_logical(complete, answer, status)
     end function
 
@@ -110,16 +111,18 @@ contains
         type(offze_event), intent(in) :: event
         real(c_double), target, intent(out) :: seconds
         status = c_event_get_duration(event%handle, c_loc(seconds))
+        status = told("offze_event_get_duration", status)
     end function
 
     integer function offze_event_get_elapsed(first, last, seconds) result(status)
         type(offze_event), intent(in) :: first, last
         real(c_double), target, intent(out) :: seconds
         status = c_event_get_elapsed(first%handle, last%handle, c_loc(seconds))
+        status = told("offze_event_get_elapsed", status)
     end function
 
     integer function offze_event_destroy(event) result(status)
         type(offze_event), intent(in) :: event
-        status = c_event_destroy(event%handle)
+        status = told("offze_event_destroy", c_event_destroy(event%handle))
     end function
 end module

@@ -124,4 +124,49 @@ module ofz_structs
         type(c_ptr) :: result = c_null_ptr
         type(c_arg) :: device_result
     end type
+
+    type, bind(C) :: c_scan
+        integer(c_size_t) :: struct_size = 0
+        type(c_site) :: site
+        type(c_type) :: type
+        integer(c_int) :: operation = 0
+        type(c_arg) :: from, to
+        integer(c_size_t) :: count = 0
+        logical(c_bool) :: exclusive = .false.
+    end type
+
+    type, bind(C) :: c_sort
+        integer(c_size_t) :: struct_size = 0
+        type(c_site) :: site
+        type(c_type) :: type
+        type(c_arg) :: keys, values
+        integer(c_size_t) :: value_size = 0, count = 0
+        logical(c_bool) :: descending = .false.
+        integer(c_int) :: key_bits = 0
+    end type
+
+    type, bind(C) :: c_selection
+        integer(c_size_t) :: struct_size = 0
+        type(c_site) :: site
+        type(c_type) :: type
+        type(c_arg) :: from, flags
+        integer(c_size_t) :: flag_size = 0
+        type(c_arg) :: to
+        integer(c_size_t) :: count = 0
+        type(c_ptr) :: result = c_null_ptr
+        type(c_arg) :: device_result
+    end type
+
+    type, bind(C) :: c_region_reduction
+        integer(c_size_t) :: struct_size = 0
+        type(c_site) :: site
+        type(c_type) :: type
+        integer(c_int) :: operation = 0
+        type(c_arg) :: x, y
+        type(offze_range) :: shape, offset, range
+        type(c_ptr) :: result = c_null_ptr
+        type(c_arg) :: device_result
+        type(c_ptr) :: location = c_null_ptr
+        type(c_arg) :: device_location
+    end type
 end module

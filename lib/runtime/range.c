@@ -93,13 +93,14 @@ offze_range offze_nd_range_groups(const offze_nd_range *range)
     return place(range, (offze_range){0}).groups;
 }
 
+/* An extent beyond PTRDIFF_MAX was a negative number to its caller. */
 ofz_range_text ofz_range_format(offze_range range)
 {
     ofz_range_text out = {"("};
     size_t length = 1;
     for (size_t d = 0; d < dims_of(range); d++)
-        length += (size_t)snprintf(out.text + length, sizeof out.text - length, "%s%zu",
-                                   d ? ", " : "", range.extent[d]);
+        length += (size_t)snprintf(out.text + length, sizeof out.text - length, "%s%td",
+                                   d ? ", " : "", (ptrdiff_t)range.extent[d]);
     out.text[length] = ')';
     return out;
 }
@@ -111,6 +112,10 @@ offze_status ofz_range_bytes(const char *what, offze_range range, size_t element
         return ofz_fail(OFFZE_ERROR_INVALID_RANGE,
                         "the %s has %zu dimensions, not 1 to 3: set it with OFFZE_RANGE", what,
                         range.dims);
+    for (size_t d = 0; d < range.dims; d++)
+        if (range.extent[d] > PTRDIFF_MAX && offze_range_count(range) != 0)
+            return ofz_fail(OFFZE_ERROR_OVERFLOW, "the %s %s is negative in dimension %zu", what,
+                            OFZ_RANGE_TEXT(range), d);
     if (element_size == 0)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the element size is 0");
     if (__builtin_mul_overflow(offze_range_count(range), element_size, bytes) ||

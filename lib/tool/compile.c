@@ -22,10 +22,10 @@ typedef struct job {
     const char *paths[OUTPUT_COUNT]; /* NULL for an output that is not wanted */
 } job;
 
-static void print_make_path(FILE *out, const char *path)
+static void print_make_path(FILE *out, const job *self, const char *path)
 {
     for (; *path; path++) {
-        if (strchr(" #$:", *path))
+        if (strchr(self->options->plain_colons ? " #$" : " #$:", *path))
             fputc(*path == '$' ? '$' : '\\', out);
         fputc(*path, out);
     }
@@ -38,7 +38,7 @@ static void print_targets(FILE *out, const job *self)
         if (!self->paths[i])
             continue;
         fputs(space, out);
-        print_make_path(out, self->paths[i]);
+        print_make_path(out, self, self->paths[i]);
         space = " ";
     }
     fputc(':', out);
@@ -50,13 +50,15 @@ static void write_depfile(FILE *out, const job *self)
         print_targets(out, self);
         /* clang leaves the colons of paths as they are. Its own each end a line. */
         for (const char *at = *rule + strlen("-:"); *at; at++)
-            fprintf(out, *at == ':' && at[1] != '\n' ? "\\%c" : "%c", *at);
+            fprintf(out,
+                    *at == ':' && at[1] != '\n' && !self->options->plain_colons ? "\\%c" : "%c",
+                    *at);
     }
     if (self->unit.rules.count > 0)
         return;
     print_targets(out, self);
     fputc(' ', out);
-    print_make_path(out, self->options->input.path);
+    print_make_path(out, self, self->options->input.path);
     fputc('\n', out);
 }
 

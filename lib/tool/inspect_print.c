@@ -105,6 +105,20 @@ static void print_hints_text(const ofz_memory_hints *hints)
     }
 }
 
+static void print_usages_text(const ofz_inspection *file)
+{
+    OFZ_EACH (usage, &file->usages) {
+        if (usage == file->usages.items || usage->image != usage[-1].image)
+            printf("\nResources in image %td:\n  SIMD  registers  spill bytes  private bytes  "
+                   "local bytes\n",
+                   usage->image - file->bundle.images.items);
+        printf("  %4zu  %9zu  %11zu  %13zu  %11zu  ", usage->simd_width, usage->registers,
+               usage->spill_bytes, usage->private_bytes, usage->local_bytes);
+        ofz_report_text(file->display_names.items[usage->kernel]);
+        putchar('\n');
+    }
+}
+
 void ofz_inspection_print_text(const ofz_inspection *file)
 {
     const ofz_bundle *bundle = &file->bundle;
@@ -130,6 +144,7 @@ void ofz_inspection_print_text(const ofz_inspection *file)
     OFZ_EACH (constant, &bundle->spirv.constants)
         printf("  id %u: %zu bytes\n", constant->id, constant->size);
     print_hints_text(&file->hints);
+    print_usages_text(file);
 }
 
 static void print_image_json(ofz_json *json, const offze_image *image)
@@ -212,6 +227,23 @@ static void print_hints_json(ofz_json *json, const ofz_memory_hints *hints)
     ofz_json_close(json, ']');
 }
 
+static void print_usages_json(ofz_json *json, const ofz_inspection *file)
+{
+    ofz_json_open(json, "resources", '[');
+    OFZ_EACH (usage, &file->usages) {
+        ofz_json_open(json, NULL, '{');
+        ofz_json_size(json, "image", (size_t)(usage->image - file->bundle.images.items));
+        ofz_json_string(json, "kernel", file->bundle.spirv.kernels.items[usage->kernel].name);
+        ofz_json_size(json, "simd_width", usage->simd_width);
+        ofz_json_size(json, "registers", usage->registers);
+        ofz_json_size(json, "spill_bytes", usage->spill_bytes);
+        ofz_json_size(json, "private_bytes", usage->private_bytes);
+        ofz_json_size(json, "local_bytes", usage->local_bytes);
+        ofz_json_close(json, '}');
+    }
+    ofz_json_close(json, ']');
+}
+
 void ofz_inspection_print_json(const ofz_inspection *file)
 {
     const ofz_bundle *bundle = &file->bundle;
@@ -233,5 +265,6 @@ void ofz_inspection_print_json(const ofz_inspection *file)
         ofz_json_literal(&json, NULL, "{\"id\": %u, \"size\": %zu}", constant->id, constant->size);
     ofz_json_close(&json, ']');
     print_hints_json(&json, &file->hints);
+    print_usages_json(&json, file);
     ofz_json_close(&json, '}');
 }

@@ -16,6 +16,7 @@ const char ofz_compile_usage[] =
     "  --source FILE        a C file that embeds the bundle\n"
     "  --fortran FILE       the Fortran module NAME_kernels, with stubs and the bundle\n"
     "  --depfile FILE       a Make rule that lists the files that were read\n"
+    "  --plain-colons       leave the colons of paths in it unescaped, as CMake wants them\n"
     "\n"
     "Stubs:\n"
     "  --name NAME          the NAME of NAME_get_program (default: the first FILE's name)\n"
@@ -170,6 +171,8 @@ static offze_status take_argument(arguments *rest, ofz_compile_options *options)
         options->version = true;
     else if (strcmp(word, "--no-native") == 0)
         options->no_native = true;
+    else if (strcmp(word, "--plain-colons") == 0)
+        options->plain_colons = true;
     else if (strcmp(word, "-O0") == 0)
         options->input.options |= OFZ_OPTION_NO_OPTIMIZATION;
     else if (is_for_clang(word))

@@ -109,14 +109,33 @@ static size_t component_count(const offze_parameter *info)
     return count == 4 && digit && strcmp(digit, "3") == 0 ? 3 : count;
 }
 
-static void print_dummy(FILE *out, offze_parameter parameter, const char *name)
+/* Such a parameter takes any kind of integer, and a logical. */
+static bool is_integer(const offze_parameter *info)
+{
+    return info->kind == OFFZE_PARAMETER_VALUE && component_type(info) &&
+           info->type.kind != OFFZE_TYPE_FLOAT && component_count(info) == 1;
+}
+
+static bool is_complex(const offze_parameter *info)
+{
+    return info->kind == OFFZE_PARAMETER_VALUE && info->type.kind == OFFZE_TYPE_FLOAT &&
+           info->component_size >= sizeof(float) && component_count(info) == 2;
+}
+
+static void print_dummy(FILE *out, offze_parameter parameter, const char *name, bool takes_complex)
 {
     const offze_parameter *info = &parameter;
+    if (takes_complex && is_complex(info)) {
+        fprintf(out, "        complex(c_%s), intent(in) :: %s\n",
+                info->component_size == sizeof(float) ? "float" : "double", name);
+        return;
+    }
     const char *type = "class(offze_memory)";
     if (info->kind == OFFZE_PARAMETER_LOCAL)
         type = "type(offze_arg)";
     else if (info->kind == OFFZE_PARAMETER_VALUE)
-        type = component_type(info) ? component_type(info) : "class(*), target";
+        type =
+            component_type(info) && !is_integer(info) ? component_type(info) : "class(*), target";
     fprintf(out, "        %s, intent(in) :: %s", type, name);
     if (info->kind == OFFZE_PARAMETER_VALUE && component_count(info) > 1)
         fprintf(out, "(%zu)", component_count(info));
@@ -135,16 +154,18 @@ static void print_conversion(FILE *out, offze_parameter parameter, const char *n
         fprintf(out, "offze_value([%s, &\n            %s(3)])\n", name, name);
     else if (is_half) /* an array is checked by its size alone */
         fprintf(out, "offze_value([%s])\n", name);
+    else if (is_integer(info))
+        fprintf(out, "offze_stub_integer(%s, &\n            %zu, unsigned=.%s.)\n", name,
+                info->type.size, info->type.kind == OFFZE_TYPE_UNSIGNED ? "true" : "false");
     else
-        fprintf(out, "offze_value(%s%s)\n", name,
-                info->type.kind == OFFZE_TYPE_UNSIGNED ? ", unsigned=.true." : "");
+        fprintf(out, "offze_value(%s)\n", name);
 }
 
-static void print_heading(FILE *out, const ofz_stub *stub)
+static void print_heading(FILE *out, const ofz_stub *stub, const char *name)
 {
     const ofz_spirv_kernel *kernel = stub->kernel;
-    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range%s",
-                         stub_name(stub).text, stub->choices.count ? ", ofz_variant" : "");
+    int column = fprintf(out, "    recursive integer(c_int) function %s(queue, range%s", name,
+                         stub->choices.count ? ", ofz_variant" : "");
     for (size_t i = 0; i < kernel->parameters.count; i++) {
         fputs(column > WRAP_COLUMN ? ", &\n" : ", ", out);
         if (column > WRAP_COLUMN)
@@ -193,11 +214,30 @@ static void print_choices(FILE *out, const ofz_stubs *stubs, const ofz_stub *stu
             stub_name(stub).text);
 }
 
-static void print_stub(FILE *out, const ofz_stubs *stubs, const ofz_stub *stub)
+/* A stub with a float2 or a double2 is generic. Its second form takes complex numbers for those. */
+static bool has_complex_form(const ofz_stub *stub)
+{
+    for (size_t i = 0; i < stub->kernel->parameters.count; i++) {
+        const offze_parameter info = parameter_at(stub, i);
+        if (is_complex(&info))
+            return true;
+    }
+    return false;
+}
+
+static fortran_name complex_form_name(const ofz_stubs *stubs, const ofz_stub *stub)
+{
+    fortran_name name;
+    snprintf(name.text, sizeof name.text, "ofz_complex%td", stub - stubs->list.items);
+    return name;
+}
+
+static void print_stub(FILE *out, const ofz_stubs *stubs, const ofz_stub *stub, bool takes_complex)
 {
     const ofz_spirv_kernel *kernel = stub->kernel;
     const size_t count = kernel->parameters.count;
-    print_heading(out, stub);
+    print_heading(out, stub,
+                  (takes_complex ? complex_form_name(stubs, stub) : stub_name(stub)).text);
     fputs("        type(offze_queue), intent(in) :: queue\n"
           "        type(offze_nd_range), intent(in) :: range\n",
           out);
@@ -205,7 +245,7 @@ static void print_stub(FILE *out, const ofz_stubs *stubs, const ofz_stub *stub)
         fprintf(out, "        %s, intent(in) :: ofz_variant\n",
                 stubs->has_numbered_variants ? "integer" : "character(*)");
     for (size_t i = 0; i < count; i++)
-        print_dummy(out, parameter_at(stub, i), dummy_name(kernel, i).text);
+        print_dummy(out, parameter_at(stub, i), dummy_name(kernel, i).text, takes_complex);
     fprintf(out, "        type(offze_arg) :: ofz_args(%zu)\n", count);
 
     for (size_t i = 0; i < count; i++) {
@@ -271,13 +311,20 @@ void ofz_stubs_write_fortran(FILE *out, const ofz_stubs *stubs)
     OFZ_EACH (stub, &stubs->list)
         if (*stub_name(stub).text)
             fprintf(out, "    public :: %s\n", stub_name(stub).text);
+    OFZ_EACH (stub, &stubs->list)
+        if (*stub_name(stub).text && has_complex_form(stub))
+            fprintf(out, "    interface %s\n        module procedure %s, %s\n    end interface\n",
+                    stub_name(stub).text, stub_name(stub).text,
+                    complex_form_name(stubs, stub).text);
     fputc('\n', out);
     print_program(out, stubs);
 
     OFZ_EACH (stub, &stubs->list) {
         fputc('\n', out);
+        if (*stub_name(stub).text && has_complex_form(stub))
+            print_stub(out, stubs, stub, true);
         if (*stub_name(stub).text)
-            print_stub(out, stubs, stub);
+            print_stub(out, stubs, stub, false);
         else
             fprintf(
                 out, "    ! %s has no stub: %s.\n", make_name(stub->name, MAX_NAME / 2, "").text,

@@ -56,8 +56,11 @@ static void count_move(ofz_profile *profile, const offze_trace_record *record)
 {
     const offze_buffer_info *info = record->buffer;
     char place[NAME_CAPACITY];
-    snprintf(place, sizeof place, "made at %.70s:%d",
-             info->site.file ? basename(info->site.file) : "?", info->site.line);
+    if (info->site.file)
+        snprintf(place, sizeof place, "made at %.70s:%d", basename(info->site.file),
+                 info->site.line);
+    else
+        snprintf(place, sizeof place, "number %zu", (size_t)info->id);
     row *buffer = find_row(profile, BUFFER, "", info->name ? info->name : place);
     if (buffer)
         ++*(record->kind == OFFZE_TRACE_UPLOAD ? &buffer->uploads : &buffer->downloads);

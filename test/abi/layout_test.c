@@ -114,7 +114,7 @@ static const pin layouts[] = {
     FIELD(result, 112, 8), FIELD(device_result, 120, 24),
 #undef T
 #define T offze_trace_record
-    SIZE(208), FIELD(kind, 0, 4), FIELD(site, 8, 16), FIELD(time, 24, 8), FIELD(duration, 32, 8),
+    SIZE(216), FIELD(kind, 0, 4), FIELD(site, 8, 16), FIELD(time, 24, 8), FIELD(duration, 32, 8),
     FIELD(command, 40, 8), FIELD(queue, 48, 8), FIELD(queue_name, 56, 8), FIELD(device, 64, 8),
     FIELD(name, 72, 8), FIELD(label, 80, 8), FIELD(cause, 88, 8), FIELD(buffer, 96, 8),
     FIELD(parent, 104, 8), FIELD(access, 112, 4), FIELD(on_host, 116, 1), FIELD(memory, 120, 8),

@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(offze-bench ${sources} "${PROJECT_SOURCE_DIR}/lib/base/json.c")
 offze_set_source_options(offze-bench)
-target_link_libraries(offze-bench PRIVATE offze m)
+target_link_libraries(offze-bench PRIVATE offze::algorithms m)
 offze_add_kernels(offze-bench kernels.cl)
 
 offze_register_test(bench COMMAND offze-bench --quick)

@@ -23,8 +23,8 @@ void bench_measure_graph_against_launches(const bench_row *row);
 void bench_measure_graph_against_graph(const bench_row *row);
 void bench_measure_plain(const bench_row *row);
 void bench_measure_cg(const bench_row *row);
-void bench_measure_upload(const bench_row *row);
-void bench_measure_download(const bench_row *row);
+void bench_measure_transfer(const bench_row *row);
+void bench_measure_algorithm(const bench_row *row);
 void bench_measure_alloc(const bench_row *row);
 
 #endif

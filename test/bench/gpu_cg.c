@@ -1,5 +1,5 @@
 /* The row cg: a solver too small to fill a GPU. Both sides run the same seven kernels an iteration,
- * and neither waits for the host. */
+ * each from a graph. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,6 +12,7 @@ typedef struct contest {
     bench_gpu_sides sides;
     void *arrays[BENCH_SIDES][BENCH_CG_ARRAYS];
     offze_graph *graph;
+    void *their_graph;
     double values[ENTRIES], b[UNKNOWNS], x[UNKNOWNS];
     uint32_t columns[ENTRIES];
 } contest;
@@ -86,7 +87,7 @@ static void ours(void *state)
 static void theirs(void *state)
 {
     const contest *both = state;
-    both->sides.peer->solve(both->arrays[BENCH_THEIRS], UNKNOWNS, SOLVES);
+    both->sides.peer->replay(both->their_graph, SOLVES);
 }
 
 static void check_and_free(contest *both, int side)
@@ -111,10 +112,12 @@ void bench_measure_cg(const bench_row *row)
         for (int side = 0; side < BENCH_SIDES; side++)
             deal(both, side);
         both->graph = record(both->arrays[BENCH_OURS]);
+        both->their_graph = both->sides.peer->record_solve(both->arrays[BENCH_THEIRS], UNKNOWNS);
         bench_compare(
             row, &(bench_contest){
                      "us", SOLVES * BENCH_CG_ITERATIONS, {ours, both, NULL}, {theirs, both, NULL}});
         BENCH_CHECK(offze_graph_destroy(both->graph));
+        both->sides.peer->destroy(both->their_graph);
         for (int side = 0; side < BENCH_SIDES; side++)
             check_and_free(both, side);
     }

@@ -24,7 +24,7 @@ static void run_transfer(void *state)
 }
 
 /* Only one way is timed, and the data makes the whole round trip. */
-static void measure_transfer(const bench_row *row, bool is_upload)
+static void measure_transfer(const bench_row *row, bool is_upload, bool is_pinned)
 {
     bench_gpu_sides sides;
     if (!bench_start_gpu_row(row, &sides))
@@ -36,6 +36,10 @@ static void measure_transfer(const bench_row *row, bool is_upload)
     device[BENCH_THEIRS] = sides.contestant[BENCH_THEIRS]->upload(received, BENCH_DOUBLE, count);
     for (size_t i = 0; i < count; i++)
         sent[i] = bench_random();
+    if (is_pinned) { /* for CUDA too, which shares the context */
+        BENCH_CHECK(offze_memory_pin(bench.device, sent, bytes));
+        BENCH_CHECK(offze_memory_pin(bench.device, received, bytes));
+    }
 
     transfer up[BENCH_SIDES], down[BENCH_SIDES], *timed = is_upload ? up : down;
     for (int side = 0; side < BENCH_SIDES; side++) {
@@ -56,18 +60,17 @@ static void measure_transfer(const bench_row *row, bool is_upload)
     }
     BENCH_CHECK(offze_memory_free(device[BENCH_OURS]));
     sides.contestant[BENCH_THEIRS]->collect(device[BENCH_THEIRS], NULL, 0);
+    if (is_pinned) {
+        BENCH_CHECK(offze_memory_unpin(sent));
+        BENCH_CHECK(offze_memory_unpin(received));
+    }
     free(sent);
     free(received);
 }
 
-void bench_measure_upload(const bench_row *row)
+void bench_measure_transfer(const bench_row *row)
 {
-    measure_transfer(row, true);
-}
-
-void bench_measure_download(const bench_row *row)
-{
-    measure_transfer(row, false);
+    measure_transfer(row, strcmp(row->name, "upload") == 0, strstr(row->peer, "pinned"));
 }
 
 enum { BLOCKS = 10000, LARGEST_BLOCK = 1 << 20 };

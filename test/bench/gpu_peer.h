@@ -26,6 +26,8 @@ typedef enum bench_cg_array {
     BENCH_CG_ARRAYS
 } bench_cg_array;
 
+typedef enum bench_algorithm { BENCH_SCAN, BENCH_SELECT, BENCH_SORT } bench_algorithm;
+
 /* Arrays come from the contestant's `upload`. Each function waits for its work. */
 typedef struct bench_gpu_peer {
     /* out[0] = the sum of n floats of a, `repeats` times. */
@@ -35,12 +37,14 @@ typedef struct bench_gpu_peer {
     void *(*record)(const bench_job *job);
     void (*replay)(void *graph, uint32_t repeats);
     void (*destroy)(void *graph);
-    /* BENCH_CG_ITERATIONS of conjugate gradients from x = 0, `repeats` times. */
-    void (*solve)(void *const arrays[BENCH_CG_ARRAYS], uint32_t n, uint32_t repeats);
+    /* A graph of BENCH_CG_ITERATIONS of conjugate gradients from x = 0. */
+    void *(*record_solve)(void *const arrays[BENCH_CG_ARRAYS], uint32_t n);
     void (*copy)(void *to, const void *from, size_t bytes);
     /* Allocates and frees each size in turn. The last block gets 4 bytes that come back in `echo`.
      */
     void (*churn)(const uint32_t *sizes, uint32_t count, uint32_t *echo);
+    /* From n numbers of 32 bits in `a` to `out`. A selection has its flags in `b`. */
+    void (*run_algorithm)(bench_algorithm algorithm, const bench_job *job);
 } bench_gpu_peer;
 
 /* What the module "cuda" exports beside bench_peer. */

@@ -13,6 +13,8 @@ endforeach()
 offze_add_example_test(heat heat heat.ppm 128 101)
 offze_add_example_test(cg cg 12 cg.dot)
 offze_add_example_test(nbody nbody 300 20)
+offze_add_example_test(particles particles 50001 12)
+offze_add_example_test(cublas cublas)
 offze_add_example_test(lapack lapack 128)
 offze_add_example_test(heat_mpi sh "${CMAKE_CURRENT_SOURCE_DIR}/same_field.sh"
   "${MPIEXEC_EXECUTABLE}" "$<TARGET_FILE:heat_mpi>")

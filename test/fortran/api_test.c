@@ -22,6 +22,13 @@ void fail_test(const char *message)
     X(raw_memory_is_ordered_by_events)                                                             \
     X(a_region_is_an_array_section)                                                                \
     X(host_tasks_take_fortran_procedures)                                                          \
+    X(a_type_that_owns_memory_is_refused)                                                          \
+    X(deep_arrays_map_back_with_their_bounds)                                                      \
+    X(logicals_and_complex_numbers_are_arguments)                                                  \
+    X(errors_speak_fortran)                                                                        \
+    X(tables_are_set_and_variants_chosen)                                                          \
+    X(algorithms_take_their_buffers_types)                                                         \
+    X(a_region_is_reduced_without_its_halo)                                                        \
     X(reductions_take_their_type)
 
 #define DEFINE(name)                                                                               \

@@ -74,7 +74,7 @@ contains
 
     subroutine other_sections_are_errors() bind(C)
         integer, parameter :: refused = OFFZE_ERROR_INVALID_POINTER
-        real, target :: a(4, 3, 5), deep(1, 1, 1, 1)
+        real, target :: a(4, 3, 5), deep(1, 1, 1, 1, 1, 1, 1, 1)
         real, pointer :: row(:)
         type(particle), target :: p(6)
         type(offze_buffer) :: b
@@ -88,7 +88,49 @@ contains
         call fails(offze_buffer_create(b, p%y), refused, "not contiguous")
         row => p%y
         call fails(offze_buffer_create(b, row), refused, "not contiguous")
-        call fails(offze_buffer_create(b, deep), OFFZE_ERROR_INVALID_RANGE, "rank 4")
+        call fails(offze_buffer_create(b, deep), OFFZE_ERROR_INVALID_RANGE, "rank 8")
+        call fails(offze_buffer_create(b, p(::2)), refused, "not contiguous")
+        call fails(offze_buffer_create(b, p(6:1:-1)), refused, "not contiguous")
+    end subroutine
+
+    subroutine a_type_that_owns_memory_is_refused() bind(C)
+        type :: field
+            real, allocatable :: values(:)
+        end type
+        type :: padded
+            integer(c_int8_t) :: flag
+            real(c_double) :: value
+        end type
+        type(field), target :: fields(2)
+        type(padded), target :: twin(2)
+        type(offze_buffer) :: b
+        fields(1)%values = [1, 2]
+        call fails(offze_buffer_create(b, fields), OFFZE_ERROR_ARGUMENT_TYPE, "allocatable")
+        twin = padded(16, 1)
+        call expect_buffer(twin, "type(*)", 16, OFFZE_TYPE_OTHER, [2])
+    end subroutine
+
+    subroutine deep_arrays_map_back_with_their_bounds() bind(C)
+        real, target :: u(-1:1, 2, 0:1, 3, 2, 1, 5:6), want(3, 2, 2, 3, 2, 1, 2)
+        real, pointer :: view(:, :, :, :, :, :, :), flat(:), wrong(:, :)
+        type(offze_buffer) :: b
+        u = reshape(counting(size(u)), shape(u))
+        want = u
+        call expect_buffer(u, "real(c_float)", 4, OFFZE_TYPE_FLOAT, [3, 2, 24])
+        call fails(offze_buffer_create(b, u(:, :, :, ::2, :, :, :)), OFFZE_ERROR_INVALID_POINTER, &
+                   "dimension 4")
+        call fails(offze_buffer_create(b, u, lower=[0]), OFFZE_ERROR_INVALID_RANGE, "lower")
+        call ok(offze_buffer_create(b, u, lower=lbound(u)))
+        call ok(offze_queue_prefetch(queue, b))
+        call fails(offze_buffer_map(b, OFFZE_READ, wrong), OFFZE_ERROR_INVALID_RANGE, "rank 7")
+        call ok(offze_buffer_map(b, OFFZE_READ, view))
+        call expect(all(lbound(view) == lbound(u) .and. ubound(view) == ubound(u)), "the bounds")
+        call expect(all(view == want), "the contents")
+        call ok(offze_buffer_unmap(b))
+        call ok(offze_buffer_map(b, OFFZE_READ, flat, lower=[0]))
+        call expect(ubound(flat, 1) == 143 .and. flat(0) == 1, "the flat view from 0")
+        call ok(offze_buffer_unmap(b))
+        call ok(offze_buffer_destroy(b))
     end subroutine
 
     subroutine a_map_has_the_buffers_shape() bind(C)

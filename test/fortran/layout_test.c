@@ -1,4 +1,4 @@
-#include <offze/offze.h>
+#include <offze/algorithms.h>
 
 #include "support/host.h"
 

@@ -1,3 +1,5 @@
+#include <offze/kernel.h>
+
 typedef struct {
     float x, y;
     int id;
@@ -25,4 +27,19 @@ kernel void every_kind(global long *out, char c, ushort s, uint u, long l, float
 kernel void awkward(global uint *queue, int n, int N, int _x, int size, int c_float)
 {
     *queue = n + 10 * N + 100 * _x + 1000 * size + 10000 * c_float;
+}
+
+kernel void rotate_where(global float2 *z, global int *mask, float2 by, int inverted)
+{
+    size_t i = get_global_id(0);
+    if (mask[i] != inverted)
+        z[i] = (float2)(z[i].x * by.x - z[i].y * by.y, z[i].x * by.y + z[i].y * by.x);
+    mask[i] = !mask[i];
+}
+
+OFFZE_SETTABLE constant int primes[4] = {0};
+
+kernel void read_primes(global int *out)
+{
+    *out = primes[0] * primes[3];
 }

@@ -1,6 +1,7 @@
 ! Launches, through generated stubs and by name.
 module stub_tests
     use checks
+    use multiples_kernels
     use sample_kernels
     implicit none
 
@@ -32,6 +33,66 @@ contains
         call expect(digits == 54321, "the renamed parameters kept their order")
     end subroutine
 
+    subroutine logicals_and_complex_numbers_are_arguments() bind(C)
+        complex, target :: z(3)
+        logical, target :: mask(3)
+        logical, pointer :: view(:)
+        type(offze_nd_range) :: three
+        type(offze_buffer) :: bz, bm
+        z = [(1, 2), (3, 4), (5, 6)]
+        mask = [.true., .false., .true.]
+        three = offze_nd_range(offze_range(3))
+        call ok(offze_buffer_create(bz, z))
+        call ok(offze_buffer_create(bm, mask))
+        call ok(rotate_where_launch(queue, three, bz, bm, (0.0, 1.0), .false.))
+        call ok(rotate_where_launch(queue, three, bz, bm, [2.0, 0.0], .true._c_bool))
+        call ok(rotate_where_launch(queue, three, bz, bm, (1.0, 0.0), 1_c_int64_t))
+        call fails(rotate_where_launch(queue, three, bz, bm, (1.0, 0.0), 2_c_int64_t**31), &
+                   OFFZE_ERROR_ARGUMENT_TYPE, "argument 4 (inverted)")
+        call fails(rotate_where_launch(queue, three, bz, bm, (1.0, 0.0), 1.0), &
+                   OFFZE_ERROR_ARGUMENT_TYPE, "argument 4 (inverted)")
+        call ok(offze_buffer_map(bm, OFFZE_READ, view))
+        call expect(all(view .eqv. [.false., .true., .false.]), "the mask was flipped three times")
+        call ok(offze_buffer_unmap(bm))
+        call ok(offze_buffer_destroy(bz))
+        call ok(offze_buffer_destroy(bm))
+        call expect(all(z == [(-4, 2), (3, 4), (-12, 10)]), "the masked products")
+    end subroutine
+
+    subroutine errors_speak_fortran() bind(C)
+        real, target :: x(8)
+        type(offze_buffer) :: b, part
+        call ok(offze_buffer_create(b, x))
+        call fails(axpy_launch(queue, offze_nd_range(offze_range(4), offset=offze_range(-1)), &
+                               1.0, b, b), OFFZE_ERROR_OVERFLOW, "offset (-1) is negative")
+        call fails(offze_buffer_create_sub(part, b, offze_range(4), offze_range(-2)), &
+                   OFFZE_ERROR_OUT_OF_BOUNDS, "at offset (-2) leaves (8) in dimension 1")
+        call expect(index(offze_last_error(), "offze_buffer_create_sub: ") == 1, "the call's name")
+        call fails(offze_buffer_create(part, offze_type_of(0), offze_range(2, -3)), &
+                   OFFZE_ERROR_OVERFLOW, "(2, -3) is negative in dimension 2")
+        call ok(offze_buffer_destroy(b))
+    end subroutine
+
+    subroutine tables_are_set_and_variants_chosen() bind(C)
+        integer, target :: primes(4), out
+        type(offze_program) :: program
+        type(offze_nd_range) :: one
+        type(offze_buffer) :: b
+        primes = [2, 3, 5, 7]
+        one = offze_nd_range(offze_range(1))
+        call ok(sample_get_program(program))
+        call ok(offze_buffer_create(b, out))
+        call fails(offze_queue_set_table(queue, program, "absent", primes), OFFZE_ERROR_NOT_FOUND, &
+                   "absent")
+        call ok(offze_queue_set_table(queue, program, "primes", primes))
+        call ok(read_primes_launch(queue, one, b))
+        call ok(multiply_launch(queue, one, 10, b))
+        call ok(multiply_launch(queue, one, 3, b))
+        call fails(multiply_launch(queue, one, 4, b), OFFZE_ERROR_NOT_FOUND, "no such variant")
+        call ok(offze_buffer_destroy(b))
+        call expect(out == 2 * 7 * 10 * 3, "the table and both variants were used")
+    end subroutine
+
     subroutine kernels_launch_by_name() bind(C)
         real, target :: x(64), y(64), want(64)
         type(offze_program) :: program
@@ -39,6 +100,7 @@ contains
         type(offze_buffer) :: bx, by
         type(offze_event), target :: timer
         real(c_double) :: seconds
+        type(offze_kernel_resources) :: resources
         integer :: most
         call fails(offze_program_load("absent.offze  ", program), OFFZE_ERROR_FILE, "absent.offze")
         call fails(offze_program_create(transfer(counting(64), [0_c_int8_t]), program), &
@@ -48,7 +110,8 @@ contains
         call fails(offze_program_set_constant(program, 77, 1), OFFZE_ERROR_NOT_FOUND, "77")
         call ok(offze_program_find_kernel(program, "axpy   ", axpy))
         call ok(offze_kernel_get_max_group_size(axpy, offze_queue_get_device(queue), most))
-        call expect(most >= 8, "the group size")
+        call ok(offze_kernel_get_resources(axpy, offze_queue_get_device(queue), resources))
+        call expect(most >= 8 .and. resources%max_group_size == most, "the group size")
 
         x = counting(64)
         y = 1

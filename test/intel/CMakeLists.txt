@@ -62,6 +62,15 @@ offze_register_test(intel_selftest LABELS intel COMMAND "${capture}" pvc $<TARGE
 set_tests_properties(intel_selftest PROPERTIES
   PASS_REGULAR_EXPRESSION "launches +failed: element.*FAILED" FAIL_REGULAR_EXPRESSION " passed")
 
+# For the same reason, the example of SYCL can only show that the driver accepts all of it.
+if(TARGET sycl)
+  offze_register_test(intel_current_sycl LABELS intel
+    COMMAND "${capture}" --current pvc $<TARGET_FILE:sycl>)
+  set_tests_properties(intel_current_sycl PROPERTIES PASS_REGULAR_EXPRESSION "were enqueued\nFAILED")
+else()
+  offze_skip_test(intel_current_sycl "DPC++ was not found")
+endif()
+
 # Twelve ranks on six cards of two tiles. TILES is how many of those the mask leaves.
 set(node CreateMultipleRootDevices=6)
 offze_add_intel_test(ranks system pvc GROUPS ranks WITH ${node} ${composite} TILES=12)

@@ -339,6 +339,28 @@ static void calls_of_the_rare_paths(void **state)
     assert_ze(zeContextDestroy(context));
 }
 
+static void tables_and_resources_are_found(void **state)
+{
+    offze_program *program;
+    offze_kernel *kernel;
+    offze_kernel_resources resources = {.struct_size = sizeof resources};
+    void *memory;
+    size_t bytes, free_bytes;
+    assert_ok(kernels_get_program(&program));
+    assert_ok(offze_program_get_table(program, selected_device(), "weights", &memory, &bytes));
+    assert_int_equal(bytes, 4 * sizeof(int));
+    assert_ok(offze_queue_set_table(*state, program, "weights", host, 4 * sizeof(int)));
+    offze_buffer *out = new_buffer(OFFZE_BUFFER(int, .range = OFFZE_RANGE(1)));
+    assert_ok(weigh_launch(*state, WHOLE_RANGE, out));
+    assert_ok(offze_buffer_destroy(out));
+
+    assert_ok(offze_program_find_kernel(program, "scale", &kernel));
+    assert_ok(offze_kernel_get_resources(kernel, selected_device(), &resources));
+    assert_in_range(resources.sub_group_size, 8, 32);
+    assert_ok(offze_device_get_free_memory(selected_device(), &free_bytes));
+    assert_in_range(free_bytes, 1, selected_info()->memory_bytes);
+}
+
 int run_call_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -353,6 +375,7 @@ int run_call_tests(void)
         queue_test(queues_devices_and_contexts_share_work),
         queue_test(events_are_timed_and_reused),
         queue_test(host_tasks_reductions_and_graphs),
+        queue_test(tables_and_resources_are_found),
         queue_test(raw_handles_are_adopted),
         cmocka_unit_test(a_raw_event_is_adopted),
         cmocka_unit_test(calls_of_the_rare_paths),

@@ -62,6 +62,8 @@ static void count_call(void *parameters, ze_result_t result, void *tracer_data, 
         (accepted ? modules.accepted : modules.refused)[format]++;
     } else if (strcmp(entry->name, "zeContextMakeMemoryResident") == 0) {
         accepted = true; /* the driver has no residency in capture mode, and says so */
+    } else if (strcmp(entry->name, "zeDriverGetExtensionFunctionAddress") == 0) {
+        /* A refusal answers the question. */
     } else if (!accepted) {
         print_error("%s gave 0x%x\n", entry->name, result);
         entry->refused++;

@@ -40,3 +40,11 @@ kernel void tell_size(global ulong *size)
 {
     *size = get_global_size(0);
 }
+
+OFFZE_SETTABLE constant int weights[4] = {1, 2, 3, 4};
+
+kernel void weigh(global int *out)
+{
+    offze_assert(out);
+    *out = weights[get_global_id(0) % 4];
+}

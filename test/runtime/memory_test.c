@@ -166,6 +166,46 @@ static void repeated_launch_refuses_freed_pool_memory(void **state)
                    OFFZE_ERROR_INVALID_POINTER, "freed");
 }
 
+static void the_programs_own_memory_is_pinned_once(void **state)
+{
+    uint32_t *host = malloc(2 * BYTES), want[COUNT];
+    assert_non_null(host);
+    randomize(host, BYTES);
+    memcpy(want, host, BYTES);
+    assert_ok(offze_memory_pin(selected_device(), host, 2 * BYTES));
+    assert_fails(offze_memory_pin(selected_device(), host + 1, 4), OFFZE_ERROR_IN_USE, "pinned");
+    void *memory = upload(*state, host, BYTES);
+    assert_ok(offze_queue_copy(*state, host + COUNT, memory, BYTES));
+    assert_status(offze_memory_unpin(host + 1), OFFZE_ERROR_INVALID_POINTER);
+    assert_ok(offze_memory_unpin(host)); /* it waits for the copy */
+    assert_memory_equal(host + COUNT, want, BYTES);
+    assert_status(offze_memory_unpin(host), OFFZE_ERROR_INVALID_POINTER);
+    assert_ok(offze_memory_free(memory));
+    free(host);
+}
+
+static void free_memory_is_within_the_devices_size(void **state)
+{
+    (void)state;
+    enum { SIZE = 64 << 20 };
+    size_t free_bytes;
+    void *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, SIZE);
+    assert_ok(offze_device_get_free_memory(selected_device(), &free_bytes));
+    assert_in_range(free_bytes, 1, selected_info()->memory_bytes - SIZE);
+    assert_ok(offze_memory_free(memory));
+}
+
+static void a_refused_copy_or_fill_says_where_it_came_from(void **state)
+{
+    char *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, 8), host[16];
+    assert_fails(offze_queue_copy(*state, host, memory, 9), OFFZE_ERROR_OUT_OF_BOUNDS,
+                 "memory_test.c:");
+    assert_fails(offze_queue_fill(*state, memory, "a", 1, 9), OFFZE_ERROR_OUT_OF_BOUNDS,
+                 "memory_test.c:");
+    assert_ok(offze_queue_fill(*state, memory, "a", 1, 8));
+    assert_ok(offze_memory_free(memory));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -180,6 +220,9 @@ int main(void)
         queue_test(trim_spares_memory_that_work_still_uses),
         queue_test(pool_takes_back_only_its_own_memory_once),
         queue_test(repeated_launch_refuses_freed_pool_memory),
+        queue_test(the_programs_own_memory_is_pinned_once),
+        queue_test(free_memory_is_within_the_devices_size),
+        queue_test(a_refused_copy_or_fill_says_where_it_came_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -120,6 +120,37 @@ static void each_launcher_is_read(void **state)
             place_launched_rank, &rank);
 }
 
+/* Writes so many elements, from an offset, of an allocation that has 100. */
+static void write_elements(const void *range)
+{
+    offze_queue *queue;
+    void *memory;
+    OK(offze_queue_create(NULL, &queue));
+    OK(offze_memory_alloc(offze_queue_get_device(queue), OFFZE_MEMORY_DEVICE, 400, &memory));
+    OK(set_launch(queue, range, (int *)memory, 1));
+    OK(offze_queue_wait(queue));
+    OK(offze_memory_free(memory));
+    OK(offze_queue_destroy(queue));
+}
+
+static void expect_stray(const offze_nd_range *range, const char *what, const char *where)
+{
+    const child_outcome outcome = run_in_child("", write_elements, range);
+    if (outcome.status == 0 || !strstr(outcome.output, what) || !strstr(outcome.output, where))
+        fail_now("the child ended with %d:\n%s", outcome.status, outcome.output);
+}
+
+static void stray_accesses_name_their_kernel_and_allocation(void **state)
+{
+    (void)state;
+    assert_child_passes("", write_elements, OFFZE_ND_RANGE(.global = OFFZE_RANGE(100)));
+    expect_stray(OFFZE_ND_RANGE(.global = OFFZE_RANGE(101)), "kernel 'set' wrote outside",
+                 "400 bytes, at offset 400");
+    expect_stray(OFFZE_ND_RANGE(.global = OFFZE_RANGE(1), .offset = OFFZE_RANGE(1000000)),
+                 "kernel 'set' read or wrote outside",
+                 "400 bytes, and the offset from that is 4000000");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -128,6 +159,7 @@ int main(void)
         cmocka_unit_test(ranks_go_round_the_tiles_of_a_mask),
         cmocka_unit_test(a_mask_for_each_rank_gives_that_tile),
         cmocka_unit_test(each_launcher_is_read),
+        cmocka_unit_test(stray_accesses_name_their_kernel_and_allocation),
     };
     for (size_t i = 0; i < COUNT_OF(launchers); i++)
         unsetenv(launchers[i]);

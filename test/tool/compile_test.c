@@ -210,7 +210,6 @@ static void a_wrong_command_line_is_explained(void **state)
     expect_failure(COMPILE("-o", "x"), WORDS("no file"));
     expect_failure(COMPILE("k.cl"), WORDS("-o BUNDLE"));
     expect_failure(COMPILE("k.cl", "-o"), WORDS("-o needs a value"));
-    expect_failure(COMPILE("a.cl", "b.cl", "-ox"), WORDS("a.cl", "b.cl"));
     expect_failure(COMPILE("k.cl", "--headers=x"), WORDS("unknown option --headers"));
     expect_failure(COMPILE("k.cl", "-ox", "--spirv-version", "2"), WORDS("such as 1.2"));
     expect_failure(COMPILE("absent.cl", "-ox"), WORDS("absent.cl", "No such file"));

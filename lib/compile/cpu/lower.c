@@ -9,7 +9,8 @@ offze_status ofz_lower_for_cpu(const ofz_spirv *module, ofz_omissions *omissions
                                size_t *size)
 {
     const ofz_target target = {.built_ins = (const char *[]){ofz_built_in_cpu, NULL},
-                               .prints_reals_apart = true};
+                               .prints_reals_apart = true,
+                               .has_debugger = true};
     ofz_translation source;
     offze_status status = ofz_translate(module, &target, omissions, &source);
     if (status == OFFZE_OK)

@@ -27,14 +27,19 @@ typedef struct frontend {
     ofz_path bitcode, spirv;
 } frontend;
 
-/* spirv-val does not know the newest of Intel's extensions, and misjudges some older ones. */
+/* spirv-val does not know the newest of Intel's extensions, and misjudges some older ones. It also
+ * refuses the debug information that llvm-spirv writes and reads. */
 static bool can_validate(const ofz_spirv *module)
 {
-    OFZ_EACH_INSTRUCTION (code, module)
+    OFZ_EACH_INSTRUCTION (code, module) {
         if (ofz_spirv_op(code) == SpvOpExtension &&
             ofz_starts_with(ofz_spirv_text(code, 1), "SPV_INTEL_") &&
             strcmp(ofz_spirv_text(code, 1), OFZ_FPGA_MEMORY_EXTENSION) != 0)
             return false;
+        if (ofz_spirv_op(code) == SpvOpExtInstImport &&
+            strstr(ofz_spirv_text(code, 2), "DebugInfo"))
+            return false;
+    }
     return true;
 }
 

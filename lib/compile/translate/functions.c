@@ -5,6 +5,9 @@
 
 enum { MOST_INLINED_LONG_CALLS = 64, MAX_NAME_LENGTH = 64 };
 
+/* Where variables have their names, `c` may be one of them, so the parameter is c$. */
+#define CONTEXT_BY_ITS_NAME "HIDDEN PRIVATE const context *c = c$;\n"
+
 /* The sign keeps it apart from the names of kernels. The rest of it is for debuggers. */
 void ofz_put_function_name(ofz_translator *self, const ofz_definition *function)
 {
@@ -225,6 +228,9 @@ static void declare(ofz_translator *self, const ofz_definition *value)
     uint32_t id = ofz_id(value);
     if (ofz_spirv_is(value, SpvOpFunctionParameter) && !(value->traits & OFZ_TRAIT_BY_VALUE))
         return;
+    const char *hidden = self->names_variables ? "HIDDEN " : "";
+    if (ofz_spirv_is(value, SpvOpFunctionParameter) || !is_void(self, value))
+        fputs(hidden, self->out);
     if (ofz_spirv_is(value, SpvOpFunctionParameter)) { /* the function gets a copy of its own */
         ofz_put_storage(self, value);
         fprintf(self->out, " m%u; __builtin_memcpy(&m%u, v%u, %zu); v%u = (PRIVATE u8 *)&m%u;\n",
@@ -237,7 +243,7 @@ static void declare(ofz_translator *self, const ofz_definition *value)
         fprintf(self->out, " v%u;\n", id);
     }
     if (ofz_spirv_is(value, SpvOpPhi))
-        fprintf(self->out, "__typeof__(v%u) p%u;\n", id, id);
+        fprintf(self->out, "%s__typeof__(v%u) p%u;\n", hidden, id, id);
 }
 
 static void put_head(ofz_translator *self, const ofz_definition *function)
@@ -248,7 +254,7 @@ static void put_head(ofz_translator *self, const ofz_definition *function)
     ofz_put_type(self, ofz_type(self, function));
     fputc(' ', self->out);
     ofz_put_function_name(self, function);
-    fputs("(PRIVATE const context *c", self->out);
+    fprintf(self->out, "(PRIVATE const context *c%s", self->names_variables ? "$" : "");
     for (const ofz_definition *each = function + 1; ofz_spirv_is(each, SpvOpFunctionParameter);
          each++) {
         fputs(", ", self->out);
@@ -270,12 +276,11 @@ static void open_function(ofz_translator *self, const ofz_definition *function)
     fputs("\n{\n", self->out);
 }
 
-void ofz_define_function(ofz_translator *self, const ofz_definition *function)
+static void put_contents(ofz_translator *self, const ofz_definition *function)
 {
     size_t long_calls = 0;
-    open_function(self, function);
     for (const ofz_definition *each = function + 1; each->owner == function; each++) {
-        ofz_note_of(self, each)->has_hint = false;
+        ofz_note_of(self, each)->has_hint = ofz_note_of(self, each)->is_named = false;
         if (ofz_spirv_result_position(each->code) == 2)
             declare(self, each);
         if (ofz_calls_long_function(self, each->code))
@@ -283,11 +288,41 @@ void ofz_define_function(ofz_translator *self, const ofz_definition *function)
     }
     self->calls_apart = long_calls > MOST_INLINED_LONG_CALLS;
     if (!is_void(self, function)) {
+        fputs(self->names_variables ? "HIDDEN " : "", self->out);
         ofz_put_type(self, ofz_type(self, function));
         fputs(" result;\n", self->out);
     }
     put_body(self, function);
     fprintf(self->out, "done: return%s;\n}\n", is_void(self, function) ? "" : " result");
+}
+
+/* The contents are written first, since the source's names must not hide what those call. */
+static void put_named_contents(ofz_translator *self, const ofz_definition *function)
+{
+    char *body = NULL;
+    size_t length;
+    self->out = open_memstream(&body, &length);
+    if (self->out)
+        put_contents(self, function);
+    const bool is_whole = self->out && fclose(self->out) == 0 && body;
+    self->out = self->definitions;
+    if (!is_whole) {
+        self->status = ofz_out_of_memory();
+        free(body);
+        return;
+    }
+    ofz_declare_named_variables(self, function, body);
+    for (const ofz_definition *each = function + 1; each->owner == function; each++)
+        if (ofz_spirv_is(each, SpvOpVariable) && !ofz_note_of(self, each)->is_named)
+            fprintf(self->out, "HIDDEN PRIVATE u8 *n%u = 0;\n", ofz_id(each));
+    fprintf(self->out, "{ " CONTEXT_BY_ITS_NAME "%s}\n", body);
+    free(body);
+}
+
+void ofz_define_function(ofz_translator *self, const ofz_definition *function)
+{
+    open_function(self, function);
+    (self->names_variables ? put_named_contents : put_contents)(self, function);
 }
 
 void ofz_define_constant(ofz_translator *self, const ofz_definition *constant)
@@ -302,6 +337,7 @@ void ofz_define_constant(ofz_translator *self, const ofz_definition *constant)
         code = words;
     }
     open_function(self, constant);
+    fputs(self->names_variables ? CONTEXT_BY_ITS_NAME : "", self->out);
     start_instruction(self, code);
     self->computed = constant;
     ofz_put(self, "$Tr $vr; ");

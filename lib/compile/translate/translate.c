@@ -109,6 +109,9 @@ static offze_status write_parts(job *self, ofz_omissions *omissions, ofz_native_
     if (!translator->notes || !self->is_reached || !translator->declarations ||
         !translator->definitions)
         return ofz_out_of_memory();
+    translator->names_variables = translator->target->has_debugger &&
+                                  module->options & OFZ_OPTION_DEBUG &&
+                                  module->options & OFZ_OPTION_NO_OPTIMIZATION;
     translator->has_address_tables = ofz_has_address_tables(translator);
     translator->out = translator->declarations;
     ofz_declare_aggregates(translator);

@@ -21,6 +21,7 @@ typedef struct ofz_note {
     bool is_open;   /* a function that the search for recursion is inside */
     bool is_finite; /* a function that reaches no recursion */
     bool has_hint;  /* a label whose loop has a hint, and whose block has been written */
+    bool is_named;  /* a variable that has the source's name, for debuggers */
     uint32_t offset;
 } ofz_note;
 
@@ -34,7 +35,8 @@ typedef struct ofz_translator {
     ofz_module_data *data;
     offze_status status; /* the first failure, after which the text is worthless */
     bool has_address_tables, asks_for_spaces, uses_scratch;
-    bool calls_apart; /* of the present function; see APART in ptx_math.h */
+    bool names_variables; /* for a debugger */
+    bool calls_apart;     /* of the present function; see APART in ptx_math.h */
 
     /* The instruction, the position of its operand 0, and the lane that is being written. */
     const uint32_t *code;
@@ -168,6 +170,13 @@ bool ofz_calls_long_function(const ofz_translator *self, const uint32_t *code);
 void ofz_define_function(ofz_translator *self, const ofz_definition *function);
 void ofz_define_constant(ofz_translator *self, const ofz_definition *constant);
 void ofz_put_function_name(ofz_translator *self, const ofz_definition *function);
+
+/* names.c. `body` is the text that will follow. */
+void ofz_declare_named_variables(ofz_translator *self, const ofz_definition *function,
+                                 const char *body);
+
+/* translate.c */
+extern __attribute__((visibility("hidden"))) const char ofz_built_in_types[], ofz_built_in_common[];
 
 /* entries.c */
 void ofz_declare_context(ofz_translator *self);

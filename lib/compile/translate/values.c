@@ -82,6 +82,8 @@ void ofz_put_value(ofz_translator *self, const ofz_definition *value)
     case SpvOpVariable:
         if (value->owner == value)
             ofz_put_variable(self, value);
+        else if (self->names_variables)
+            fprintf(self->out, "(n%u ?: (PRIVATE u8 *)&m%u)", ofz_id(value), ofz_id(value));
         else
             fprintf(self->out, "((PRIVATE u8 *)&m%u)", ofz_id(value));
         break;

@@ -66,10 +66,13 @@ static const char *describe(const guarded_launch *self, size_t index, uint64_t a
     const offze_kernel *kernel = self->kernel;
     const offze_arg *arg = &self->args[index];
     char text[OFZ_MESSAGE_CAPACITY];
-    snprintf(text, sizeof text,
-             "%s:%d: kernel %.200s wrote outside argument %zu (%.100s), %s of %zu bytes",
-             self->site.file ? self->site.file : "?", self->site.line, kernel->info.display_name,
-             index, kernel->parameters ? kernel->parameters[index].info.name : "unnamed",
+    const int lead = !self->site.file ? 0
+                                      : snprintf(text, sizeof text, "%.300s:%d: ", self->site.file,
+                                                 self->site.line);
+    snprintf(text + lead, sizeof text - (size_t)lead,
+             "kernel %.200s wrote outside argument %zu (%.100s), %s of %zu bytes",
+             kernel->info.display_name, index,
+             kernel->parameters ? kernel->parameters[index].info.name : "unnamed",
              arg->kind == OFFZE_ARG_BUFFER ? OFZ_BUFFER_TEXT(arg->data) : "an allocation",
              (size_t)after);
     return ofz_intern(text);

@@ -125,6 +125,11 @@ static offze_status count_groups(const ofz_binding *binding, const offze_nd_rang
                             "it reads its global size, which %s keeps in 32 bits, and %s is over "
                             "%u in dimension %zu",
                             device->name, OFZ_RANGE_TEXT(range->global), UINT32_MAX, d);
+        if (offset > PTRDIFF_MAX)
+            return ofz_fail(OFFZE_ERROR_OVERFLOW,
+                            "offset %s is negative, and ids cannot be: start from 0, and pass the "
+                            "lower bound to the kernel as an argument",
+                            OFZ_RANGE_TEXT(range->offset));
         if (offset > UINT32_MAX)
             return ofz_fail(OFFZE_ERROR_OVERFLOW, "offset %s is over the limit of %u",
                             OFZ_RANGE_TEXT(range->offset), UINT32_MAX);

@@ -58,7 +58,8 @@ static void issue_first(ofz_stream *stream)
     bool is_for_device = !stream->broken && !command->type->run;
     offze_status status = stream->broken ? OFFZE_OK : carry_out(stream, command);
     if (status != OFFZE_OK)
-        ofz_stream_fail(stream, sequence, status != OFFZE_ERROR_TASK_FAILED);
+        ofz_stream_fail(stream, sequence,
+                        status != OFFZE_ERROR_TASK_FAILED && status != OFFZE_ERROR_KERNEL_FAILED);
     drop_first(&stream->backlog);
     stream->issued = sequence;
     if (!is_for_device && stream->completed == sequence - 1)

@@ -5,7 +5,10 @@
 #include <cstring>
 
 #include <cub/block/block_reduce.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 
 #include "bench/gpu_peer.h"
 
@@ -18,6 +21,7 @@ constexpr unsigned BLOCK = 256, DOT_BLOCK = 1024, DOT_BLOCKS_PER_SM = 4, MAX_PAR
 
 cudaStream_t stream;
 unsigned multiprocessors;
+bool can_start_early;
 double *pinned_partials, *device_partials;
 
 void check(cudaError_t error, const char *call)
@@ -39,8 +43,44 @@ __device__ unsigned global_id()
     return blockIdx.x * blockDim.x + threadIdx.x;
 }
 
+// In a graph, as in offze's, a kernel may start before the previous one ends, and waits for it
+// here.
+template <bool in_graph = true> __device__ void await_previous()
+{
+#if __CUDA_ARCH__ >= 900
+    if (in_graph) {
+        cudaTriggerProgrammaticLaunchCompletion();
+        cudaGridDependencySynchronize();
+    }
+#endif
+}
+
+template <class... Parameters, class... Arguments>
+void add_to_graph(void (*kernel)(Parameters...), unsigned blocks, unsigned block,
+                  Arguments... arguments)
+{
+    cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
+    early.val.programmaticStreamSerializationAllowed = can_start_early;
+    const cudaLaunchConfig_t config = {blocks, block, 0, stream, &early, 1};
+    CHECK(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
+template <class Work> void *capture(Work work)
+{
+    cudaGraph_t nodes;
+    cudaGraphExec_t graph;
+    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
+    work();
+    CHECK(cudaStreamEndCapture(stream, &nodes));
+    CHECK(cudaGraphInstantiateWithFlags(&graph, nodes, 0));
+    CHECK(cudaGraphDestroy(nodes));
+    return graph;
+}
+
+template <bool in_graph>
 __global__ void tick(uint32_t *out, const uint32_t *a, uint32_t factor, uint32_t repeat)
 {
+    await_previous<in_graph>();
     out[global_id()] += a[global_id()] * factor + repeat;
 }
 
@@ -56,10 +96,11 @@ __global__ void babel(double *__restrict__ out, const double *__restrict__ a,
 }
 
 // Each block's share of the sum of a[i] * b[i], or of a[i] without `b`.
-template <unsigned block>
+template <unsigned block, bool in_graph>
 __global__ void partial_dot(const double *__restrict__ a, const double *__restrict__ b, unsigned n,
                             double *__restrict__ partials)
 {
+    await_previous<in_graph>();
     using reduction = cub::BlockReduce<double, block>;
     __shared__ typename reduction::TempStorage storage;
     double sum = 0;
@@ -106,6 +147,7 @@ __global__ void nbody(float *__restrict__ out, const float *__restrict__ a, floa
 __global__ void cg_start(const double *__restrict__ b, double *__restrict__ x,
                          double *__restrict__ r, double *__restrict__ p)
 {
+    await_previous();
     unsigned i = global_id();
     x[i] = 0;
     r[i] = p[i] = b[i];
@@ -114,6 +156,7 @@ __global__ void cg_start(const double *__restrict__ b, double *__restrict__ x,
 __global__ void cg_multiply(const double *__restrict__ values, const uint32_t *__restrict__ columns,
                             const double *__restrict__ p, double *__restrict__ q)
 {
+    await_previous();
     unsigned n = gridDim.x * blockDim.x, i = global_id();
     double sum = 0;
 #pragma unroll
@@ -126,6 +169,7 @@ __global__ void cg_advance(const double *__restrict__ rr, const double *__restri
                            const double *__restrict__ p, const double *__restrict__ q,
                            double *__restrict__ x, double *__restrict__ r)
 {
+    await_previous();
     unsigned i = global_id();
     double alpha = *rr / *pq;
     x[i] += alpha * p[i];
@@ -135,6 +179,7 @@ __global__ void cg_advance(const double *__restrict__ rr, const double *__restri
 __global__ void cg_turn(const double *__restrict__ old_rr, const double *__restrict__ new_rr,
                         const double *__restrict__ r, double *__restrict__ p)
 {
+    await_previous();
     unsigned i = global_id();
     p[i] = r[i] + *new_rr / *old_rr * p[i];
 }
@@ -157,6 +202,8 @@ const char *start(const char *device_name)
     CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     CHECK(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device));
     multiprocessors = count;
+    CHECK(cudaDeviceGetAttribute(&count, cudaDevAttrComputeCapabilityMajor, device));
+    can_start_early = count >= 9;
     // Or else the pool gives its memory back at every wait.
     cudaMemPool_t pool;
     uint64_t keep = UINT64_MAX;
@@ -190,7 +237,7 @@ void launch_ticks(const bench_job *job, uint32_t count)
 {
     auto *out = static_cast<uint32_t *>(job->out), *a = static_cast<uint32_t *>(job->a);
     for (uint32_t repeat = 0; repeat < count; repeat++)
-        tick<<<1, job->n, 0, stream>>>(out, a, BENCH_FACTOR, repeat);
+        tick<false><<<1, job->n, 0, stream>>>(out, a, BENCH_FACTOR, repeat);
 }
 
 // As BabelStream has it: the blocks write to pinned memory, and the host adds them up.
@@ -199,7 +246,7 @@ double dot_to_host(const double *a, const double *b, unsigned n)
     if (!pinned_partials)
         CHECK(cudaMallocHost(&pinned_partials, MAX_PARTIALS * sizeof(double)));
     unsigned blocks = std::min(multiprocessors * DOT_BLOCKS_PER_SM, MAX_PARTIALS);
-    partial_dot<DOT_BLOCK><<<blocks, DOT_BLOCK, 0, stream>>>(a, b, n, pinned_partials);
+    partial_dot<DOT_BLOCK, false><<<blocks, DOT_BLOCK, 0, stream>>>(a, b, n, pinned_partials);
     finish();
     double sum = 0;
     for (unsigned i = 0; i < blocks; i++)
@@ -260,14 +307,11 @@ void launch_all(const bench_job *job)
 
 void *record(const bench_job *job)
 {
-    cudaGraph_t nodes;
-    cudaGraphExec_t graph;
-    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
-    launch_ticks(job, BENCH_GRAPH_KERNELS);
-    CHECK(cudaStreamEndCapture(stream, &nodes));
-    CHECK(cudaGraphInstantiateWithFlags(&graph, nodes, 0));
-    CHECK(cudaGraphDestroy(nodes));
-    return graph;
+    auto *out = static_cast<uint32_t *>(job->out), *a = static_cast<uint32_t *>(job->a);
+    return capture([&] {
+        for (uint32_t repeat = 0; repeat < BENCH_GRAPH_KERNELS; repeat++)
+            add_to_graph(tick<true>, 1, job->n, out, a, BENCH_FACTOR, repeat);
+    });
 }
 
 void replay(void *graph, uint32_t repeats)
@@ -285,11 +329,11 @@ void destroy(void *graph)
 void dot_on_device(const double *a, const double *b, unsigned n, double *result)
 {
     unsigned blocks = std::min(n / BLOCK, MAX_PARTIALS);
-    partial_dot<BLOCK><<<blocks, BLOCK, 0, stream>>>(a, b, n, device_partials);
-    partial_dot<BLOCK><<<1, BLOCK, 0, stream>>>(device_partials, nullptr, blocks, result);
+    add_to_graph(partial_dot<BLOCK, true>, blocks, BLOCK, a, b, n, device_partials);
+    add_to_graph(partial_dot<BLOCK, true>, 1, BLOCK, device_partials, nullptr, blocks, result);
 }
 
-void solve(void *const arrays[BENCH_CG_ARRAYS], uint32_t n, uint32_t repeats)
+void *record_solve(void *const arrays[BENCH_CG_ARRAYS], uint32_t n)
 {
     if (!device_partials)
         CHECK(cudaMalloc(&device_partials, MAX_PARTIALS * sizeof(double)));
@@ -299,18 +343,17 @@ void solve(void *const arrays[BENCH_CG_ARRAYS], uint32_t n, uint32_t repeats)
     double *q = array(BENCH_CG_Q), *pq = array(BENCH_CG_PQ);
     double *old_rr = array(BENCH_CG_OLD_RR), *new_rr = array(BENCH_CG_NEW_RR);
     unsigned blocks = n / BLOCK;
-    for (uint32_t repeat = 0; repeat < repeats; repeat++) {
-        cg_start<<<blocks, BLOCK, 0, stream>>>(array(BENCH_CG_B), x, r, p);
+    return capture([&] {
+        add_to_graph(cg_start, blocks, BLOCK, array(BENCH_CG_B), x, r, p);
         dot_on_device(r, r, n, old_rr);
         for (int i = 0; i < BENCH_CG_ITERATIONS; i++, std::swap(old_rr, new_rr)) {
-            cg_multiply<<<blocks, BLOCK, 0, stream>>>(array(BENCH_CG_VALUES), columns, p, q);
+            add_to_graph(cg_multiply, blocks, BLOCK, array(BENCH_CG_VALUES), columns, p, q);
             dot_on_device(p, q, n, pq);
-            cg_advance<<<blocks, BLOCK, 0, stream>>>(old_rr, pq, p, q, x, r);
+            add_to_graph(cg_advance, blocks, BLOCK, old_rr, pq, p, q, x, r);
             dot_on_device(r, r, n, new_rr);
-            cg_turn<<<blocks, BLOCK, 0, stream>>>(old_rr, new_rr, r, p);
+            add_to_graph(cg_turn, blocks, BLOCK, old_rr, new_rr, r, p);
         }
-    }
-    finish();
+    });
 }
 
 void churn(const uint32_t *sizes, uint32_t count, uint32_t *echo)
@@ -327,8 +370,35 @@ void churn(const uint32_t *sizes, uint32_t count, uint32_t *echo)
     finish();
 }
 
+cudaError_t call_cub(bench_algorithm algorithm, const bench_job *job, void *scratch, size_t &bytes)
+{
+    static int *selected;
+    auto *out = static_cast<uint32_t *>(job->out), *a = static_cast<uint32_t *>(job->a);
+    int n = job->n;
+    if (!selected)
+        CHECK(cudaMalloc(&selected, sizeof *selected));
+    if (algorithm == BENCH_SCAN)
+        return cub::DeviceScan::InclusiveSum(scratch, bytes, a, out, n, stream);
+    if (algorithm == BENCH_SELECT)
+        return cub::DeviceSelect::Flagged(scratch, bytes, a, static_cast<uint32_t *>(job->b), out,
+                                          selected, n, stream);
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, a, out, n, 0, 32, stream);
+}
+
+void run_algorithm(bench_algorithm algorithm, const bench_job *job)
+{
+    void *scratch;
+    size_t bytes;
+    CHECK(call_cub(algorithm, job, nullptr, bytes));
+    CHECK(cudaMallocAsync(&scratch, bytes, stream));
+    for (uint32_t repeat = 0; repeat < job->repeats; repeat++)
+        CHECK(call_cub(algorithm, job, scratch, bytes));
+    CHECK(cudaFreeAsync(scratch, stream));
+    finish();
+}
+
 } // namespace
 
 const bench_contestant bench_peer = {start, upload, collect, run};
-const bench_gpu_peer bench_cuda_peer = {sum,     launch_all, record, replay,
-                                        destroy, solve,      copy,   churn};
+const bench_gpu_peer bench_cuda_peer = {sum,          launch_all, record, replay,       destroy,
+                                        record_solve, copy,       churn,  run_algorithm};

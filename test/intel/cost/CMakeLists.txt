@@ -19,7 +19,8 @@ if(OFFZE_DPCPP)
   get_filename_component(dpcpp_folder "${OFFZE_DPCPP}" DIRECTORY)
   set(program "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/intel_cost_dpcpp")
   add_custom_command(OUTPUT "${program}"
-    COMMAND "${OFFZE_DPCPP}" -fsycl -O3 -DNDEBUG "-Wl,--disable-new-dtags,-rpath,${dpcpp_folder}/../lib"
+    COMMAND "${OFFZE_DPCPP}" -fsycl -O3 -DNDEBUG -Wno-deprecated-declarations
+            "-Wl,--disable-new-dtags,-rpath,${dpcpp_folder}/../lib"
             "${CMAKE_CURRENT_SOURCE_DIR}/dpcpp.cpp" $<TARGET_OBJECTS:intel_cost_main> -o "${program}"
     DEPENDS dpcpp.cpp side.h intel_cost_main $<TARGET_OBJECTS:intel_cost_main> VERBATIM)
   add_custom_target(intel_cost_peer ALL DEPENDS "${program}")

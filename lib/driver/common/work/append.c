@@ -147,7 +147,10 @@ static ze_result_t fill(ofz_core_list *list, void *pointer, const void *pattern,
                                                               .pattern_size = pattern_size,
                                                               .pattern = pattern}};
     OFZ_ZE_TRY(ofz_core_memory_locate(pointer, size, &command.fill.place));
-    OFZ_ZE_CHECK(command.fill.place.type != ZE_MEMORY_TYPE_UNKNOWN, INVALID_ARGUMENT);
+    /* The CPU reaches any memory, such as that which strict mode maps for itself. */
+    OFZ_ZE_CHECK(command.fill.place.type != ZE_MEMORY_TYPE_UNKNOWN ||
+                     list->device->is.type == ZE_DEVICE_TYPE_CPU,
+                 INVALID_ARGUMENT);
     return append_command(list, &command, size == 0,
                           (ofz_core_append_events){signal, wait_count, waits});
 }

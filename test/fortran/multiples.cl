@@ -1,0 +1,4 @@
+kernel void multiply(global int *x)
+{
+    *x *= FACTOR;
+}

@@ -68,7 +68,7 @@ static void put_basic(ofz_translator *self, const ofz_definition *type)
 static void put_padding(ofz_translator *self, unsigned long long *end, unsigned long long until)
 {
     if (until > *end)
-        fprintf(self->out, "uchar padding$%llu[%llu]; ", *end, until - *end);
+        fprintf(self->out, "uchar padding_at_%llu[%llu]; ", *end, until - *end);
     *end = OFZ_MAX(*end, until);
 }
 
@@ -194,6 +194,8 @@ static void declare(ofz_translator *self, const named *it, bool is_new)
 {
     const ofz_definition *type = ofz_part(self, ofz_type(self, it->variable), 3);
     const uint32_t id = ofz_id(it->variable);
+    /* PoCL renames the built-in functions with macros. */
+    fprintf(self->out, "#pragma push_macro(\"%s\")\n#undef %s\n", it->name, it->name);
     if (is_new) {
         put_type(self, part(self, it->about, 1), 0);
         fputs(" __attribute__((aligned(128))) ", self->out);
@@ -204,7 +206,7 @@ static void declare(ofz_translator *self, const named *it, bool is_new)
     put_name(self, it);
     fprintf(self->out, " == %zu ? (PRIVATE u8 *)&", type->size);
     put_name(self, it);
-    fputs(" : 0;\n", self->out);
+    fprintf(self->out, " : 0;\n#pragma pop_macro(\"%s\")\n", it->name);
     ofz_note_of(self, it->variable)->is_named = true;
 }
 

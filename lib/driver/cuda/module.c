@@ -8,6 +8,7 @@
 
 struct ofz_backend_module {
     ofz_backend_device *device;
+    ofz_options options;
     CUmodule handle;
     void *data;
     pthread_mutex_t lock; /* over the next two */
@@ -15,12 +16,17 @@ struct ofz_backend_module {
     CUmodule early_handle;
 };
 
-static offze_status compile(ofz_backend_device *device, const char *ptx, CUmodule *handle)
+static offze_status compile(const ofz_backend_module *module, const char *ptx, CUmodule *handle)
 {
+    enum { FULL_OPTIMIZATION = 4 };
+    ofz_backend_device *device = module->device;
+    const uintptr_t has_lines = (module->options & OFZ_OPTION_DEBUG) != 0;
+    const uintptr_t level = module->options & OFZ_OPTION_NO_OPTIMIZATION ? 0 : FULL_OPTIMIZATION;
     char log[OFZ_MESSAGE_CAPACITY] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA takes the size in place of a pointer */
-    void *values[] = {log, (void *)(sizeof log - 1)};
+    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+                              CU_JIT_GENERATE_LINE_INFO, CU_JIT_OPTIMIZATION_LEVEL};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA takes numbers in place of pointers */
+    void *values[] = {log, (void *)(sizeof log - 1), (void *)has_lines, (void *)level};
     CUresult result = OFZ_CUDA_ON(
         device, ofz_cuda.cuModuleLoadDataEx(handle, ptx, OFZ_COUNT(options), options, values));
     if (result != CUDA_SUCCESS)
@@ -37,7 +43,7 @@ static offze_status compile_specialized(ofz_backend_module *module, const char *
         return ofz_out_of_memory();
     for (uint32_t i = 0; constants && i < constants->numConstants; i++)
         ofz_ptx_specialize(module->ptx, constants->pConstantIds[i], constants->pConstantValues[i]);
-    return compile(module->device, module->ptx, &module->handle);
+    return compile(module, module->ptx, &module->handle);
 }
 
 static void free_module(ofz_backend_module *module)
@@ -57,6 +63,7 @@ offze_status ofz_cuda_module_create(ofz_backend_device *device, const ofz_native
     if (!made)
         return ofz_out_of_memory();
     *made = (ofz_backend_module){.device = device, .data = data, .lock = PTHREAD_MUTEX_INITIALIZER};
+    made->options = image->options;
     offze_status status = compile_specialized(made, image->payload, constants);
     if (status == OFFZE_OK)
         *module = made;
@@ -152,7 +159,7 @@ static CUmodule get_early_module(ofz_backend_module *module)
     pthread_mutex_lock(&module->lock);
     char *early = module->ptx ? ofz_ptx_for_early_start(module->ptx) : NULL;
     CUmodule handle = module->early_handle;
-    if (early && compile(module->device, early, &handle) == OFFZE_OK)
+    if (early && compile(module, early, &handle) == OFFZE_OK)
         module->early_handle = handle;
     free(early);
     free(module->ptx);

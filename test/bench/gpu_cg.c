@@ -100,7 +100,7 @@ static void check_and_free(contest *both, int side)
         for (int entry = i; entry < ENTRIES; entry += UNKNOWNS)
             residual -= both->values[entry] * both->x[both->columns[entry]];
         if (!(fabs(residual) <= 1e-5))
-            bench_fail("equation %d is off by %g", i, residual);
+            bench_fail("equation %d of side %d is off by %g", i, side, residual);
     }
 }
 

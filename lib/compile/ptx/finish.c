@@ -24,6 +24,27 @@ static void put_squeezed(FILE *out, const char *line)
     fputc('\n', out);
 }
 
+/* Two kinds of instruction that ptxas, as of CUDA 13.0, gets wrong are written in another way. It
+ * keeps a 17th bit of a negated short. And to store the low bits of a register that last held a
+ * float, it converts the number, unless the store's type says that it is an integer. */
+static void put_instruction(FILE *out, char *line)
+{
+    char *type = ofz_starts_with(line, "st.") ? strchr(line, ' ') : NULL;
+    while (type && type[-1] != '.')
+        type--;
+    if (type && (ofz_starts_with(type, "b8 ") || ofz_starts_with(type, "b16 ") ||
+                 (ofz_starts_with(type, "b32 ") && strstr(strchrnul(line, ']'), "%rd"))))
+        *type = 'u';
+
+    char to[32], from[32];
+    if (sscanf(line, "neg.s16 %31[^,], %31[^;]", to, from) == 2)
+        fprintf(out, "sub.s16 %s,0,%s;\n", to, from);
+    else if (sscanf(line, "abs.s16 %31[^,], %31[^;]", to, from) == 2)
+        fprintf(out, "{.reg .b16 t; sub.s16 t,0,%s; max.s16 %s,%s,t;}\n", from, to, from);
+    else
+        put_squeezed(out, line);
+}
+
 /* Gives the kernel whose entry the line starts, or NULL. */
 static const ofz_spirv_kernel *find_entry(const char *line, const ofz_native_contents *contents)
 {
@@ -60,7 +81,7 @@ offze_status ofz_ptx_finish(FILE *out, char *assembly, const ofz_native_contents
         if (kernel)
             OFZ_TRY(put_entry(out, kernel));
         else if (*line)
-            put_squeezed(out, line);
+            put_instruction(out, line);
     }
     return OFFZE_OK;
 }

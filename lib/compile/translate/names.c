@@ -197,8 +197,13 @@ static void declare(ofz_translator *self, const named *it, bool is_new)
     /* PoCL renames the built-in functions with macros. */
     fprintf(self->out, "#pragma push_macro(\"%s\")\n#undef %s\n", it->name, it->name);
     if (is_new) {
+        /* gdb misses the members of a struct that is declared in an inlined function. */
+        self->out = self->declarations;
+        fputs("typedef ", self->out);
         put_type(self, part(self, it->about, 1), 0);
-        fputs(" __attribute__((aligned(128))) ", self->out);
+        fprintf(self->out, " t%u;\n", id);
+        self->out = self->definitions;
+        fprintf(self->out, "t%u __attribute__((aligned(128))) ", id);
         put_name(self, it);
         fputs(";\n", self->out);
     }

@@ -97,8 +97,7 @@ __global__ void babel(double *__restrict__ out, const double *__restrict__ a,
 
 // Each block's share of the sum of a[i] * b[i], or of a[i] without `b`.
 template <unsigned block, bool in_graph>
-__global__ void partial_dot(const double *__restrict__ a, const double *__restrict__ b, unsigned n,
-                            double *__restrict__ partials)
+__global__ void partial_dot(const double *a, const double *b, unsigned n, double *partials)
 {
     await_previous<in_graph>();
     using reduction = cub::BlockReduce<double, block>;
@@ -106,7 +105,7 @@ __global__ void partial_dot(const double *__restrict__ a, const double *__restri
     double sum = 0;
 #pragma unroll 4
     for (unsigned i = global_id(); i < n; i += gridDim.x * block)
-        sum += b ? a[i] * b[i] : a[i];
+        sum += in_graph ? (b ? a[i] * b[i] : a[i]) : __ldg(a + i) * __ldg(b + i);
     sum = reduction(storage).Sum(sum);
     if (threadIdx.x == 0)
         partials[blockIdx.x] = sum;
@@ -144,8 +143,8 @@ __global__ void nbody(float *__restrict__ out, const float *__restrict__ a, floa
     out[2 * n + i] = pull.z;
 }
 
-__global__ void cg_start(const double *__restrict__ b, double *__restrict__ x,
-                         double *__restrict__ r, double *__restrict__ p)
+// What the previous kernel writes is not __restrict__, or nvcc would read it before the wait.
+__global__ void cg_start(const double *b, double *x, double *r, double *p)
 {
     await_previous();
     unsigned i = global_id();
@@ -154,7 +153,7 @@ __global__ void cg_start(const double *__restrict__ b, double *__restrict__ x,
 }
 
 __global__ void cg_multiply(const double *__restrict__ values, const uint32_t *__restrict__ columns,
-                            const double *__restrict__ p, double *__restrict__ q)
+                            const double *p, double *q)
 {
     await_previous();
     unsigned n = gridDim.x * blockDim.x, i = global_id();
@@ -165,9 +164,8 @@ __global__ void cg_multiply(const double *__restrict__ values, const uint32_t *_
     q[i] = sum;
 }
 
-__global__ void cg_advance(const double *__restrict__ rr, const double *__restrict__ pq,
-                           const double *__restrict__ p, const double *__restrict__ q,
-                           double *__restrict__ x, double *__restrict__ r)
+__global__ void cg_advance(const double *rr, const double *pq, const double *p, const double *q,
+                           double *x, double *r)
 {
     await_previous();
     unsigned i = global_id();
@@ -176,8 +174,7 @@ __global__ void cg_advance(const double *__restrict__ rr, const double *__restri
     r[i] -= alpha * q[i];
 }
 
-__global__ void cg_turn(const double *__restrict__ old_rr, const double *__restrict__ new_rr,
-                        const double *__restrict__ r, double *__restrict__ p)
+__global__ void cg_turn(const double *old_rr, const double *new_rr, const double *r, double *p)
 {
     await_previous();
     unsigned i = global_id();

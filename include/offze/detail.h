@@ -68,9 +68,10 @@ template <class T> constexpr int offze_detail_kind()
 #define OFFZE_DETAIL_SET4(a, b, c, d)                                                              \
     (void)(offze_desc a), (void)(offze_desc b), (void)(offze_desc c), (void)(offze_desc d);
 #define OFFZE_DETAIL_SET12(a, b, c, d, e, f, g, h, i, j, k, l, next, ...)                          \
+    static_assert(sizeof #next == 1, "a descriptor has too many fields");                          \
     OFFZE_DETAIL_SET4(a, b, c, d)                                                                  \
-    OFFZE_DETAIL_SET4(e, f, g, h) OFFZE_DETAIL_SET4(i, j, k, l) static_assert(                     \
-        sizeof #next == 1, "a descriptor has too many fields");
+    OFFZE_DETAIL_SET4(e, f, g, h)                                                                  \
+    OFFZE_DETAIL_SET4(i, j, k, l)
 #define OFFZE_DETAIL_SET24(a, b, c, d, e, f, g, h, i, j, k, l, ...)                                \
     OFFZE_DETAIL_SET12(a, b, c, d, e, f, g, h, i, j, k, l, , ) OFFZE_DETAIL_SET12(__VA_ARGS__)
 #define OFFZE_DETAIL_DESC(T, ...)                                                                  \

@@ -4,9 +4,8 @@
 
 /* Defines `name`, a string. CMakeLists.txt makes the object depend on the file. */
 #define OFZ_EMBED(name, path)                                                                      \
-    __asm__(".pushsection .rodata\n.globl " #name "\n.hidden " #name "\n" #name                    \
-            ":\n.incbin \"" OFZ_BUILT_INS_DIR "/" path "\"\n"                                      \
+    __asm__(".pushsection .rodata\n" #name ":\n.incbin \"" OFZ_BUILT_INS_DIR "/" path "\"\n"       \
             ".byte 0\n.popsection");                                                               \
-    extern const char name[] __attribute__((visibility("hidden")))
+    extern const char(name)[] __attribute__((visibility("hidden")))
 
 #endif

@@ -139,6 +139,7 @@ static void catch_interruptions(void)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < OFZ_COUNT(signals); i++)
+        /* NOLINTNEXTLINE(bugprone-signal-handler): it only stores, and calls kill */
         if (signal(signals[i], ofz_process_interrupt) == SIG_IGN)
             signal(signals[i], SIG_IGN);
 }

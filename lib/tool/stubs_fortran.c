@@ -130,12 +130,11 @@ static void print_dummy(FILE *out, offze_parameter parameter, const char *name, 
                 info->component_size == sizeof(float) ? "float" : "double", name);
         return;
     }
-    const char *type = "class(offze_memory)";
+    const char *type = "class(offze_memory)", *component = component_type(info);
     if (info->kind == OFFZE_PARAMETER_LOCAL)
         type = "type(offze_arg)";
     else if (info->kind == OFFZE_PARAMETER_VALUE)
-        type =
-            component_type(info) && !is_integer(info) ? component_type(info) : "class(*), target";
+        type = component && !is_integer(info) ? component : "class(*), target";
     fprintf(out, "        %s, intent(in) :: %s", type, name);
     if (info->kind == OFFZE_PARAMETER_VALUE && component_count(info) > 1)
         fprintf(out, "(%zu)", component_count(info));

@@ -69,6 +69,27 @@ static void wrong_calls_do_not_compile(void **state)
             fail_now("%s compiled %s", host->name, calls[i]);
 }
 
+static void put_program_with_fields(int count)
+{
+    const char *fields = ".struct_size = 1";
+    for (int i = 2; i <= count; i++)
+        fields = text_of("%s, .struct_size = %d", fields, i);
+    put("fields.cpp", text_of("#include <offze/offze.h>\n"
+                              "int main() { return OFFZE_QUEUE(%s)->struct_size != %d; }\n",
+                              fields, count));
+}
+
+static void no_field_of_a_descriptor_is_dropped(void **state)
+{
+    const compiler *host = *state;
+    prepare(host);
+    put_program_with_fields(24);
+    expect_silence(HOST(host, "fields.cpp", "-o", "fields"));
+    expect_silence(WORDS("./fields"));
+    put_program_with_fields(25);
+    expect_failure(HOST(host, "-fsyntax-only", "fields.cpp"), WORDS("too many fields"));
+}
+
 #define compiler_test(test, name, language, standard)                                              \
     {                                                                                              \
         name ": " #test, test, enter_new_folder, NULL, &(compiler){name, language, standard},      \
@@ -84,6 +105,7 @@ int main(void)
         compiler_tests("clang", "-xc", "-std=c11"),
         compiler_tests("g++", "-xc++", "-std=c++17"),
         compiler_tests("clang++", "-xc++", "-std=c++17"),
+        compiler_test(no_field_of_a_descriptor_is_dropped, "g++", "-xc++", "-std=c++17"),
     };
     return run_tool_tests(tests);
 }

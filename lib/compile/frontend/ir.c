@@ -262,7 +262,7 @@ static offze_status check_ascii(const char *start, const char *end)
     if (at == end)
         return OFFZE_OK;
     char name[256] = "";
-    while (at[-1] != '"')
+    while (at > start && at[-1] != '"')
         at--;
     for (size_t i = 0; *at != '"' && i + 1 < sizeof name; i++, at += *at == '\\' ? 3 : 1)
         name[i] = (char)(*at == '\\' ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);

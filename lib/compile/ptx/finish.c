@@ -24,25 +24,33 @@ static void put_squeezed(FILE *out, const char *line)
     fputc('\n', out);
 }
 
-/* Two kinds of instruction that ptxas, as of CUDA 13.0, gets wrong are written in another way. It
- * keeps a 17th bit of a negated short. And to store the low bits of a register that last held a
- * float, it converts the number, unless the store's type says that it is an integer. */
-static void put_instruction(FILE *out, char *line)
+/* To store the low bits of a register that last held a float, ptxas converts the number. So those
+ * bits go through a register of their own. */
+static bool put_narrow_store(FILE *out, const char *line)
 {
-    char *type = ofz_starts_with(line, "st.") ? strchr(line, ' ') : NULL;
-    while (type && type[-1] != '.')
-        type--;
-    if (type && (ofz_starts_with(type, "b8 ") || ofz_starts_with(type, "b16 ") ||
-                 (ofz_starts_with(type, "b32 ") && strstr(strchrnul(line, ']'), "%rd"))))
-        *type = 'u';
+    char operation[32], address[128], from[32];
+    if (sscanf(line, "%31s [%127[^]]], %%r%31[^;]", operation, address, from) != 3 ||
+        !ofz_starts_with(operation, "st."))
+        return false;
+    const long stored = strtol(strrchr(operation, '.') + 2, NULL, 10);
+    const int held = *from == 'd' ? 64 : *from == 's' ? 16 : 32, low = OFZ_MIN(held, 32);
+    if (stored >= held)
+        return false;
+    fprintf(out, "{.reg .b%d low; cvt.u%d.u%d low,%%r%s; %s [%s],low;}\n", low, low, low, from,
+            operation, address);
+    return true;
+}
 
-    char to[32], from[32];
-    if (sscanf(line, "neg.s16 %31[^,], %31[^;]", to, from) == 2)
-        fprintf(out, "sub.s16 %s,0,%s;\n", to, from);
-    else if (sscanf(line, "abs.s16 %31[^,], %31[^;]", to, from) == 2)
-        fprintf(out, "{.reg .b16 t; sub.s16 t,0,%s; max.s16 %s,%s,t;}\n", from, to, from);
-    else
-        put_squeezed(out, line);
+/* ptxas keeps a 17th bit of these, when the short is the most negative one. */
+static bool put_short_negation(FILE *out, const char *line)
+{
+    char name[4], to[32], from[32];
+    if (sscanf(line, "%3[a-z].s16 %31[^,], %31[^;]", name, to, from) != 3 ||
+        (strcmp(name, "neg") != 0 && strcmp(name, "abs") != 0))
+        return false;
+    fprintf(out, "{.reg .b32 wide; cvt.s32.s16 wide,%s; %s.s32 wide,wide; cvt.u16.u32 %s,wide;}\n",
+            from, name, to);
+    return true;
 }
 
 /* Gives the kernel whose entry the line starts, or NULL. */
@@ -80,8 +88,8 @@ offze_status ofz_ptx_finish(FILE *out, char *assembly, const ofz_native_contents
             required = kernel ? kernel->required_local : NULL;
         if (kernel)
             OFZ_TRY(put_entry(out, kernel));
-        else if (*line)
-            put_instruction(out, line);
+        else if (*line && !put_narrow_store(out, line) && !put_short_negation(out, line))
+            put_squeezed(out, line);
     }
     return OFFZE_OK;
 }

@@ -28,15 +28,16 @@ static offze_status add_library(ofz_strings *argv, const ofz_path *library)
 static offze_status make_clang_command(const lowering *job, ofz_strings *argv)
 {
     const ofz_toolchain *tools = &job->tools;
+    static const char extensions[] =
+        "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,"
+        "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables";
     /* libclc has the functions that take a pointer only for the named spaces. */
     OFZ_TRY(ofz_strings_add(
         argv, tools->clang.text, "--target=nvptx64-nvidia-nvcl", "-march=sm_70", "-nogpulib",
         "-Xclang", "-target-feature", "-Xclang", "+ptx64", "-x", "cl", "-cl-std=CL3.0", "-Xclang",
-        "-cl-ext=-all,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,"
-        "+__opencl_c_generic_address_space,+__opencl_c_program_scope_global_variables",
-        "-D__opencl_c_named_address_space_builtins", "-cl-fp32-correctly-rounded-divide-sqrt",
-        "-O3", "-Xclang", "-disable-llvm-passes", "-w", "-c", "-emit-llvm", job->source.text, "-o",
-        job->linked.text));
+        extensions, "-D__opencl_c_named_address_space_builtins",
+        "-cl-fp32-correctly-rounded-divide-sqrt", "-O3", "-Xclang", "-disable-llvm-passes", "-w",
+        "-c", "-emit-llvm", job->source.text, "-o", job->linked.text));
     for (ofz_options option = 1; option <= OFZ_OPTION_FLUSH_DENORMALS; option *= 2)
         if (job->options & option)
             OFZ_TRY(ofz_strings_add(argv, ofz_option_flag(option)));
@@ -60,11 +61,11 @@ static offze_status compile(const lowering *job)
     OFZ_TRY(status);
 
     /* Only the entries stay; see ENTRY in ptx.h. */
+    static const char entries[] = "-internalize-public-api-list=" OFZ_SOURCE_ENTRY_PREFIX "*";
     OFZ_TRY(OFZ_RUN(job->tools.opt.text, TARGET,
                     job->options & OFZ_OPTION_NO_OPTIMIZATION ? "-passes=internalize,default<O1>"
                                                               : "-passes=internalize,default<O3>",
-                    "-internalize-public-api-list=" OFZ_SOURCE_ENTRY_PREFIX "*", job->linked.text,
-                    "-o", job->optimized.text));
+                    entries, job->linked.text, "-o", job->optimized.text));
     bool is_relaxed = job->options & OFZ_OPTION_UNSAFE_MATH;
     return OFZ_RUN(job->tools.llc.text, TARGET, "-O3",
                    job->options & OFZ_OPTION_MAD ? "-fp-contract=fast" : "-fp-contract=on",

@@ -11,14 +11,14 @@ static const struct {
     SpvBuiltIn built_in;
     const char *value; /* of one axis, for those that have three */
 } built_ins[] = {
-    {SpvBuiltInGlobalInvocationId, "GLOBAL_ID($L)"},
-    {SpvBuiltInGlobalSize, "GLOBAL_SIZE($L)"},
-    {SpvBuiltInGlobalOffset, "GLOBAL_OFFSET($L)"},
-    {SpvBuiltInLocalInvocationId, "LOCAL_ID($L)"},
-    {SpvBuiltInWorkgroupSize, "LOCAL_SIZE($L)"},
-    {SpvBuiltInEnqueuedWorkgroupSize, "LOCAL_SIZE($L)"},
-    {SpvBuiltInWorkgroupId, "GROUP_ID($L)"},
-    {SpvBuiltInNumWorkgroups, "GROUP_COUNT($L)"},
+    {SpvBuiltInGlobalInvocationId, "GLOBAL_ID(lane)"},
+    {SpvBuiltInGlobalSize, "GLOBAL_SIZE(lane)"},
+    {SpvBuiltInGlobalOffset, "GLOBAL_OFFSET(lane)"},
+    {SpvBuiltInLocalInvocationId, "LOCAL_ID(lane)"},
+    {SpvBuiltInWorkgroupSize, "LOCAL_SIZE(lane)"},
+    {SpvBuiltInEnqueuedWorkgroupSize, "LOCAL_SIZE(lane)"},
+    {SpvBuiltInWorkgroupId, "GROUP_ID(lane)"},
+    {SpvBuiltInNumWorkgroups, "GROUP_COUNT(lane)"},
     {SpvBuiltInWorkDim, "WORK_DIM"},
     {SpvBuiltInGlobalLinearId, "GLOBAL_LINEAR_ID"},
     {SpvBuiltInLocalInvocationIndex, "LOCAL_LINEAR_ID"},
@@ -28,11 +28,11 @@ static const struct {
     {SpvBuiltInNumEnqueuedSubgroups, "SUB_GROUP_COUNT"},
     {SpvBuiltInSubgroupId, "SUB_GROUP_ID"},
     {SpvBuiltInSubgroupLocalInvocationId, "SUB_GROUP_LOCAL_ID"},
-    {SpvBuiltInSubgroupEqMask, "BALLOT_OF(LANES_scan_inclusive ^ LANES_scan_exclusive)[$L]"},
-    {SpvBuiltInSubgroupLtMask, "BALLOT_OF(LANES_scan_exclusive)[$L]"},
-    {SpvBuiltInSubgroupLeMask, "BALLOT_OF(LANES_scan_inclusive)[$L]"},
-    {SpvBuiltInSubgroupGtMask, "BALLOT_OF(LANES_reduce & ~LANES_scan_inclusive)[$L]"},
-    {SpvBuiltInSubgroupGeMask, "BALLOT_OF(LANES_reduce & ~LANES_scan_exclusive)[$L]"},
+    {SpvBuiltInSubgroupEqMask, "BALLOT_OF(LANES_scan_inclusive ^ LANES_scan_exclusive)[lane]"},
+    {SpvBuiltInSubgroupLtMask, "BALLOT_OF(LANES_scan_exclusive)[lane]"},
+    {SpvBuiltInSubgroupLeMask, "BALLOT_OF(LANES_scan_inclusive)[lane]"},
+    {SpvBuiltInSubgroupGtMask, "BALLOT_OF(LANES_reduce & ~LANES_scan_inclusive)[lane]"},
+    {SpvBuiltInSubgroupGeMask, "BALLOT_OF(LANES_reduce & ~LANES_scan_exclusive)[lane]"},
 };
 
 static const ofz_definition *pointee(const ofz_translator *self, const ofz_definition *pointer)
@@ -55,15 +55,17 @@ static void put_built_in(ofz_translator *self, const ofz_definition *variable)
         ofz_refuse(self, "it reads the built-in variable %s", name_of(variable));
         return;
     }
-    uint32_t lane = self->lane;
+    const char *value = built_ins[row].value, *mark = strstr(value, "lane");
     fputs("((PRIVATE u8 *)&(PRIVATE ", self->out);
     ofz_put_type(self, pointee(self, variable));
-    for (self->lane = 0; self->lane < ofz_lanes(pointee(self, variable)); self->lane++) {
-        fputs(self->lane ? ", " : "){", self->out);
-        ofz_put(self, built_ins[row].value);
+    for (uint32_t lane = 0; lane < ofz_lanes(pointee(self, variable)); lane++) {
+        fputs(lane ? ", " : "){", self->out);
+        if (mark)
+            fprintf(self->out, "%.*s%u%s", (int)(mark - value), value, lane, mark + strlen("lane"));
+        else
+            fputs(value, self->out);
     }
     fputs("})", self->out);
-    self->lane = lane;
 }
 
 static bool is_address(const ofz_definition *constant)

@@ -1,23 +1,10 @@
 /* Functions: their variables, their blocks, and the branches between those. */
-#include <ctype.h>
-
 #include "compile/translate/translator.h"
 
-enum { MOST_INLINED_LONG_CALLS = 64, MAX_NAME_LENGTH = 64 };
+enum { MOST_INLINED_LONG_CALLS = 64 };
 
 /* Where variables have their names, `c` may be one of them, so the parameter is c$. */
 #define CONTEXT_BY_ITS_NAME "HIDDEN PRIVATE const context *c = c$;\n"
-
-/* The sign keeps it apart from the names of kernels. The rest of it is for debuggers. */
-void ofz_put_function_name(ofz_translator *self, const ofz_definition *function)
-{
-    const char *name = function->name ? function->name : "";
-    fputc('f', self->out);
-    for (size_t i = 0; name[i] && i < MAX_NAME_LENGTH; i++)
-        fprintf(self->out, i ? "%c" : "_%c",
-                (unsigned char)name[i] < 0x80 && isalnum(name[i]) ? name[i] : '_');
-    fprintf(self->out, "$%u", ofz_id(function));
-}
 
 static void start_instruction(ofz_translator *self, const uint32_t *code)
 {

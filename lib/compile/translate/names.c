@@ -147,8 +147,8 @@ static bool mentions(const char *text, const char *name)
 /* Whether the name would hide a function, macro or type from the function's text. */
 static bool is_taken(const ofz_translator *self, const char *body, const char *name)
 {
-    bool found = mentions(body, name) || mentions(ofz_built_in_types, name) ||
-                 mentions(ofz_built_in_common, name) || strcmp(name, "context") == 0 ||
+    bool found = mentions(body, name) || mentions(self->types, name) ||
+                 mentions(self->common, name) || strcmp(name, "context") == 0 ||
                  (strchr("fmnpstuv", *name) && isdigit((unsigned char)name[1]));
     for (const char *const *text = self->target->built_ins; *text; text++)
         found |= mentions(*text, name);

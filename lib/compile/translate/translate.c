@@ -1,5 +1,7 @@
 /* Translating a module kernel by kernel. Each brings what it uses that no earlier one did, and all
  * of that is taken back if any part of it is refused. */
+#include "compile/translate/translate.h"
+
 #include "compile/embed.h"
 #include "compile/translate/translator.h"
 
@@ -147,7 +149,10 @@ offze_status ofz_translate(const ofz_spirv *module, const ofz_target *target,
                            ofz_omissions *omissions, ofz_translation *translation)
 {
     *translation = (ofz_translation){.contents.module = module};
-    job self = {.translator = {.target = target, .data = &translation->contents.data}};
+    job self = {.translator = {.target = target,
+                               .types = ofz_built_in_types,
+                               .common = ofz_built_in_common,
+                               .data = &translation->contents.data}};
     ofz_translator *translator = &self.translator;
     offze_status status = write_parts(&self, omissions, &translation->contents);
     bool has_declarations = close_stream(translator->declarations) && self.declarations;

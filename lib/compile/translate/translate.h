@@ -6,14 +6,8 @@
 #ifndef OFZ_COMPILE_TRANSLATE_H
 #define OFZ_COMPILE_TRANSLATE_H
 
+#include "compile/translate/target.h"
 #include "image/native.h"
-
-typedef struct ofz_target {
-    const char *const *built_ins; /* the texts of the device's own files; the list ends with NULL */
-    bool keeps_constants_open;    /* or else a specialization constant is its default */
-    bool prints_reals_apart;      /* through PRINT_REAL */
-    bool has_debugger;            /* with -g and -O0, variables have their names */
-} ofz_target;
 
 /* A kernel that cannot be translated is left out, and costs no other. */
 typedef struct ofz_omission {

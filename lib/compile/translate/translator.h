@@ -9,7 +9,8 @@
 
 #include <stdio.h>
 
-#include "compile/translate/translate.h"
+#include "compile/translate/target.h"
+#include "image/native.h"
 #include "spirv/index.h"
 
 enum { OFZ_MAX_NESTING = 256 }; /* of constants and of calls */
@@ -28,8 +29,9 @@ typedef struct ofz_note {
 typedef struct ofz_translator {
     ofz_spirv_index index;
     const ofz_target *target;
-    ofz_note *notes;        /* by place in the index */
-    ofz_definitions wanted; /* for the present kernel */
+    const char *types, *common; /* the texts of the built-ins that every target has */
+    ofz_note *notes;            /* by place in the index */
+    ofz_definitions wanted;     /* for the present kernel */
     FILE *declarations, *definitions;
     FILE *out; /* one of those two */
     ofz_module_data *data;
@@ -109,17 +111,21 @@ const char *ofz_space(ofz_translator *self, const ofz_definition *pointer_type);
 void ofz_put_type(ofz_translator *self, const ofz_definition *type);
 void ofz_declare_aggregates(ofz_translator *self);
 
-/* values.c */
+/* symbols.c */
 
 /* Has a function, variable or computed constant written, unless it has been. */
 void ofz_want(ofz_translator *self, const ofz_definition *definition);
 
+/* A string literal. */
+void ofz_put_string(ofz_translator *self, const void *bytes, size_t size);
+
+void ofz_put_function_name(ofz_translator *self, const ofz_definition *function);
+
+/* values.c */
+
 /* An expression for any value, and for one lane of it. A scalar is the same in each lane. */
 void ofz_put_value(ofz_translator *self, const ofz_definition *value);
 void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t lane);
-
-/* A string literal. */
-void ofz_put_string(ofz_translator *self, const void *bytes, size_t size);
 
 /* patterns.c: text about the present instruction. After `$`, and perhaps a letter, a digit stands
  * for that operand and `r` for the result.
@@ -169,14 +175,10 @@ bool ofz_calls_long_function(const ofz_translator *self, const uint32_t *code);
 /* functions.c. A constant that has to be computed becomes a function too. */
 void ofz_define_function(ofz_translator *self, const ofz_definition *function);
 void ofz_define_constant(ofz_translator *self, const ofz_definition *constant);
-void ofz_put_function_name(ofz_translator *self, const ofz_definition *function);
 
 /* names.c. `body` is the text that will follow. */
 void ofz_declare_named_variables(ofz_translator *self, const ofz_definition *function,
                                  const char *body);
-
-/* translate.c */
-extern __attribute__((visibility("hidden"))) const char ofz_built_in_types[], ofz_built_in_common[];
 
 /* entries.c */
 void ofz_declare_context(ofz_translator *self);

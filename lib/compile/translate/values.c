@@ -1,27 +1,6 @@
 /* Values as expressions: results, constants and addresses. */
-#include <ctype.h>
-
 #include "compile/translate/translator.h"
 #include "image/ptx.h"
-
-void ofz_want(ofz_translator *self, const ofz_definition *definition)
-{
-    if (ofz_note_of(self, definition)->is_wanted)
-        return;
-    if (ofz_vector_push(&self->wanted, definition) == OFFZE_OK)
-        ofz_note_of(self, definition)->is_wanted = true;
-    else
-        self->status = OFFZE_ERROR_OUT_OF_MEMORY;
-}
-
-void ofz_put_string(ofz_translator *self, const void *bytes, size_t size)
-{
-    const unsigned char *byte = bytes;
-    fputc('"', self->out);
-    for (; size > 0; size--, byte++)
-        fprintf(self->out, *byte < 0x80 && isalnum(*byte) ? "%c" : "\\%03o", *byte);
-    fputc('"', self->out);
-}
 
 static void put_scalar(ofz_translator *self, const ofz_definition *constant)
 {

@@ -34,7 +34,7 @@ static ze_result_t set_arguments(const strict_job *job)
             value = NULL;
         } else if (strict_is_pointer(parameter)) {
             memcpy(&pointer, value, sizeof pointer);
-            if (pointer)
+            if (pointer && access)
                 OFZ_ZE_TRY(place_argument(job, access++, &pointer));
             value = pointer ? &pointer : NULL;
         }

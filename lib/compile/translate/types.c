@@ -5,7 +5,7 @@
 
 void ofz_refuse(ofz_translator *self, const char *format, ...)
 {
-    char reason[sizeof(ofz_omission){0}.reason];
+    char reason[OFZ_MESSAGE_CAPACITY];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);

@@ -124,6 +124,29 @@ INLINE f32 next_half(f32 x, f32 y)
 
 /* Libraries differ at the edges of these, so they are spelled out. */
 
+#define SATURATING_SUMS(I, least, greatest)                                                        \
+    OVERLOAD I saturated_sum(I a, I b)                                                             \
+    {                                                                                              \
+        I sum;                                                                                     \
+        return !__builtin_add_overflow(a, b, &sum) ? sum : b > 0 ? (greatest) : (least);           \
+    }                                                                                              \
+    OVERLOAD I saturated_difference(I a, I b)                                                      \
+    {                                                                                              \
+        I difference;                                                                              \
+        return !__builtin_sub_overflow(a, b, &difference) ? difference                             \
+               : b > 0                                    ? (least)                                \
+                                                          : (greatest);                                                               \
+    }
+
+SATURATING_SUMS(s8, CHAR_MIN, CHAR_MAX)
+SATURATING_SUMS(s16, SHRT_MIN, SHRT_MAX)
+SATURATING_SUMS(s32, INT_MIN, INT_MAX)
+SATURATING_SUMS(s64, LONG_MIN, LONG_MAX)
+SATURATING_SUMS(u8, 0, UCHAR_MAX)
+SATURATING_SUMS(u16, 0, USHRT_MAX)
+SATURATING_SUMS(u32, 0, UINT_MAX)
+SATURATING_SUMS(u64, 0, ULONG_MAX)
+
 #define SATURATING_ARITHMETIC(I, Wide)                                                             \
     OVERLOAD I saturated_mad(I a, I b, I c)                                                        \
     {                                                                                              \

@@ -26,6 +26,15 @@ CASE(generic_pointers)
     out[5] = vload2(0, in).y;
 }
 
+/* Each is wrong in some version of libclc or of ptxas. */
+CASE(edges_of_integers)
+{
+    out[0] = sub_sat((int)in[0], (int)in[1]);
+    out[1] = (char)-(char)in[2];
+    out[2] = (short)abs((short)in[3]);
+    *(global uchar *)&out[3] = as_uint((float)in[4]);
+}
+
 CASE(c11_atomics)
 {
     local atomic_int tickets;

@@ -65,7 +65,9 @@ static offze_status create_view(ofz_storage *storage, const offze_buffer_info *i
         storage->traced_root = &created->traced;
     }
     offze_status status = set_up(created, info);
+    ofz_check_note_made(created, "buffer", info->site);
     if (status != OFFZE_OK) {
+        ofz_check_note_destroyed(created);
         ofz_view_release(created);
         return status;
     }
@@ -75,7 +77,7 @@ static offze_status create_view(ofz_storage *storage, const offze_buffer_info *i
         record.site = info->site;
         ofz_trace_emit(&record);
     }
-    ofz_check_note_made(*buffer = created, "buffer", info->site);
+    *buffer = created;
     return OFFZE_OK;
 }
 

@@ -17,6 +17,7 @@ target_include_directories(round_trip SYSTEM PRIVATE "${OFFZE_LEVEL_ZERO_INCLUDE
 offze_add_example(heat heat/heat.cl heat/heat.c heat/plate.c)
 offze_add_example(particles particles/particles.cl particles/particles.c)
 target_link_libraries(particles PRIVATE offze::algorithms)
+offze_add_example(tutorial tutorial/smooth.cl tutorial/tutorial.c)
 add_subdirectory(vendor)
 
 find_package(MPI QUIET COMPONENTS C)

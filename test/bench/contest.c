@@ -62,8 +62,12 @@ static unsigned compare(const bench_row *row, const bench_contest *contest, unsi
     unsigned count = bench.is_quick ? QUICK_SAMPLES : samples;
     double ours[WARM_UPS + SAMPLES], theirs[WARM_UPS + SAMPLES];
     for (unsigned i = 0; i < WARM_UPS + count; i++) {
+        /* Each side goes first in turn, so neither always meets what the other left behind. */
+        if (i % 2)
+            theirs[i] = time_sample(&contest->theirs);
         ours[i] = time_sample(&contest->ours);
-        theirs[i] = time_sample(&contest->theirs);
+        if (i % 2 == 0)
+            theirs[i] = time_sample(&contest->theirs);
     }
     bench_result result = {.unit = contest->unit};
     double our_time = median_of(ours + WARM_UPS, count, &result.ours_spread);

@@ -1,4 +1,5 @@
 /* offze-bench: offze beside its peers. docs/performance.md has the method. */
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -20,6 +21,7 @@
 #define PLAIN(name, ...) {#name, "nvcc", BENCH_ON_CUDA, .measure = bench_measure_plain},
 
 static const bench_row rows[] = {
+    WORKLOAD("control", BENCH_LAUNCH, BENCH_ON_ANY, "offze itself", "offze"),
     WORKLOAD("launch", BENCH_LAUNCH, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
     WORKLOAD("launch_wait", BENCH_LAUNCH_WAIT, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
     WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CPU, "raw OpenCL", "opencl"),
@@ -57,6 +59,19 @@ static const char usage[] =
 
 bench_setting bench;
 static bool writes_json;
+static bool control_is_off; /* by over a tenth */
+
+/* These rows measure the host's launches, as the control does. */
+static bool needs_control(const bench_row *row)
+{
+    return strncmp(row->name, "launch", strlen("launch")) == 0 ||
+           strcmp(row->name, "live_buffers") == 0;
+}
+
+static bool has_ratio(const bench_row *row)
+{
+    return !control_is_off || !needs_control(row);
+}
 
 void bench_fail(const char *format, ...)
 {
@@ -80,24 +95,27 @@ static void write_json(const bench_row *row, const bench_result *result)
         fputs(", \"ours\": null, \"theirs\": null, \"ratio\": null, \"skipped\": ", stdout);
         ofz_json_write_string(stdout, result->skipped);
     } else {
-        printf(", \"ours\": %.5g, \"theirs\": %.5g, \"ratio\": %.4g, \"ours_spread\": %.3g, "
-               "\"theirs_spread\": %.3g",
-               result->ours, result->theirs, result->ratio, result->ours_spread,
-               result->theirs_spread);
+        printf(", \"ours\": %.5g, \"theirs\": %.5g, \"ours_spread\": %.3g, \"theirs_spread\": %.3g",
+               result->ours, result->theirs, result->ours_spread, result->theirs_spread);
+        printf(has_ratio(row) ? ", \"ratio\": %.4g" : ", \"ratio\": null", result->ratio);
     }
     putchar('}');
 }
 
 void bench_report(const bench_row *row, const bench_result *result)
 {
-    if (writes_json)
+    if (row == rows)
+        control_is_off = fabs(result->ratio - 1) > 0.1;
+    if (writes_json) {
         write_json(row, result);
-    else if (result->skipped)
+    } else if (result->skipped) {
         printf("%-14s %-22s skipped: %s\n", row->name, row->peer, result->skipped);
-    else
-        printf("%-14s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% %6.2f\n", row->name, row->peer,
-               result->unit, result->ours, 100 * result->ours_spread, result->theirs,
-               100 * result->theirs_spread, result->ratio);
+    } else {
+        printf("%-14s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% ", row->name, row->peer, result->unit,
+               result->ours, 100 * result->ours_spread, result->theirs,
+               100 * result->theirs_spread);
+        printf(has_ratio(row) ? "%6.2f\n" : "  none: the control is off\n", result->ratio);
+    }
     fflush(stdout);
 }
 
@@ -113,8 +131,10 @@ static void choose_rows(const char *name, bool chosen[])
 {
     bool is_known = false;
     for (size_t i = 0; i < OFZ_COUNT(rows); i++)
-        if (strcmp(rows[i].name, name) == 0)
+        if (strcmp(rows[i].name, name) == 0) {
             is_known = chosen[i] = true;
+            chosen[0] |= needs_control(&rows[i]);
+        }
     if (!is_known)
         bench_fail("there is no row or option \"%s\"\n%s", name, usage);
 }

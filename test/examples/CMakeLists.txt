@@ -7,7 +7,7 @@ function(offze_add_example_test name)
   endif()
 endfunction()
 
-foreach(name saxpy wave subscriber print_graph round_trip pump linear_ids)
+foreach(name saxpy wave subscriber print_graph round_trip pump linear_ids tutorial)
   offze_add_example_test(${name} ${name})
 endforeach()
 offze_add_example_test(heat heat heat.ppm 128 101)
@@ -18,3 +18,15 @@ offze_add_example_test(cublas cublas)
 offze_add_example_test(lapack lapack 128)
 offze_add_example_test(heat_mpi sh "${CMAKE_CURRENT_SOURCE_DIR}/same_field.sh"
   "${MPIEXEC_EXECUTABLE}" "$<TARGET_FILE:heat_mpi>")
+
+if(NOT TARGET tutorial)
+  return()
+endif()
+
+# The tutorial's planted bug is found, and its profile counts every launch, in graphs too.
+offze_register_test(example_tutorial_bug COMMAND env OFFZE_CHECK=1 $<TARGET_FILE:tutorial> --wrong)
+set_tests_properties(example_tutorial_bug PROPERTIES PASS_REGULAR_EXPRESSION
+  "tutorial.c:[0-9]+: kernel smooth wrote outside argument 1 .to.[^\n]* at byte offset 400000")
+offze_register_test(example_tutorial_profile COMMAND env OFFZE_PROFILE=1 $<TARGET_FILE:tutorial>)
+set_tests_properties(example_tutorial_profile PROPERTIES
+  PASS_REGULAR_EXPRESSION "\nsmooth +200 " FAIL_REGULAR_EXPRESSION FAILED)

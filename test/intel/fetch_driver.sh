@@ -10,7 +10,8 @@ folder=$(realpath --canonicalize-missing "$1")
 # shellcheck source=cmake/releases.sh
 . "$(dirname "$0")/../../cmake/releases.sh"
 
-packages=(libze-intel-gpu1 libigc2 libigdgmm12 intel-ocloc libze1 libc6 libstdc++6 libgcc-s1 zlib1g)
+packages=(libze-intel-gpu1 libigc2 libigdfcl2 libigdgmm12 intel-ocloc libze1
+    libc6 libstdc++6 libgcc-s1 zlib1g)
 state=$(mktemp -d)
 trap 'rm -rf "$state"' EXIT
 mkdir -p "$folder/bin"

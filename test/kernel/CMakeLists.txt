@@ -4,7 +4,7 @@ foreach(topic IN ITEMS ids group atomic constant truth memory sub_group)
 endforeach()
 offze_add_test(kernel_stubs SOURCES stubs_test.c KERNELS stubs.cl LIBRARIES offze LABELS device)
 
-offze_add_test(kernel_language SOURCES language_test.c  LIBRARIES offze LABELS device)
+offze_add_test(kernel_language SOURCES language_test.c LIBRARIES offze LABELS device)
 offze_add_kernels(test_kernel_language language.cl OPTIONS -cl-std=CL3.0)
 offze_add_kernels(test_kernel_language templates.cl OPTIONS -cl-std=CLC++2021)
 
@@ -19,3 +19,18 @@ offze_add_kernels(test_kernel_link link.cl LINK link_more.cl OPTIONS -cl-std=CL3
 offze_add_test(kernel_assert SOURCES assert_test.c KERNELS assert.cl assert_group.cl
   LIBRARIES offze LABELS device)
 offze_add_kernels(test_kernel_assert assert.cl NAME quiet PREFIX quiet_ DEFINITIONS NDEBUG)
+
+find_program(OFFZE_DPCPP icpx DOC "DPC++, for tests, an example and the benchmarks' SYCL peers")
+if(OFFZE_DPCPP)
+  set(module "${CMAKE_CURRENT_BINARY_DIR}/dpcpp.spv")
+  add_custom_command(OUTPUT "${module}"
+    COMMAND "${OFFZE_DPCPP}" -fsycl -fsycl-device-only -fsycl-device-obj=spirv -O2
+            "${CMAKE_CURRENT_SOURCE_DIR}/dpcpp.cpp" -o "${module}"
+    DEPENDS dpcpp.cpp VERBATIM)
+  # Strict mode's older profiles would refuse this version of SPIR-V.
+  offze_add_test(kernel_dpcpp SOURCES dpcpp_test.c LIBRARIES offze)
+  set_tests_properties(kernel_dpcpp PROPERTIES LABELS device)
+  offze_add_kernels(test_kernel_dpcpp "${module}" OPTIONS --spirv-version=1.6)
+else()
+  offze_skip_test(kernel_dpcpp "DPC++ was not found")
+endif()

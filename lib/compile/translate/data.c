@@ -46,12 +46,12 @@ static const char *name_of(const ofz_definition *variable)
 }
 
 /* The address of a temporary, so each use asks again and no value lives across a barrier. */
-static void put_built_in(ofz_translator *self, const ofz_definition *variable)
+void ofz_put_built_in(ofz_translator *self, const ofz_definition *variable)
 {
     size_t row = 0;
     while (row < OFZ_COUNT(built_ins) && built_ins[row].built_in != variable->literal)
         row++;
-    if (row == OFZ_COUNT(built_ins) || ofz_spirv_word(variable->code, 3) != SpvStorageClassInput) {
+    if (row == OFZ_COUNT(built_ins)) {
         ofz_refuse(self, "it reads the built-in variable %s", name_of(variable));
         return;
     }
@@ -122,8 +122,10 @@ void ofz_put_variable(ofz_translator *self, const ofz_definition *variable)
 {
     uint32_t storage = ofz_spirv_word(variable->code, 3);
     const char *space = ofz_space(self, ofz_type(self, variable));
-    if (variable->traits & OFZ_TRAIT_BUILT_IN) {
-        put_built_in(self, variable);
+    if (variable->traits & OFZ_TRAIT_BUILT_IN && storage != SpvStorageClassInput) {
+        fprintf(self->out, "((%s u8 *)%d)", space, OFZ_BUILT_IN_ADDRESS);
+    } else if (variable->traits & OFZ_TRAIT_BUILT_IN) {
+        ofz_put_built_in(self, variable);
     } else if (storage == SpvStorageClassWorkgroup) {
         fprintf(self->out, "c->m%u", ofz_id(variable));
     } else if (is_in_data(self, variable)) {

@@ -29,6 +29,41 @@ static void put_access(ofz_translator *self, const ofz_definition *type, uint32_
     ofz_put(self, is_natural ? ") $S0 *)$p0" : "$p0)");
 }
 
+/* The built-in variable in global memory that a pointer was derived from, or NULL. */
+static const ofz_definition *find_built_in(const ofz_translator *self,
+                                           const ofz_definition *pointer)
+{
+    for (int depth = 0; depth < OFZ_MAX_NESTING; depth++) {
+        const bool is_constant = ofz_spirv_is(pointer, SpvOpSpecConstantOp);
+        const SpvOp op =
+            is_constant ? (SpvOp)ofz_spirv_word(pointer->code, 3) : ofz_spirv_op(pointer->code);
+        if (op != SpvOpBitcast && op != SpvOpPtrCastToGeneric &&
+            op != SpvOpInBoundsPtrAccessChain &&
+            (op < SpvOpAccessChain || op > SpvOpPtrAccessChain))
+            break;
+        pointer = ofz_part(self, pointer, 3 + is_constant);
+    }
+    return ofz_spirv_is(pointer, SpvOpVariable) && pointer->traits & OFZ_TRAIT_BUILT_IN &&
+                   ofz_spirv_word(pointer->code, 3) != SpvStorageClassInput
+               ? pointer
+               : NULL;
+}
+
+static void put_load(ofz_translator *self)
+{
+    const ofz_definition *built_in = find_built_in(self, ofz_operand(self, 0));
+    ofz_put(self, "$vr = ");
+    if (built_in) {
+        ofz_put(self, "*(PRIVATE $Tr *)(");
+        ofz_put_built_in(self, built_in);
+        ofz_put(self, " + ((u64)$v0");
+        fprintf(self->out, " - %d))", OFZ_BUILT_IN_ADDRESS);
+    } else {
+        put_access(self, ofz_type(self, ofz_result(self)), 1);
+    }
+    fputs("; ", self->out);
+}
+
 /* A copy of a struct tells the compiler the alignment, which memcpy would not. */
 static void put_copy(ofz_translator *self, uint64_t size, uint32_t flags)
 {
@@ -81,9 +116,7 @@ bool ofz_put_memory(ofz_translator *self)
     SpvOp op = ofz_spirv_op(self->code);
     switch (op) {
     case SpvOpLoad:
-        ofz_put(self, "$vr = ");
-        put_access(self, ofz_type(self, ofz_result(self)), 1);
-        fputs("; ", self->out);
+        put_load(self);
         break;
     case SpvOpStore:
         put_access(self, ofz_type(self, ofz_operand(self, 1)), 2);

@@ -154,6 +154,12 @@ void ofz_put_variable(ofz_translator *self, const ofz_definition *variable);
 void ofz_define_variable(ofz_translator *self, const ofz_definition *variable);
 bool ofz_has_address_tables(const ofz_translator *self);
 
+/* A private address at which a built-in variable has its value. DPC++ puts those variables in
+ * global memory. There each has a made-up address instead, and a load finds its offset from that.
+ */
+void ofz_put_built_in(ofz_translator *self, const ofz_definition *variable);
+enum { OFZ_BUILT_IN_ADDRESS = 4096 };
+
 /* The type of a variable's bytes. */
 void ofz_put_storage(ofz_translator *self, const ofz_definition *variable);
 

@@ -41,7 +41,8 @@ static offze_status prepare(offze_queue *queue, const char *name, offze_kernel *
 
 /* The bytes of an argument's allocation that lie before it and from it on. False if the library did
  * not allocate it. */
-static bool measure(const offze_arg *arg, uint64_t *before, uint64_t *after)
+static bool measure(const offze_device *device, const offze_arg *arg, uint64_t *before,
+                    uint64_t *after)
 {
     const offze_buffer *buffer = arg->kind == OFFZE_ARG_BUFFER ? arg->data : NULL;
     const char *pointer = arg->kind == OFFZE_ARG_POINTER ? arg->data : NULL;
@@ -54,6 +55,8 @@ static bool measure(const offze_arg *arg, uint64_t *before, uint64_t *after)
         return buffer->info.bytes > 0;
     }
     if (!pointer || !ofz_registry_find(pointer, &allocation) || allocation.is_adopted)
+        return false;
+    if (buffer && allocation.device != device) /* it may have a copy there, of another size */
         return false;
     size_t bytes = allocation.block ? allocation.block->wanted_bytes : allocation.bytes;
     *before = (size_t)(pointer - allocation.start);
@@ -85,7 +88,7 @@ static offze_status visit_zones(const guarded_launch *self, bool inspects, bool 
                                       .local = OFFZE_RANGE(OFZ_GUARD_ITEMS)};
     for (size_t i = 0; i < self->count; i++) {
         uint64_t before, after;
-        if (!measure(&self->args[i], &before, &after))
+        if (!measure(self->queue->stream->device, &self->args[i], &before, &after))
             continue;
         const char *subject = inspects ? describe(self, i, after) : NULL;
         if (inspects && !subject)

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/vector.h"
+#include "guard_shape.h"
 #include "runtime/api_checks.h"
 
 enum { VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
@@ -169,6 +170,8 @@ static void relax_limit_on_request(offze_device *device)
                                   info->max_allocation_bytes < info->memory_bytes;
     if (info->has_large_allocations)
         info->max_allocation_bytes = info->memory_bytes;
+    if (ofz_checking()) /* each allocation has a zone on each side */
+        info->max_allocation_bytes -= 2 * (size_t)OFZ_GUARD_BYTES;
 }
 
 static offze_status choose_paths(offze_device *device)

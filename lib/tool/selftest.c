@@ -72,7 +72,7 @@ static void print_text(const offze_device_info *device, const outcome *outcomes,
     for (size_t i = 0; i < OFZ_CHECK_COUNT; i++) {
         printf("  %-18s%s", ofz_checks[i].name, verdicts[outcomes[i].verdict]);
         if (outcomes[i].verdict == PASSED && ofz_checks[i].unit)
-            printf(": %.3g %s", outcomes[i].figure, ofz_checks[i].unit);
+            printf(": %.4g %s", outcomes[i].figure, ofz_checks[i].unit);
         fputs(*outcomes[i].message ? ": " : "", stdout);
         ofz_report_text(outcomes[i].message);
         putchar('\n');

@@ -1,4 +1,6 @@
 /* offze-bench: offze beside its peers. docs/performance.md has the method. */
+#include <limits.h>
+#include <malloc.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -141,6 +143,10 @@ static void choose_rows(const char *name, bool chosen[])
 
 static void run_rows(const bool *chosen)
 {
+    /* PoCL allocates each command, and frees it on another thread. By default glibc then trims the
+     * heap and faults it in again, at a cost that depends on what the other side left there. */
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    mallopt(M_MXFAST, 0);
     bench_open_device();
     if (writes_json)
         putchar('[');

@@ -8,6 +8,11 @@ void fail_test(const char *message)
     fail_now("%s", message);
 }
 
+void skip_test(const char *reason)
+{
+    skip_because(reason);
+}
+
 #define FORTRAN_TESTS(X)                                                                           \
     X(arrays_give_their_type_and_shape)                                                            \
     X(arrays_may_come_from_anywhere)                                                               \
@@ -22,6 +27,7 @@ void fail_test(const char *message)
     X(raw_memory_is_ordered_by_events)                                                             \
     X(a_region_is_an_array_section)                                                                \
     X(host_tasks_take_fortran_procedures)                                                          \
+    X(a_component_of_each_element_is_an_error)                                                     \
     X(a_type_that_owns_memory_is_refused)                                                          \
     X(deep_arrays_map_back_with_their_bounds)                                                      \
     X(logicals_and_complex_numbers_are_arguments)                                                  \

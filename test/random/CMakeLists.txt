@@ -11,4 +11,5 @@ add_custom_command(OUTPUT "${bundle}"
     $<TARGET_FILE:random_generate> 1 6 "${bundle}"
   DEPENDS offze_bootstrap random_generate make.sh expect.c host.h language.h VERBATIM)
 add_custom_target(random_sample ALL DEPENDS "${bundle}")
-offze_register_test(random COMMAND test_random "${bundle}" LABELS device)
+offze_register_test(random LABELS device
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" $<TARGET_FILE:test_random> "${bundle}")

@@ -4,7 +4,7 @@
 # the host's compiler makes them give. BUNDLE.cl has their source.
 set -euo pipefail
 [ $# = 5 ] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
-here=$(dirname "$0") bundle=$5
+here=$(dirname "$0") bundle=$(realpath "$5")
 
 "$2" "$3" "$4" >"$bundle.cl"
 "${CC:-cc}" -w -O0 -fsigned-char -ffp-contract=off -frounding-math -I"$here" "$here/expect.c" \

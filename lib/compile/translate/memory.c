@@ -20,7 +20,8 @@ static void put_access(ofz_translator *self, const ofz_definition *type, uint32_
     uint32_t alignment = alignment_of(self, flags, type->alignment);
     bool is_natural = alignment == type->alignment;
     fputs(is_natural ? "*(" : "ALIGNED(", self->out);
-    if (ofz_literal(self, flags) & SpvMemoryAccessVolatileMask)
+    /* PoCL 6 optimizes whatever it is told, and would leave a debugger no variables. */
+    if (ofz_literal(self, flags) & SpvMemoryAccessVolatileMask || self->names_variables)
         fputs("volatile ", self->out);
     ofz_put(self, is_natural ? "__typeof__(" : "$S0, ");
     ofz_put_type(self, type);

@@ -1,5 +1,6 @@
 ! Arrays as buffers, and buffers as arrays.
 module array_tests
+    use, intrinsic :: iso_fortran_env, only: compiler_version
     use checks
     implicit none
 
@@ -90,25 +91,12 @@ contains
         call fails(offze_buffer_create(b, p(6:1:-1)), refused, "not contiguous")
     end subroutine
 
-    type(c_ptr) function address_of(x)
-        type(*), target, intent(in) :: x
-        address_of = c_loc(x)
-    end function
-
-    logical function starts_at(array, first)
-        class(*), target, intent(inout) :: array(:)
-        real, target, intent(in) :: first
-        type(c_ptr) :: start
-        start = address_of(array(1))
-        starts_at = c_associated(start, c_loc(first))
-    end function
-
     subroutine a_component_of_each_element_is_an_error() bind(C)
         type(particle), target :: p(6)
         real, pointer :: row(:)
         type(offze_buffer) :: b
-        if (.not. starts_at(p%y, p(1)%y)) &
-            call skip_test("this compiler passes a copy of such a section"//c_null_char)
+        if (index(compiler_version(), "GCC") == 1 .and. index(compiler_version(), " 12.") == 0) &
+            call skip_test("later versions of gfortran pass a copy of such a section"//c_null_char)
         call fails(offze_buffer_create(b, p%y), OFFZE_ERROR_INVALID_POINTER, "not contiguous")
         row => p%y
         call fails(offze_buffer_create(b, row), OFFZE_ERROR_INVALID_POINTER, "not contiguous")

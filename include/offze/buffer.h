@@ -1,5 +1,6 @@
 /* Buffers: typed arrays that move between the host and devices when, and only when, a copy is
- * stale, and that order the work which uses them across queues. */
+ * stale, and that order the work which uses them across queues. When a device is full, buffers that
+ * no work is using leave it, and are copied to the host first if need be. */
 #ifndef OFFZE_BUFFER_H
 #define OFFZE_BUFFER_H
 
@@ -79,7 +80,8 @@ OFFZE_API offze_status offze_buffer_map_at(offze_buffer *buffer, offze_access ac
 OFFZE_API offze_status offze_buffer_unmap(offze_buffer *buffer);
 
 /* Declares the contents unwanted: until they are written again they are undefined, and neither a
- * use nor destroy moves them. Fails with MAPPED or READ_ONLY. */
+ * use nor destroy moves them. A device that is full may take their memory back. Fails with MAPPED
+ * or READ_ONLY. */
 OFFZE_API offze_status offze_buffer_discard(offze_buffer *buffer);
 
 /* Start moving a buffer to the queue's device, or back to the host, ahead of need. The transfer

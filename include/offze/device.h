@@ -45,10 +45,11 @@ OFFZE_API offze_status offze_device_select(const char *selector, offze_device **
 
 #define OFFZE_RANK_FROM_LAUNCHER (-1)
 
-/* Picks an MPI rank's device from its rank on the node. Ranks go round the tiles of the devices
- * that offze_device_select(NULL) chooses among; a device without sub-devices is one tile.
- * OFFZE_RANK_FROM_LAUNCHER reads the variables of Open MPI, MPICH, PALS or Slurm, and is 0 without
- * them. Fails with NO_DEVICE. */
+/* Picks an MPI rank's device from its rank on the node. It lists the tiles of all the devices that
+ * offze_device_select(NULL) chooses among, where a device without sub-devices is one tile. Rank 0
+ * gets the first, rank 1 the second, and so on, starting again after the last.
+ * OFFZE_RANK_FROM_LAUNCHER takes the rank from the launcher's variables, which
+ * docs/mpi-and-fortran.md lists, and means 0 if there are none. Fails with NO_DEVICE. */
 OFFZE_API offze_status offze_device_select_for_rank(int local_rank, offze_device **device);
 
 /* The root devices of every driver. An index past the count fails with NO_DEVICE. */

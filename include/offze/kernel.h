@@ -1,4 +1,4 @@
-/* What offze adds to OpenCL C 1.2. This header is for kernels, not for the host. A kernel needs
+/* What offze adds to OpenCL C. This header is for kernels, not for the host. A kernel needs
  * fp64 or 64-bit atomics only if it calls a function that uses them. */
 #ifndef OFFZE_KERNEL_H
 #define OFFZE_KERNEL_H

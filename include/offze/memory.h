@@ -41,8 +41,8 @@ OFFZE_API offze_status offze_memory_unpin(void *memory);
 OFFZE_API offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes);
 
 /* Device memory from the queue's pool, usable by work enqueued between the two calls. Once the pool
- * is warm neither reaches the driver. What is not freed goes with the queue. They fail as the two
- * above do. */
+ * is warm neither reaches the driver. What is not freed goes with the queue. They fail as
+ * offze_memory_alloc and offze_memory_free do. */
 OFFZE_API offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory);
 OFFZE_API offze_status offze_queue_free(offze_queue *queue, void *memory);
 

@@ -1,4 +1,5 @@
-/* offze: offline-compiled SPIR-V kernels on Level Zero. This header is the whole host API.
+/* offze: offline-compiled SPIR-V kernels on Level Zero. This header is the whole host API, but for
+ * offze/algorithms.h and offze/interop.h.
  *
  * These hold for every function, unless its comment says otherwise:
  *  - It may be called from any thread, and does not wait for a device.
@@ -6,8 +7,8 @@
  *  - On failure it changes nothing, and offze_last_error() says why. Besides the statuses that a
  *    comment names, any call may give INVALID_ARGUMENT, OUT_OF_MEMORY, DRIVER, DEVICE_LOST or
  *    FORKED. A call that enqueues or waits may give the failure that sticks to its queue.
- *  - Where a macro has its name, that calls the form ending in `_at`, with the caller's file and
- * line.
+ *  - Where a macro has the function's name, it calls the form that ends in `_at`, which also takes
+ *    the caller's file and line.
  *  - Destroying or freeing NULL succeeds.
  *  - A descriptor's fields are defaults where they are zero. Its macro sets `struct_size`; 0 stands
  *    for the layout of release 1.0. One that sets a later release's field fails with TOO_NEW. */

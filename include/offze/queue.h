@@ -32,7 +32,7 @@ OFFZE_API offze_device *offze_queue_get_device(const offze_queue *queue);
  * had accepted, it refuses work for good. Fails with RECORDING or DEADLOCK. */
 OFFZE_API offze_status offze_queue_wait(offze_queue *queue);
 
-/* The same, but gives up with TIMEOUT, and the work goes on. */
+/* As offze_queue_wait, but it gives up with TIMEOUT after that time. The work then goes on. */
 OFFZE_API offze_status offze_queue_wait_for(offze_queue *queue, double seconds);
 
 /* Makes an event, the caller's to destroy, that completes when the work enqueued so far has.
@@ -51,8 +51,9 @@ OFFZE_API offze_status offze_event_wait_for(offze_event *event, double seconds);
 OFFZE_API offze_status offze_event_query(offze_event *event, bool *complete);
 
 /* Block as offze_event_wait does, then give device time: that of the event's own launch (0 for an
- * empty one), or from the end of `first` to the end of `last`, which must be of one device. A span
- * must be shorter than the period of the device's counter, about 6 minutes on some Intel GPUs. */
+ * empty one), or from the end of `first` to the end of `last`. Those two must be of one device, and
+ * `last` must not end before `first`. A span must be shorter than the period of the device's
+ * counter, which is about 6 minutes on some Intel GPUs. */
 OFFZE_API offze_status offze_event_get_duration(offze_event *event, double *seconds);
 OFFZE_API offze_status offze_event_get_elapsed(offze_event *first, offze_event *last,
                                                double *seconds);

@@ -22,8 +22,8 @@ typedef struct offze_reduction {
     offze_operation operation;
     offze_arg x, y;          /* buffers or pointers; `y` is for OFFZE_DOT only */
     size_t count;            /* of elements; for a buffer, 0 means all */
-    void *result;            /* on the host, or else: */
-    offze_arg device_result; /* the first element of a buffer or pointer */
+    void *result;            /* a variable of the host's; give either this or the next */
+    offze_arg device_result; /* a buffer or pointer, whose first element gets the value */
 } offze_reduction;
 
 #define OFFZE_REDUCTION(T, ...)                                                                    \

@@ -21,7 +21,7 @@ typedef struct offze_kernel offze_kernel;
 typedef struct offze_graph offze_graph;
 
 /* A place in the caller's source. `file` is NULL when unknown, and otherwise lives as long as the
- * process, as __FILE__ does. With a `line` of 0 it may name a function instead. */
+ * process, as __FILE__ does. With a `line` of 0, `file` may name a function instead. */
 typedef struct offze_site {
     const char *file;
     int line;

@@ -4,17 +4,18 @@
 
 enum { FLAGS = 8 }; /* that a work-item has in flight */
 
-/* Bit k says whether element `first + k * WIDTH` is selected. */
-static inline uint read_flags(global const FLAG *flags, ulong first, ulong end)
+/* Bit k says whether element `first + k * WIDTH` of a chunk is selected. Places in a chunk have 32
+ * bits, which a GPU counts faster. */
+static inline uint read_flags(global const FLAG *flags, uint first, uint size)
 {
     FLAG read[FLAGS];
     uint bits = 0;
 #pragma unroll
     for (uint k = 0; k < FLAGS; k++)
-        read[k] = flags[min(first + k * WIDTH, end - 1)];
+        read[k] = first + k * WIDTH < size ? flags[first + k * WIDTH] : 0;
 #pragma unroll
     for (uint k = 0; k < FLAGS; k++)
-        bits |= (uint)(read[k] != 0 & first + k * WIDTH < end) << k;
+        bits |= (uint)(read[k] != 0) << k;
     return bits;
 }
 
@@ -22,13 +23,40 @@ kernel void select_count(global const void *flags, global ulong *counts, ofz_sel
 {
     EACH_CHUNK(chunk, ofz_plan.chunks)
     {
-        const ulong end = end_of(ofz_plan.chunks, chunk);
+        const ulong start = chunk * ofz_plan.chunks.share;
+        const uint size = end_of(ofz_plan.chunks, chunk) - start;
         uint count = 0;
-        for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += FLAGS * WIDTH)
-            count += popcount(read_flags(flags, tile + LANE, end));
+        for (uint tile = 0; tile < size; tile += FLAGS * WIDTH)
+            count += popcount(read_flags((global const FLAG *)flags + start, tile + LANE, size));
         count = sub_group_reduce_add(count);
         if (LANE == 0)
             counts[chunk] = count;
+    }
+}
+
+static inline __attribute__((always_inline)) void copy_chunk(global const uint *from,
+                                                             global const FLAG *flags,
+                                                             global uint *to, uint size,
+                                                             ulong words)
+{
+    uint next = 0;
+    for (uint tile = 0; tile < size; tile += FLAGS * WIDTH) {
+        /* Loading the first words before any store keeps them all in flight. */
+        uint heads[FLAGS];
+#pragma unroll
+        for (uint k = 0; k < FLAGS; k++)
+            heads[k] = from[min(tile + k * WIDTH + LANE, size - 1) * words];
+        const uint bits = read_flags(flags, tile + LANE, size);
+#pragma unroll
+        for (uint k = 0; k < FLAGS; k++) {
+            const uint4 votes = sub_group_ballot(bits >> k & 1);
+            const uint target = next + sub_group_ballot_exclusive_scan(votes);
+            next += sub_group_ballot_bit_count(votes);
+            if (bits >> k & 1 && words == 1)
+                to[target] = heads[k];
+            else if (bits >> k & 1)
+                copy_words(to, target, from, tile + k * WIDTH + LANE, words);
+        }
     }
 }
 
@@ -41,26 +69,13 @@ kernel void select_copy(global const void *from, global const void *flags, globa
 
     EACH_CHUNK(chunk, ofz_plan.chunks)
     {
-        const ulong end = end_of(ofz_plan.chunks, chunk);
-        ulong next = chunk > 0 ? ends[chunk - 1] : 0;
-        for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += FLAGS * WIDTH) {
-            /* Loading the first words before any store keeps them all in flight. */
-            uint heads[FLAGS];
-#pragma unroll
-            for (uint k = 0; k < FLAGS; k++)
-                heads[k] = ((global const uint *)
-                                from)[min(tile + k * WIDTH + LANE, end - 1) * ofz_plan.words];
-            const uint bits = read_flags(flags, tile + LANE, end);
-#pragma unroll
-            for (uint k = 0; k < FLAGS; k++) {
-                const uint4 votes = sub_group_ballot(bits >> k & 1);
-                const ulong target = next + sub_group_ballot_exclusive_scan(votes);
-                next += sub_group_ballot_bit_count(votes);
-                if (bits >> k & 1 && ofz_plan.words == 1)
-                    ((global uint *)to)[target] = heads[k];
-                else if (bits >> k & 1)
-                    copy_words(to, target, from, tile + k * WIDTH + LANE, ofz_plan.words);
-            }
-        }
+        const ulong start = chunk * ofz_plan.chunks.share, words = ofz_plan.words;
+        const uint size = end_of(ofz_plan.chunks, chunk) - start;
+        global const uint *source = (global const uint *)from + start * words;
+        global uint *target = (global uint *)to + (chunk > 0 ? ends[chunk - 1] : 0) * words;
+        if (words == 1) /* so that the commonest size has code of its own */
+            copy_chunk(source, (global const FLAG *)flags + start, target, size, 1);
+        else
+            copy_chunk(source, (global const FLAG *)flags + start, target, size, words);
     }
 }

@@ -85,7 +85,11 @@ static void check_stamps(offze_queue *queue, size_t width, size_t height)
     offze_graph *graph;
     memset(visits, 0, count * sizeof *visits);
     assert_ok(stamp_launch(queue, range, visits, row, 1));
-    assert_ok(stamp_launch(queue, range, visits, row, 2));
+    offze_event *timer;
+    offze_nd_range timed = *range;
+    timed.event = &timer;
+    assert_ok(stamp_launch(queue, &timed, visits, row, 2));
+    assert_ok(offze_event_destroy(timer));
     assert_ok(offze_queue_begin_graph(queue));
     assert_ok(stamp_launch(queue, range, visits, row, 4));
     assert_ok(offze_queue_end_graph(queue, &graph));
@@ -114,6 +118,8 @@ static void a_prime_extent_runs_exactly_its_items_in_good_groups(void **state)
     static const size_t shapes[][2] = {{100003, 1}, {397, 601}, {2, 20011}, {8209, 7}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         check_stamps(*state, shapes[i][0], shapes[i][1]);
+    if (selected_info()->is_gpu) /* so many items that it is cut, though a group could span it */
+        check_stamps(*state, 397, 10601);
     assert_ok(offze_trace_subscribe(note_group, NULL));
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         check_stamps(*state, shapes[i][0], shapes[i][1]);

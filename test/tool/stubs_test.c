@@ -71,12 +71,13 @@ static void wrong_calls_do_not_compile(void **state)
 
 static void put_program_with_fields(int count)
 {
-    const char *fields = ".struct_size = 1";
+    FILE *out = fopen("fields.cpp", "w");
+    assert_non_null(out);
+    fputs("#include <offze/offze.h>\nint main() { return OFFZE_QUEUE(.struct_size = 1", out);
     for (int i = 2; i <= count; i++)
-        fields = text_of("%s, .struct_size = %d", fields, i);
-    put("fields.cpp", text_of("#include <offze/offze.h>\n"
-                              "int main() { return OFFZE_QUEUE(%s)->struct_size != %d; }\n",
-                              fields, count));
+        fprintf(out, ", .struct_size = %d", i);
+    fprintf(out, ")->struct_size != %d; }\n", count);
+    assert_int_equal(fclose(out), 0);
 }
 
 static void no_field_of_a_descriptor_is_dropped(void **state)

@@ -40,6 +40,7 @@ typedef struct ofz_geometry {
     /* The work-items that are left in one dimension after the whole groups; mostly none. They get
      * a launch of their own. */
     uint32_t rest, rest_axis;
+    uint32_t can_rejoin; /* one group can span that dimension instead */
 } ofz_geometry;
 
 typedef struct ofz_slot {

@@ -33,7 +33,13 @@ static offze_status suggest_local(const ofz_binding *binding, const offze_nd_ran
     return OFFZE_OK;
 }
 
-enum { LONG_EXTENT = 64, ROUND_EXTENT = 256, POOR_SHARE = 4, GROUPS_PER_UNIT = 4 };
+enum {
+    LONG_EXTENT = 64,
+    ROUND_EXTENT = 256,
+    POOR_SHARE = 4,
+    GROUPS_PER_UNIT = 4,
+    MANY_ITEMS = 1 << 22
+};
 
 /* Whether a group can span all of `axis`, and still leave the device enough groups. */
 static bool spans_well(const ofz_binding *binding, offze_range global, offze_range group,
@@ -66,11 +72,17 @@ static offze_status improve_local(const ofz_binding *binding, offze_nd_range *ra
 
     for (size_t d = axis; d < spanning.dims; d++)
         spanning.extent[d] = d == axis ? extent : 1;
-    if (spans_well(binding, range->global, spanning, axis)) {
+    const bool can_cut = binding->kernel->may_be_split && binding->context->has_global_offset &&
+                         extent > good.extent[axis] &&
+                         extent + ofz_extent(&range->offset, axis, 0) <= UINT32_MAX;
+    const bool can_span = spans_well(binding, range->global, spanning, axis);
+    /* Odd groups leave a part of a GPU idle, which soon costs more than a second launch. */
+    geometry->can_rejoin = can_cut && can_span && binding->device->info.is_gpu &&
+                           offze_range_count(range->global) >= MANY_ITEMS &&
+                           offze_range_count(good) == good.extent[axis];
+    if (can_span && !geometry->can_rejoin) {
         *local = spanning;
-    } else if (binding->kernel->may_be_split && binding->context->has_global_offset &&
-               extent > good.extent[axis] &&
-               extent + ofz_extent(&range->offset, axis, 0) <= UINT32_MAX) {
+    } else if (can_cut) {
         *local = good;
         geometry->rest = (uint32_t)(extent % good.extent[axis]);
         geometry->rest_axis = axis;

@@ -51,6 +51,18 @@ static offze_status append_rest(ofz_binding *binding, const ofz_geometry *geomet
                               NULL);
 }
 
+/* An event can time only one launch, so a range that was cut becomes one again if it can. */
+static ofz_geometry rejoin(ofz_geometry geometry)
+{
+    uint32_t *groups[] = {&geometry.groups.groupCountX, &geometry.groups.groupCountY,
+                          &geometry.groups.groupCountZ};
+    uint32_t *size = &geometry.grouping.local[geometry.rest_axis];
+    *size = *groups[geometry.rest_axis] * *size + geometry.rest;
+    *groups[geometry.rest_axis] = 1;
+    geometry.rest = 0;
+    return geometry;
+}
+
 /* Sets what differs on the handle, and appends the launch. */
 static offze_status append(const ofz_command *command, ofz_list *list, ze_event_handle_t signal)
 {
@@ -59,13 +71,15 @@ static offze_status append(const ofz_command *command, ofz_list *list, ze_event_
     OFZ_ASSERT_HELD(&binding->stream->lock);
     binding->steady_count = SIZE_MAX;
     OFZ_TRY(set_values(binding, launch->values, launch->count));
-    if (launch->geometry.rest)
-        OFZ_TRY(append_rest(binding, &launch->geometry, list));
-    OFZ_TRY(set_grouping(binding, &launch->geometry.grouping));
-    OFZ_TRY(ofz_binding_append(binding, &launch->geometry.groups, list, signal));
+    const ofz_geometry geometry =
+        signal && launch->geometry.can_rejoin ? rejoin(launch->geometry) : launch->geometry;
+    if (geometry.rest)
+        OFZ_TRY(append_rest(binding, &geometry, list));
+    OFZ_TRY(set_grouping(binding, &geometry.grouping));
+    OFZ_TRY(ofz_binding_append(binding, &geometry.groups, list, signal));
     if (binding->kernel->parameters && !command->prints && !binding->kernel->may_fail &&
-        !has_foreign_pointer(launch) && !launch->geometry.rest &&
-        memcmp(&launch->geometry, &binding->geometry, sizeof binding->geometry) == 0)
+        !has_foreign_pointer(launch) && !geometry.rest &&
+        memcmp(&geometry, &binding->geometry, sizeof binding->geometry) == 0)
         binding->steady_count = launch->count;
     return OFFZE_OK;
 }

@@ -35,7 +35,8 @@ set_target_properties(offze_static PROPERTIES EXPORT_NAME static)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(offze PROPERTIES LINK_DEPENDS "${exports}")
 target_link_options(offze PRIVATE
-  "LINKER:--version-script=${exports}" LINKER:--gc-sections LINKER:-z,nodelete,-z,noseparate-code)
+  "LINKER:--version-script=${exports}" LINKER:--gc-sections,-Bsymbolic-functions
+  LINKER:-z,nodelete,-z,noseparate-code)
 
 # Whoever builds a program with either library gets the drivers too, and can find them.
 set(run_path "LINKER:-rpath,$<TARGET_FILE_DIR:offze::static>/offze")

@@ -74,7 +74,8 @@ static void put_copy(ofz_translator *self, uint64_t size, uint32_t flags)
         alignment = OFZ_MIN(alignment, alignment_of(self, flags + 2, 1));
     while (size % alignment)
         alignment /= 2;
-    fprintf(self->out, "{ typedef BYTES(%llu, %u) all; ", (unsigned long long)size, alignment);
+    fprintf(self->out, "{ typedef %sBYTES(%llu, %u) all; ",
+            self->names_variables ? "volatile " : "", (unsigned long long)size, alignment);
     ofz_put(self, "*($S0 all *)$p0 = *($S1 all *)$p1; } ");
 }
 

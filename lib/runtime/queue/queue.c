@@ -202,6 +202,11 @@ void ofz_queue_set_recording(offze_queue *queue, bool is_recording)
 
 bool ofz_queue_make_room(offze_queue *queue, const ofz_use *spared, size_t spared_count)
 {
+    /* Checks and assertions follow a launch with a host task, and eviction passes over the work
+     * behind one. The wait has a limit because a task of the user's may be waiting for the caller.
+     */
+    if (queue->reports)
+        ofz_point_reach(ofz_stream_end(queue->stream), ofz_now() + 10 * OFZ_NS_PER_SECOND);
     return ofz_pool_trim_for_room(&queue->pool) ||
            ofz_eviction_make_room(queue->stream->device, spared, spared_count);
 }

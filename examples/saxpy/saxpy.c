@@ -2,7 +2,7 @@
 
 #include <offze/offze.h>
 
-#include "saxpy.offze.h" /* made from saxpy.cl: its images, and the stub saxpy_launch */
+#include "saxpy.offze.h" /* made from saxpy.cl: its compiled code, and saxpy_launch */
 
 int main(void)
 {

@@ -6,7 +6,7 @@
  *  - It keeps none of the pointers that it is given.
  *  - On failure it changes nothing, and offze_last_error() says why. Besides the statuses that a
  *    comment names, any call may give INVALID_ARGUMENT, OUT_OF_MEMORY, DRIVER, DEVICE_LOST or
- *    FORKED. A call that enqueues or waits may give the failure that sticks to its queue.
+ *    FORKED. A call that enqueues or waits may give an earlier failure of its queue.
  *  - Where a macro has the function's name, it calls the form that ends in `_at`, which also takes
  *    the caller's file and line.
  *  - Destroying or freeing NULL succeeds.

@@ -40,7 +40,7 @@ typedef struct offze_trace_record {
     offze_device *device;
     const char *name; /* demangled */
     const char *label;
-    /* "launch", "copy", "fill", "task", "replay", "map", "prefetch" or "write-back" */
+    /* "launch", "copy", "fill", "task", "replay", "map", "prefetch", "write-back" or "eviction" */
     const char *cause;
     const offze_buffer_info *buffer;
     uint64_t parent; /* the id of the buffer's parent, or 0 */

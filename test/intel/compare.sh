@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: compare.sh BUILD GPU
 # Prints what Intel's current compiler makes of the benchmark's plain kernels for that GPU: through
-# offze, and from the same source through its own front end. docs/intel.md has the method.
+# offze, and from the same source through its own front end. docs/performance.md has the method.
 set -euo pipefail
 [ $# = 2 ] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
 offze=$1/bin/offze gpu=$2 root=$(dirname "$0")/../..

@@ -113,26 +113,45 @@ static int report_stray_write(ofz_stray *stray)
     return (int)ofz_check_report(OFFZE_ERROR_KERNEL_FAILED);
 }
 
+static offze_status launch_between_visits(const guarded_launch *self, const offze_nd_range *range,
+                                          size_t count)
+{
+    bool has_zones = false;
+    /* What stops the painting stops the launch too, and that says it better. */
+    bool is_painted = visit_zones(self, false, &has_zones) == OFFZE_OK;
+    OFZ_TRY(self->launch(self->queue, self->kernel, range, self->args, count));
+    if (!is_painted || !has_zones)
+        return OFFZE_OK;
+    OFZ_TRY(visit_zones(self, true, &has_zones));
+    const offze_task task = {
+        .function = (offze_function)report_stray_write, .name = OFZ_CHECK_NAME, .checked = true};
+    return offze_queue_call(self->queue, &task, &OFFZE_POINTER(&self->queue->reports->stray), 1);
+}
+
+/* A buffer that left a full device between the visits would come back without its paint. */
+static void add_pins(const guarded_launch *self, int count)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        const offze_buffer *buffer = self->args[i].data;
+        if (self->args[i].kind == OFFZE_ARG_BUFFER && buffer)
+            buffer->storage->pins += (size_t)count;
+    }
+}
+
 offze_status ofz_launch_guarded(ofz_launcher *launch, offze_queue *queue, offze_kernel *kernel,
                                 const offze_nd_range *range, const offze_arg *args, size_t count)
 {
     guarded_launch self = {launch, queue, kernel, NULL, range->site, args, args ? count : 0};
-    bool has_zones = false;
     OFZ_TRY(ofz_check_alive(kernel->program));
     for (size_t i = 0; i < self.count; i++)
         if (args[i].kind == OFFZE_ARG_BUFFER)
             OFZ_TRY(ofz_check_alive(args[i].data));
     OFZ_TRY(prepare(queue, OFZ_CHECK_NAME, &self.guard));
 
-    /* What stops the painting stops the launch too, and that says it better. */
-    bool is_painted = visit_zones(&self, false, &has_zones) == OFFZE_OK;
-    OFZ_TRY(launch(queue, kernel, range, args, count));
-    if (!is_painted || !has_zones)
-        return OFFZE_OK;
-    OFZ_TRY(visit_zones(&self, true, &has_zones));
-    const offze_task task = {
-        .function = (offze_function)report_stray_write, .name = OFZ_CHECK_NAME, .checked = true};
-    return offze_queue_call(queue, &task, &OFFZE_POINTER(&queue->reports->stray), 1);
+    add_pins(&self, 1);
+    offze_status status = launch_between_visits(&self, range, count);
+    add_pins(&self, -1);
+    return status;
 }
 
 static int report_failure(offze_detail_failure *failure, const char *kernel, const char *file,

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: count.sh BUILD GPU [FOLDER]
 # Prints the instructions that the host runs for each step on Intel's current driver as that GPU.
-# With FOLDER, callgrind's profiles stay there as STEP.SIDE. docs/intel.md has the method.
+# With FOLDER, callgrind's profiles stay there as STEP.SIDE. docs/performance.md has the method.
 set -euo pipefail
 [ $# -ge 2 ] || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
 build=$1 gpu=$2

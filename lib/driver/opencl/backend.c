@@ -2,7 +2,7 @@
 #include "driver/strict/strict.h"
 
 const ofz_backend ofz_driver_backend = {
-    .uuid = {"offze-cpu-driver"},
+    .uuid = {{'o', 'f', 'f', 'z', 'e', '-', 'c', 'p', 'u', '-', 'd', 'r', 'i', 'v', 'e', 'r'}},
     .counts_groups_in_32_bits = true, /* PoCL then runs some twice, and others never */
     .discover = ofz_cl_discover,
     .read_clock = ofz_cl_read_clock,

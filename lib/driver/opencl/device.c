@@ -124,7 +124,7 @@ static void describe(cl_device_id id, ofz_device_description *is)
         .device = &the_device,
         .name = "CPU",
         .type = ZE_DEVICE_TYPE_CPU,
-        .uuid = {"offze-cpu-device"},
+        .uuid = {{'o', 'f', 'f', 'z', 'e', '-', 'c', 'p', 'u', '-', 'd', 'e', 'v', 'i', 'c', 'e'}},
         .features = OFFZE_FEATURE_FP64 | OFFZE_FEATURE_FP16 | OFFZE_FEATURE_INT64_ATOMICS,
         .is_integrated = true,
         .compute_units = small_number(id, CL_DEVICE_MAX_COMPUTE_UNITS),

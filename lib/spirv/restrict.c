@@ -124,29 +124,3 @@ offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features availabl
     ofz_spirv_index_free(&writer.index);
     return status;
 }
-
-static bool is_of_long_constants(const uint32_t *code)
-{
-    return ofz_spirv_op(code) == SpvOpExtension &&
-           (strcmp(ofz_spirv_text(code, 1), "SPV_INTEL_long_constant_composite") == 0 ||
-            strcmp(ofz_spirv_text(code, 1), "SPV_INTEL_long_composites") == 0);
-}
-
-offze_status ofz_spirv_unname_long_constants(const ofz_spirv *module, void **bytes, size_t *size)
-{
-    const uint32_t *found = NULL;
-    *bytes = NULL;
-    OFZ_EACH_INSTRUCTION (code, module) {
-        if (ofz_spirv_op(code) == SpvOpMemoryModel)
-            break;
-        found = is_of_long_constants(code) ? code : found;
-    }
-    if (!found)
-        return OFFZE_OK;
-    ofz_spirv_writer out;
-    ofz_spirv_writer_init(&out, module);
-    OFZ_EACH_INSTRUCTION (code, module)
-        if (code != found)
-            ofz_spirv_copy(&out, code);
-    return ofz_spirv_writer_finish(&out, bytes, size);
-}

@@ -19,11 +19,6 @@ const ofz_spirv_kernel *ofz_spirv_find_kernel(const ofz_spirv *module, const cha
 offze_status ofz_spirv_restrict(const ofz_spirv *module, offze_features available, void **bytes,
                                 size_t *size);
 
-/* The extension for long constants has had two names. Each of Intel's compilers ends the process
- * over the one that it does not know, and needs neither. This gives the module without it, the
- * caller's to free(); or NULL, and leaves `size` alone, if it has no such extension. */
-offze_status ofz_spirv_unname_long_constants(const ofz_spirv *module, void **bytes, size_t *size);
-
 /* The name of one feature bit, such as "fp64". */
 const char *ofz_feature_name(offze_features feature);
 

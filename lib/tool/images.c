@@ -7,7 +7,7 @@
 #include "compile/lower.h"
 #include "compile/toolchain.h"
 #include "image/bundle.h"
-#include "spirv/atomics.h"
+#include "spirv/fit.h"
 
 static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
 
@@ -69,17 +69,13 @@ static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *modu
 /* Intel's compiler has each floating-point atomic, as an instruction or as a loop of its own. */
 static offze_status write_for_ocloc(const ofz_spirv *module, const char *path)
 {
-    void *with_atomics, *unnamed;
-    size_t size = module->word_count * sizeof *module->words;
-    OFZ_TRY(
-        ofz_spirv_use_float_atomics(module, (ofz_float_atomics){~0u, ~0u}, &with_atomics, &size));
-    const ofz_spirv fitted = {.words = with_atomics ? with_atomics : module->words,
-                              .word_count = size / sizeof *module->words};
-    offze_status status = ofz_spirv_unname_long_constants(&fitted, &unnamed, &size);
+    const ofz_spirv_consumer ocloc = {module->features, {~0u, ~0u}, .is_intel = true};
+    ofz_spirv fitted = *module;
+    void *owned = NULL;
+    offze_status status = ofz_spirv_fit(ocloc, &fitted, &owned);
     if (status == OFFZE_OK)
-        status = ofz_file_write(path, unnamed ? unnamed : fitted.words, size);
-    free(unnamed);
-    free(with_atomics);
+        status = ofz_file_write(path, fitted.words, fitted.word_count * sizeof *fitted.words);
+    free(owned);
     return status;
 }
 

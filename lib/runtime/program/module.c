@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/guest.h"
+#include "spirv/fit.h"
 #include "spirv/spirv.h"
 
 static void append_build_log(const ofz_ze *ze, ze_module_build_log_handle_t log)
@@ -91,38 +92,14 @@ static bool suits(const offze_image *image, const offze_program *program,
     return true;
 }
 
-/* Goes on with the module that a step has made, if it has made one. */
-static void take_step(ofz_spirv *fitted, void **owned, void *made, size_t size)
-{
-    if (!made)
-        return;
-    free(*owned);
-    *fitted = (ofz_spirv){.words = *owned = made, .word_count = size / sizeof *fitted->words};
-}
-
-static offze_status fit(const offze_device *device, ofz_spirv *fitted, void **owned)
-{
-    void *made = NULL;
-    size_t size = 0;
-    /* One kernel that the device cannot run would fail the whole module. */
-    if (fitted->features & ~device->info.features)
-        OFZ_TRY(ofz_spirv_restrict(fitted, device->info.features, &made, &size));
-    take_step(fitted, owned, made, size);
-    OFZ_TRY(ofz_spirv_use_float_atomics(fitted, device->float_atomics, &made, &size));
-    take_step(fitted, owned, made, size);
-    if (device->info.backend != OFFZE_BACKEND_INTEL)
-        return OFFZE_OK;
-    OFZ_TRY(ofz_spirv_unname_long_constants(fitted, &made, &size));
-    take_step(fitted, owned, made, size);
-    return OFFZE_OK;
-}
-
 static offze_status create_from_spirv(const offze_program *program, offze_device *device,
                                       ze_module_handle_t *module)
 {
     ofz_spirv fitted = program->bundle.spirv;
     void *owned = NULL;
-    offze_status status = fit(device, &fitted, &owned);
+    const ofz_spirv_consumer consumer = {device->info.features, device->float_atomics,
+                                         device->info.backend == OFFZE_BACKEND_INTEL};
+    offze_status status = ofz_spirv_fit(consumer, &fitted, &owned);
     if (status == OFFZE_OK)
         status = create(program, device, ZE_MODULE_FORMAT_IL_SPIRV, fitted.words,
                         fitted.word_count * sizeof *fitted.words, module);

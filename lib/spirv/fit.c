@@ -1,0 +1,58 @@
+#include "spirv/fit.h"
+
+#include "spirv/spirv.h"
+#include "spirv/writer.h"
+
+static bool is_of_long_constants(const uint32_t *code)
+{
+    return ofz_spirv_op(code) == SpvOpExtension &&
+           (strcmp(ofz_spirv_text(code, 1), "SPV_INTEL_long_constant_composite") == 0 ||
+            strcmp(ofz_spirv_text(code, 1), "SPV_INTEL_long_composites") == 0);
+}
+
+/* The extension for long constants has had two names. Each of Intel's compilers ends the process
+ * over the one that it does not know, and needs neither. Gives NULL if the module lacks it. */
+static offze_status unname_long_constants(const ofz_spirv *module, void **bytes, size_t *size)
+{
+    const uint32_t *found = NULL;
+    *bytes = NULL;
+    OFZ_EACH_INSTRUCTION (code, module) {
+        if (ofz_spirv_op(code) == SpvOpMemoryModel)
+            break;
+        found = is_of_long_constants(code) ? code : found;
+    }
+    if (!found)
+        return OFFZE_OK;
+    ofz_spirv_writer out;
+    ofz_spirv_writer_init(&out, module);
+    OFZ_EACH_INSTRUCTION (code, module)
+        if (code != found)
+            ofz_spirv_copy(&out, code);
+    return ofz_spirv_writer_finish(&out, bytes, size);
+}
+
+/* Goes on with the module that a step has made, if it has made one. */
+static void take_step(ofz_spirv *fitted, void **owned, void *made, size_t size)
+{
+    if (!made)
+        return;
+    free(*owned);
+    *fitted = (ofz_spirv){.words = *owned = made, .word_count = size / sizeof *fitted->words};
+}
+
+offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void **owned)
+{
+    void *made = NULL;
+    size_t size = 0;
+    /* One kernel that the device cannot run would fail the whole module. */
+    if (fitted->features & ~consumer.features)
+        OFZ_TRY(ofz_spirv_restrict(fitted, consumer.features, &made, &size));
+    take_step(fitted, owned, made, size);
+    OFZ_TRY(ofz_spirv_use_float_atomics(fitted, consumer.atomics, &made, &size));
+    take_step(fitted, owned, made, size);
+    if (!consumer.is_intel)
+        return OFFZE_OK;
+    OFZ_TRY(unname_long_constants(fitted, &made, &size));
+    take_step(fitted, owned, made, size);
+    return OFFZE_OK;
+}

@@ -15,8 +15,7 @@ kernel void reduce_region(global const void *x, global const void *y, global con
                           global void *results, global void *locations, ofz_region_plan ofz_plan)
 {
     const uint operation = ofz_plan.operation;
-    EACH_CHUNK(chunk, ofz_plan.chunks)
-    {
+    EACH_CHUNK (chunk, ofz_plan.chunks) {
         const ulong start = chunk * ofz_plan.chunks.share + LANE,
                     end = end_of(ofz_plan.chunks, chunk);
         ulong column = start, row = 0, plane = 0, where = NOWHERE;

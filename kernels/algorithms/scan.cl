@@ -66,8 +66,7 @@ kernel void scan_totals(global const void *from, global void *totals, ofz_scan_p
 {
     const uint operation = ofz_plan.operation;
     const T identity = identity_of(operation);
-    EACH_CHUNK(chunk, ofz_plan.chunks)
-    {
+    EACH_CHUNK (chunk, ofz_plan.chunks) {
         const ulong end = end_of(ofz_plan.chunks, chunk);
         T total = identity;
         for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += 4 * QUADS * WIDTH) {
@@ -90,8 +89,7 @@ kernel void scan_chunks(global const void *from, global void *to, global const v
 {
     const uint operation = ofz_plan.operation;
     const T identity = identity_of(operation);
-    EACH_CHUNK(turn, ofz_plan.chunks)
-    {
+    EACH_CHUNK (turn, ofz_plan.chunks) {
         const ulong chunk = ofz_plan.chunks.number - 1 - turn, end = end_of(ofz_plan.chunks, chunk);
         T carry = starts ? ((global const T *)starts)[chunk] : identity;
         for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += 4 * QUADS * WIDTH) {

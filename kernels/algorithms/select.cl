@@ -21,8 +21,7 @@ static inline uint read_flags(global const FLAG *flags, uint first, uint size)
 
 kernel void select_count(global const void *flags, global ulong *counts, ofz_select_plan ofz_plan)
 {
-    EACH_CHUNK(chunk, ofz_plan.chunks)
-    {
+    EACH_CHUNK (chunk, ofz_plan.chunks) {
         const ulong start = chunk * ofz_plan.chunks.share;
         const uint size = end_of(ofz_plan.chunks, chunk) - start;
         uint count = 0;
@@ -67,8 +66,7 @@ kernel void select_copy(global const void *from, global const void *flags, globa
     if (total && get_global_id(0) == 0)
         *(global ulong *)total = ends[ofz_plan.chunks.number - 1];
 
-    EACH_CHUNK(chunk, ofz_plan.chunks)
-    {
+    EACH_CHUNK (chunk, ofz_plan.chunks) {
         const ulong start = chunk * ofz_plan.chunks.share, words = ofz_plan.words;
         const uint size = end_of(ofz_plan.chunks, chunk) - start;
         global const uint *source = (global const uint *)from + start * words;

@@ -25,8 +25,8 @@ kernel void sort_count(global const void *keys, global uint *counts, ofz_sort_pl
 {
     local uint own[OFZ_DIGITS];
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
-    EACH_DIGIT(digit)
-    own[digit] = 0;
+    EACH_DIGIT (digit)
+        own[digit] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (ulong tile = get_group_id(0) * ofz_plan.chunks.share; tile < end; tile += TILE) {
         global const KEY *first = (global const KEY *)keys + tile;
@@ -42,8 +42,8 @@ kernel void sort_count(global const void *keys, global uint *counts, ofz_sort_pl
                 atomic_inc(&own[digit_of(read[k], ofz_plan)]);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    EACH_DIGIT(digit)
-    counts[place_of_count(digit)] = own[digit];
+    EACH_DIGIT (digit)
+        counts[place_of_count(digit)] = own[digit];
 }
 
 /* How many keys with this digit come before the work-item's, among its sub-group's. */
@@ -105,8 +105,8 @@ kernel void sort_move(global const void *keys, global void *new_keys, global con
     const uint first = get_sub_group_id() * OFZ_KEYS_PER_ITEM * WIDTH + LANE;
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
     ulong tile = get_group_id(0) * ofz_plan.chunks.share;
-    EACH_DIGIT(digit)
-    next[digit] = starts[place_of_count(digit)];
+    EACH_DIGIT (digit)
+        next[digit] = starts[place_of_count(digit)];
 
     do {
         const uint size = min(end - tile, (ulong)TILE);
@@ -155,8 +155,8 @@ kernel void sort_count_alone(global const void *keys, global uint *counts, ofz_s
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
     for (ulong i = get_group_id(0) * ofz_plan.chunks.share; i < end; i++)
         own[digit_of(((global const KEY *)keys)[i], ofz_plan)]++;
-    EACH_DIGIT(digit)
-    counts[place_of_count(digit)] = own[digit];
+    EACH_DIGIT (digit)
+        counts[place_of_count(digit)] = own[digit];
 }
 
 kernel void sort_move_alone(global const void *keys, global void *new_keys,
@@ -165,8 +165,8 @@ kernel void sort_move_alone(global const void *keys, global void *new_keys,
 {
     uint next[OFZ_DIGITS];
     const ulong end = end_of(ofz_plan.chunks, get_group_id(0));
-    EACH_DIGIT(digit)
-    next[digit] = starts[place_of_count(digit)];
+    EACH_DIGIT (digit)
+        next[digit] = starts[place_of_count(digit)];
     for (ulong i = get_group_id(0) * ofz_plan.chunks.share; i < end; i++) {
         const KEY key = ((global const KEY *)keys)[i];
         const uint target = next[digit_of(key, ofz_plan)]++;

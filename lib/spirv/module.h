@@ -29,6 +29,10 @@ typedef struct ofz_spirv_parameter {
 
 enum { OFZ_SPIRV_REGISTER_BYTES = 32 };
 
+/* A kernel's twin has this before its name, and is the entry point after it. It takes the global
+ * size as a last parameter, a ulong3, and can so be launched with a range that is rounded up. */
+#define OFZ_TWIN_PREFIX "offze_detail_twin_"
+
 typedef struct ofz_spirv_kernel {
     const char *name;
     OFZ_VECTOR(ofz_spirv_parameter) parameters;
@@ -46,7 +50,10 @@ typedef struct ofz_spirv_kernel {
     bool uses_group;
     bool reads_range; /* the global size, the global linear id or the number of dimensions */
     bool reads_offset;
+    const char *twin_name; /* or NULL */
 } ofz_spirv_kernel;
+
+typedef OFZ_VECTOR(ofz_spirv_kernel) ofz_spirv_kernels;
 
 typedef struct ofz_spirv_constant {
     uint32_t id;
@@ -60,7 +67,7 @@ typedef struct ofz_spirv {
     unsigned version_major, version_minor;
     offze_features features; /* all that it declares or uses */
     ofz_options options;     /* for the device's compiler */
-    OFZ_VECTOR(ofz_spirv_kernel) kernels;
+    ofz_spirv_kernels kernels, twins;
     OFZ_VECTOR(ofz_spirv_constant) constants; /* specialization constants, by rising id */
     OFZ_VECTOR(char *) strings;               /* the names that `words` does not hold */
 } ofz_spirv;

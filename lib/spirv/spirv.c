@@ -64,12 +64,24 @@ static void read_group_size(const ofz_spirv_index *index, const uint32_t *mode, 
         memset(size, 0, 3 * sizeof *size);
 }
 
+/* The list for the next entry point. */
+static ofz_spirv_kernels *list_for(ofz_spirv *module, const char *name)
+{
+    ofz_spirv_kernels *kernels = &module->kernels;
+    if (kernels->count == 0 || !ofz_starts_with(name, OFZ_TWIN_PREFIX) ||
+        strcmp(name + strlen(OFZ_TWIN_PREFIX), kernels->items[kernels->count - 1].name) != 0)
+        return kernels;
+    kernels->items[kernels->count - 1].twin_name = name;
+    return &module->twins;
+}
+
 static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module)
 {
-    OFZ_TRY(ofz_vector_reserve(&module->kernels, index->entry_points.count));
     OFZ_EACH (entry, &index->entry_points) {
         const ofz_definition *function = entry->function;
-        ofz_spirv_kernel *kernel = &module->kernels.items[module->kernels.count++];
+        ofz_spirv_kernels *list = list_for(module, entry->name);
+        OFZ_TRY(ofz_vector_reserve(list, 1));
+        ofz_spirv_kernel *kernel = &list->items[list->count++];
         *kernel =
             (ofz_spirv_kernel){.name = entry->name,
                                .features = function->needs & OFZ_ALL_FEATURES,
@@ -157,13 +169,19 @@ offze_status ofz_spirv_read(const void *bytes, size_t size, ofz_spirv *module)
     return status;
 }
 
+static void free_kernels(ofz_spirv_kernels *kernels)
+{
+    OFZ_EACH (kernel, kernels)
+        ofz_vector_free(&kernel->parameters);
+    ofz_vector_free(kernels);
+}
+
 void ofz_spirv_free(ofz_spirv *module)
 {
-    OFZ_EACH (kernel, &module->kernels)
-        ofz_vector_free(&kernel->parameters);
+    free_kernels(&module->kernels);
+    free_kernels(&module->twins);
     OFZ_EACH (string, &module->strings)
         free(*string);
-    ofz_vector_free(&module->kernels);
     ofz_vector_free(&module->constants);
     ofz_vector_free(&module->strings);
     free(module->words);

@@ -104,6 +104,22 @@ void ofz_spirv_append_text(ofz_spirv_writer *writer, const char *text)
         memcpy(added, text, strlen(text) + 1);
 }
 
+uint32_t ofz_spirv_get_type(ofz_spirv_writer *writer, SpvOp op, const uint32_t *operands,
+                            uint32_t count)
+{
+    const ofz_words *known = &writer->sections[DECLARATIONS];
+    const uint32_t first = (count + 2) << SpvWordCountShift | op;
+    for (size_t at = 0; at < known->count; at += ofz_spirv_length(known->items + at)) {
+        const uint32_t *type = known->items + at;
+        if (type[0] == first && memcmp(type + 2, operands, count * sizeof *type) == 0)
+            return type[1];
+    }
+    const uint32_t id = ofz_spirv_new_id(writer);
+    OFZ_SPIRV_EMIT(writer, op, id);
+    ofz_spirv_append(writer, operands, count);
+    return id;
+}
+
 offze_status ofz_spirv_writer_finish(ofz_spirv_writer *writer, void **bytes, size_t *size)
 {
     *size = sizeof writer->header;

@@ -44,6 +44,11 @@ void ofz_spirv_emit(ofz_spirv_writer *writer, SpvOp op, const uint32_t *operands
 void ofz_spirv_append(ofz_spirv_writer *writer, const uint32_t *operands, size_t count);
 void ofz_spirv_append_text(ofz_spirv_writer *writer, const char *text);
 
+/* The id of the type that has these operands after its id. It is declared unless it has been
+ * written already, since SPIR-V forbids a second declaration. */
+uint32_t ofz_spirv_get_type(ofz_spirv_writer *writer, SpvOp op, const uint32_t *operands,
+                            uint32_t count);
+
 static inline void ofz_spirv_add_string(ofz_spirv_writer *writer, const char *text)
 {
     uint32_t id = ofz_spirv_new_id(writer);

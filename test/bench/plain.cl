@@ -62,6 +62,13 @@ PLAIN_KERNEL(prime_update, float)
         out[i] = 2 * in[i] + 1;
 }
 
+PLAIN_KERNEL(prime_linear_id, float)
+{
+    size_t i = offze_global_linear_id();
+    if (i < n)
+        out[i] = in[i] * in[i];
+}
+
 PLAIN_KERNEL(pair_forces, float)
 {
     uint i = get_global_id(0);

@@ -15,6 +15,7 @@
     PLAIN(sparse_product,  double, 1 << 21,  16 * n,    1, n,      256)                            \
     PLAIN(cube_stencil,    float,  397,      n * n * n, 3, n,      0)                              \
     PLAIN(prime_update,    float,  67108859, n,         1, n,      0)                              \
+    PLAIN(prime_linear_id, float,  67108859, n,         1, n,      0)                              \
     PLAIN(pair_forces,     float,  1 << 17,  4 * n,     1, n,      256)                            \
     PLAIN(escape_time,     float,  4096,     n * n,     2, n,      16)                             \
     PLAIN(convolution,     float,  4096,     n * n,     2, n,      16)                             \

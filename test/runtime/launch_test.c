@@ -128,6 +128,51 @@ static void a_prime_extent_runs_exactly_its_items_in_good_groups(void **state)
     assert_ok(offze_trace_unsubscribe(note_group, NULL));
 }
 
+static void check_survey(offze_queue *queue, size_t width, size_t height, size_t offset)
+{
+    enum { FIELDS = 7, SPARE_ITEMS = 1024 };
+    const size_t items = width * height, bytes = (items + SPARE_ITEMS) * FIELDS * sizeof(uint64_t);
+    const offze_nd_range *range = OFFZE_ND_RANGE(.global = OFFZE_RANGE(width, height),
+                                                 .offset = OFFZE_RANGE(offset, 2 * offset));
+    uint64_t *out = new_memory(selected_device(), OFFZE_MEMORY_PINNED, bytes);
+    offze_graph *graph;
+    memset(out, 0, bytes);
+    assert_ok(survey_launch(queue, range, out, 1));
+    assert_ok(survey_launch(queue, range, out, 2));
+    assert_ok(offze_queue_begin_graph(queue));
+    assert_ok(survey_launch(queue, range, out, 4));
+    assert_ok(offze_queue_end_graph(queue, &graph));
+    for (uint32_t amount = 8; amount <= 32; amount *= 2) {
+        assert_ok(offze_graph_replay(graph));
+        assert_ok(offze_queue_wait(queue));
+        assert_ok(offze_graph_set_value(graph, "survey", "amount", OFFZE_VALUE(uint32_t, amount)));
+    }
+    for (size_t i = 0; i < items; i++) {
+        const uint64_t want[FIELDS] = {
+            offset + i % width, width, offset, 2 * offset + i / width, height, 2 * offset, 31};
+        assert_memory_equal(out + FIELDS * i, want, sizeof want);
+    }
+    for (size_t i = items * FIELDS; i < bytes / sizeof *out; i++)
+        assert_int_equal(out[i], 0);
+    assert_ok(offze_graph_destroy(graph));
+    assert_ok(offze_memory_free(out));
+}
+
+/* Round extents come between the prime ones, since they run on another handle. */
+static void a_kernel_that_reads_a_prime_range_sees_it_whole_in_good_groups(void **state)
+{
+    static const size_t shapes[][3] = {{20011, 1, 0}, {4096, 2, 5}, {20021, 1, 5}, {8209, 3, 0},
+                                       {512, 8, 0},   {8209, 3, 9}, {2, 10007, 1}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++)
+        check_survey(*state, shapes[i][0], shapes[i][1], shapes[i][2]);
+    assert_ok(offze_trace_subscribe(note_group, NULL));
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        check_survey(*state, shapes[i][0], shapes[i][1], shapes[i][2]);
+        assert_true(traced_group >= 32);
+    }
+    assert_ok(offze_trace_unsubscribe(note_group, NULL));
+}
+
 static void offset_shifts_global_ids_only(void **state)
 {
     offze_nd_range range =
@@ -319,6 +364,7 @@ int main(void)
         queue_test(given_groups_in_every_dimension),
         queue_test(chosen_groups_divide_any_range),
         queue_test(a_prime_extent_runs_exactly_its_items_in_good_groups),
+        queue_test(a_kernel_that_reads_a_prime_range_sees_it_whole_in_good_groups),
         queue_test(offset_shifts_global_ids_only),
         queue_test(padding_rounds_up_to_whole_groups),
         queue_test(more_than_65535_groups_in_y_and_z),

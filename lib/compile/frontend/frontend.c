@@ -9,6 +9,7 @@
 #include "compile/frontend/ir.h"
 #include "compile/frontend/layouts.h"
 #include "compile/frontend/mend.h"
+#include "compile/frontend/twins.h"
 
 /* It has had its present name since then. */
 enum { FIRST_LLVM_WITH_LONG_COMPOSITES = 19 };
@@ -187,6 +188,13 @@ static offze_status annotate(const frontend *self, const ofz_spirv_index *index,
     return ofz_add_layouts(self->annotated, index->module, out);
 }
 
+static offze_status add_twins(const frontend *self, const ofz_spirv_index *index,
+                              ofz_spirv_writer *out)
+{
+    (void)self;
+    return ofz_add_twins(index, out);
+}
+
 static offze_status add_options(const frontend *self, const ofz_spirv_index *index,
                                 ofz_spirv_writer *out)
 {
@@ -262,6 +270,7 @@ static offze_status run(frontend *self, const void *bytes, size_t size, ofz_unit
         return ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
                         size ? "no function is declared as `kernel void`" : "the file is empty");
     OFZ_TRY(validate(self, &unit->module));
+    OFZ_TRY(apply(self, add_twins, &unit->module));
     return self->source->options | self->facts.options ? apply(self, add_options, &unit->module)
                                                        : OFFZE_OK;
 }

@@ -118,9 +118,18 @@ static offze_status write_parts(job *self, ofz_omissions *omissions, ofz_native_
     translator->out = translator->declarations;
     ofz_declare_aggregates(translator);
     ofz_declare_context(translator);
-    for (size_t i = 0; i < module->kernels.count; i++)
-        OFZ_TRY(add_kernel(self, translator->index.entry_points.items[i].function,
-                           &module->kernels.items[i], omissions, contents));
+    const ofz_entry_point *entry = translator->index.entry_points.items;
+    const ofz_spirv_kernel *twin = module->twins.items;
+    OFZ_EACH (kernel, &module->kernels) {
+        const size_t omitted = omissions->count;
+        OFZ_TRY(add_kernel(self, entry++->function, kernel, omissions, contents));
+        if (!kernel->twin_name)
+            continue;
+        if (omissions->count == omitted)
+            OFZ_TRY(add_kernel(self, entry->function, twin, omissions, contents));
+        entry++;
+        twin++;
+    }
     return OFFZE_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/program/kernel.h"
 #include "runtime/program/module.h"
 #include "runtime/program/program.h"
+#include "spirv/code.h"
 
 offze_status offze_program_get_ze(offze_program *program, offze_device *device,
                                   ze_module_handle_t *module)
@@ -62,6 +63,9 @@ static offze_status adopt(offze_device *device, ze_module_handle_t module, offze
 {
     offze_program *created;
     OFZ_TRY(OFZ_ZE(device->ze, zeModuleGetKernelNames, module, &count, names));
+    for (uint32_t i = count; i-- > 0;)
+        if (ofz_starts_with(names[i], OFZ_TWIN_PREFIX))
+            memmove(&names[i], &names[i + 1], (--count - i) * sizeof *names);
     OFZ_TRY(ofz_program_allocate("the adopted module", count, &created));
     created->only_device = device;
     created->source = source;

@@ -65,8 +65,10 @@ static offze_status take_handle(ofz_binding *binding, offze_device *device)
 
 static void destroy(ofz_binding *binding)
 {
-    if (binding->handle && !binding->borrows_handle)
-        binding->ze->zeKernelDestroy(binding->handle);
+    if (binding->own_handle && !binding->borrows_handle)
+        binding->ze->zeKernelDestroy(binding->own_handle);
+    if (binding->twin_handle)
+        binding->ze->zeKernelDestroy(binding->twin_handle);
     ofz_stream_release(binding->stream);
     free(binding);
 }
@@ -87,6 +89,9 @@ static offze_status create(offze_kernel *kernel, ofz_stream *stream, ofz_binding
                                                                     : (ofz_filter){0},
                                        .index = i};
     offze_status status = take_handle(created, stream->device);
+    created->own_handle = created->handle;
+    if (status == OFFZE_OK && kernel->twin_name)
+        status = ofz_module_create_twin(kernel, stream->device, &created->twin_handle);
     if (status == OFFZE_OK)
         status = read_limits(created, stream->device);
     if (status == OFFZE_OK)

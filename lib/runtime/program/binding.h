@@ -32,6 +32,7 @@ typedef struct ofz_value {
 /* The part of a launch's geometry that stays on the handle. */
 typedef struct ofz_grouping {
     uint32_t local[3], offset[3];
+    uint64_t true_size[4]; /* the last argument of the kernel's twin; zeros for the kernel itself */
 } ofz_grouping;
 
 typedef struct ofz_geometry {
@@ -56,7 +57,8 @@ typedef struct ofz_binding {
     const offze_device *device;
     const ofz_context *context;
     const ofz_ze *ze;
-    ze_kernel_handle_t handle;
+    ze_kernel_handle_t handle; /* one of the next two: the one that was launched last */
+    ze_kernel_handle_t own_handle, twin_handle;
     bool borrows_handle;
     size_t max_group_size, static_local_bytes, spill_bytes;
     offze_range required_local;
@@ -69,7 +71,7 @@ typedef struct ofz_binding {
     ofz_geometry geometry;
 
     /* What the handle holds. */
-    ofz_grouping grouping;
+    ofz_grouping grouping, grouping_of_other_handle;
     uint64_t frees_seen;
     /* The count of arguments, if the handle is just as a whole launch of `shape` left it and the
      * signature is known; otherwise SIZE_MAX. */

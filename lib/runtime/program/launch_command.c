@@ -1,5 +1,18 @@
 #include "runtime/program/launch_command.h"
 
+static void choose_handle(ofz_binding *binding, const ofz_grouping *wanted)
+{
+    ze_kernel_handle_t handle = wanted->true_size[0] ? binding->twin_handle : binding->own_handle;
+    if (handle == binding->handle)
+        return;
+    const ofz_grouping held = binding->grouping;
+    binding->handle = handle;
+    binding->grouping = binding->grouping_of_other_handle;
+    binding->grouping_of_other_handle = held;
+    for (size_t i = 0; i < binding->kernel->info.parameter_count; i++)
+        binding->slots[i].held.form = OFZ_VALUE_UNSET;
+}
+
 static offze_status set_values(ofz_binding *binding, const ofz_value *values, size_t count)
 {
     uint64_t frees = binding->context->frees;
@@ -23,6 +36,11 @@ static offze_status set_grouping(ofz_binding *binding, const ofz_grouping *wante
         OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetGlobalOffsetExp, binding->handle, offset[0],
                        offset[1], offset[2]));
     memcpy(held->offset, offset, sizeof held->offset);
+    if (memcmp(held->true_size, wanted->true_size, sizeof held->true_size) != 0)
+        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
+                       (uint32_t)binding->kernel->info.parameter_count, sizeof held->true_size,
+                       wanted->true_size));
+    *held = *wanted;
     return OFFZE_OK;
 }
 
@@ -70,6 +88,7 @@ static offze_status append(const ofz_command *command, ofz_list *list, ze_event_
     ofz_binding *binding = launch->binding;
     OFZ_ASSERT_HELD(&binding->stream->lock);
     binding->steady_count = SIZE_MAX;
+    choose_handle(binding, &launch->geometry.grouping);
     OFZ_TRY(set_values(binding, launch->values, launch->count));
     const ofz_geometry geometry =
         signal && launch->geometry.can_rejoin ? rejoin(launch->geometry) : launch->geometry;

@@ -215,12 +215,11 @@ static offze_status allow_indirect_access(const offze_kernel *kernel, const ofz_
                       ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
 }
 
-static offze_status create_kernel(offze_kernel *kernel, offze_device *device,
+static offze_status create_kernel(offze_kernel *kernel, const char *name, offze_device *device,
                                   ze_kernel_handle_t *handle)
 {
     ze_module_handle_t module;
-    ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
-                             .pKernelName = kernel->info.name};
+    ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = name};
     fenv_t host;
     OFZ_TRY(ofz_module_get(kernel->program, device, &module));
     ofz_guest_hold_traps(&host);
@@ -239,13 +238,20 @@ offze_status ofz_module_create_kernel(offze_kernel *kernel, offze_device *device
     ze_kernel_handle_t created = adopted;
     OFZ_TRY(check_device(kernel, device));
     if (!adopted)
-        OFZ_TRY(create_kernel(kernel, device, &created));
+        OFZ_TRY(create_kernel(kernel, kernel->info.name, device, &created));
     offze_status status = allow_indirect_access(kernel, device->ze, created);
     if (status == OFFZE_OK)
         *handle = created;
     else if (!adopted)
         device->ze->zeKernelDestroy(created);
     return status;
+}
+
+offze_status ofz_module_create_twin(offze_kernel *kernel, offze_device *device,
+                                    ze_kernel_handle_t *handle)
+{
+    OFZ_TRY(create_kernel(kernel, kernel->twin_name, device, handle));
+    return allow_indirect_access(kernel, device->ze, *handle);
 }
 
 void ofz_module_destroy_all(offze_program *program)

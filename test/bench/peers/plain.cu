@@ -36,6 +36,7 @@ __device__ float sub_group_scan_inclusive_add(float value)
 #define get_local_id(axis) along(threadIdx, axis)
 #define get_group_id(axis) along(blockIdx, axis)
 #define get_global_id(axis) (get_group_id(axis) * along(blockDim, axis) + get_local_id(axis))
+#define offze_global_linear_id() get_global_id(0)
 #define barrier(flags) __syncthreads()
 #define offze_atomic_add atomicAdd
 

@@ -23,6 +23,19 @@ kernel void report(global ulong *out)
     *out = get_work_dim();
 }
 
+/* It cannot tell how it is grouped. Each item writes 3 numbers for each of 2 dimensions, and adds
+ * `amount` to a seventh. */
+kernel void survey(global ulong *out, uint amount)
+{
+    out += 7 * place();
+    for (uint dim = 0; dim < 2; dim++) {
+        *out++ = get_global_id(dim);
+        *out++ = get_global_size(dim);
+        *out++ = get_global_offset(dim);
+    }
+    *out += amount;
+}
+
 kernel void visit(global uint *visits)
 {
     atomic_inc(&visits[place()]);

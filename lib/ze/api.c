@@ -8,18 +8,22 @@
 
 #include "base/vector.h"
 
-/* In the order of ofz_ze's members. Arrays rather than pointers spare the relocations. */
+/* Both are in the order of ofz_ze's members. One text rather than pointers spares the relocations.
+ */
+static const char names[] =
+#define ENTRY(table, prefix, member, ...) #prefix #member "\0"
+    OFZ_ZE_FUNCTIONS(ENTRY) OFZ_ZE_RECENT_FUNCTIONS(ENTRY);
+#undef ENTRY
+
 static const struct entry {
-    char name[48];
     char table[16];
     uint16_t offset_in_table;
 } entries[] = {
 #define ENTRY(table, prefix, member)                                                               \
-    {#prefix #member, #table, offsetof(__typeof__(((ze_dditable_t *)0)->table), pfn##member)},
+    {#table, offsetof(__typeof__(((ze_dditable_t *)0)->table), pfn##member)},
     OFZ_ZE_FUNCTIONS(ENTRY)
 #undef ENTRY
-#define ENTRY(table, prefix, member, index, minor)                                                 \
-    {#prefix #member, #table, (index) * sizeof(ofz_ze_function)},
+#define ENTRY(table, prefix, member, index, minor) {#table, (index) * sizeof(ofz_ze_function)},
         OFZ_ZE_RECENT_FUNCTIONS(ENTRY)
 #undef ENTRY
 };
@@ -49,8 +53,9 @@ static void set_entry(ofz_ze *ze, size_t index, const void *address_of_function)
 
 void ofz_ze_fill_from_loader(ofz_ze *ze, void *library)
 {
-    for (size_t i = 0; i < OFZ_COUNT(entries); i++) {
-        void *symbol = dlsym(library, entries[i].name);
+    const char *name = names;
+    for (size_t i = 0; i < OFZ_COUNT(entries); i++, name += strlen(name) + 1) {
+        void *symbol = dlsym(library, name);
         set_entry(ze, i, &symbol);
     }
 }
@@ -80,8 +85,9 @@ void ofz_ze_fill_from_driver(ofz_ze *ze, void *library)
 ofz_ze_function ofz_ze_find(const ofz_ze *ze, const char *name)
 {
     ofz_ze_function function = NULL;
-    for (size_t i = 0; i < OFZ_COUNT(entries) && !function; i++)
-        if (strcmp(entries[i].name, name) == 0)
+    const char *known = names;
+    for (size_t i = 0; i < OFZ_COUNT(entries) && !function; i++, known += strlen(known) + 1)
+        if (strcmp(known, name) == 0)
             memcpy(&function, (const char *)ze + i * sizeof function, sizeof function);
     return function;
 }

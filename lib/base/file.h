@@ -24,6 +24,15 @@ offze_status ofz_output_open(const char *path, ofz_output *output);
 offze_status ofz_output_commit(ofz_output *output);
 void ofz_output_discard(ofz_output *output);
 
+/* Commits it if `status`, that of the writing, is OK, and otherwise discards it. */
+static inline offze_status ofz_output_end(ofz_output *output, offze_status status)
+{
+    if (status == OFFZE_OK)
+        return ofz_output_commit(output);
+    ofz_output_discard(output);
+    return status;
+}
+
 /* Opens, writes and commits. */
 offze_status ofz_file_write(const char *path, const void *bytes, size_t size);
 

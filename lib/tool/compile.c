@@ -90,12 +90,9 @@ static offze_status write_outputs(const job *self)
     for (size_t i = 0; i < OUTPUT_COUNT && status == OFFZE_OK; i++)
         if (self->paths[i])
             status = write_output(self, i, &outputs[i]);
-    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
-        if (outputs[i].stream && status == OFFZE_OK)
-            status = ofz_output_commit(&outputs[i]);
-        else if (outputs[i].stream)
-            ofz_output_discard(&outputs[i]);
-    }
+    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+        if (outputs[i].stream)
+            status = ofz_output_end(&outputs[i], status);
     return status;
 }
 

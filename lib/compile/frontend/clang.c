@@ -3,6 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "compile/frontend/carriers.h"
+
 /* Only here are opaque pointers both the default and optional. They hide what parameters point to.
  */
 enum { FIRST_LLVM_WITH_CHOICE = 15, LAST_LLVM_WITH_CHOICE = 16 };
@@ -53,14 +56,13 @@ static bool is_cplusplus(const ofz_source *source)
     return false;
 }
 
-static offze_status make_command(const ofz_clang *clang, const char *path, const char *const *flags,
-                                 ofz_path *definition, ofz_strings *argv)
+/* All but the file, and what is included before it. */
+static offze_status make_command(const ofz_clang *clang, ofz_path *definition, ofz_strings *argv)
 {
     const ofz_toolchain *tools = clang->tools;
     OFZ_TRY(ofz_strings_add(argv, tools->clang.text, "--target=spir64", "-x", "cl", "-cl-std=CL1.2",
                             "-cl-kernel-arg-info", "-O2", "-Wno-invalid-source-encoding", "-Xclang",
-                            extensions, "-isystem", clang->includes.text, "-include",
-                            "offze/kernel/prelude.h", path));
+                            extensions, "-isystem", clang->includes.text));
     if (tools->llvm_version >= FIRST_LLVM_WITH_CHOICE &&
         tools->llvm_version <= LAST_LLVM_WITH_CHOICE)
         OFZ_TRY(ofz_strings_add(argv, "-Xclang", "-no-opaque-pointers"));
@@ -77,20 +79,90 @@ static offze_status make_command(const ofz_clang *clang, const char *path, const
             ofz_path_format(definition, "-D%s=%s", clang->source->variants.macro, clang->variant));
         OFZ_TRY(ofz_vector_push(argv, definition->text));
     }
-    OFZ_TRY(ofz_strings_add_all(argv, flags));
-    return ofz_vector_push(argv, NULL);
+    return OFFZE_OK;
 }
 
-offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *const *flags,
-                              char **log)
+/* `input` and `flags` end with NULL. */
+static offze_status run(const ofz_clang *clang, const char *const *input, const char *const *flags,
+                        char **log)
 {
     ofz_strings argv = {0};
     ofz_path definition;
-    if (log)
-        *log = NULL;
-    offze_status status = make_command(clang, path, flags, &definition, &argv);
+    offze_status status = make_command(clang, &definition, &argv);
+    if (status == OFFZE_OK)
+        status = ofz_strings_add_all(&argv, flags);
+    if (status == OFFZE_OK)
+        status = ofz_strings_add_all(&argv, input);
+    if (status == OFFZE_OK)
+        status = ofz_vector_push(&argv, NULL);
     if (status == OFFZE_OK)
         status = ofz_process_run(argv.items, log);
     ofz_vector_free(&argv);
+    return status;
+}
+
+static offze_status add_carriers(const char *path, const char *complaints)
+{
+    void *text;
+    size_t size;
+    ofz_output output;
+    OFZ_TRY(ofz_file_read(path, UINT32_MAX, &text, &size));
+    offze_status status = ofz_output_open(path, &output);
+    if (status == OFFZE_OK)
+        status =
+            ofz_output_end(&output, ofz_write_with_carriers(output.stream, text, path, complaints));
+    free(text);
+    return status;
+}
+
+static offze_status run_with_carriers(const ofz_clang *clang, const char *const *input,
+                                      const char *const *flags, char **log)
+{
+    const ofz_path file = ofz_scratch_path(clang->scratch, "preprocessed.cl");
+    /* It holds its headers, which the first run has listed. But clang declares a built-in function
+     * only while the macro of its extension is defined. */
+    const char *const whole[] = {file.text,
+                                 "-cl-no-stdinc",
+                                 "-Xclang",
+                                 "-fdeclare-opencl-builtins",
+                                 "-imacros",
+                                 "offze/kernel/prelude.h",
+                                 "-imacros",
+                                 "offze/kernel/sub_group.h",
+                                 "-MF",
+                                 "/dev/null",
+                                 "-Qunused-arguments",
+                                 NULL};
+    const char *const to_complain[] = {"-w",
+                                       "-fsyntax-only",
+                                       "-ferror-limit=0",
+                                       "-Xclang",
+                                       "-fno-diagnostics-use-presumed-location",
+                                       NULL};
+    char *complaints = NULL;
+    OFZ_TRY(run(clang, input, (const char *[]){"-w", "-E", "-o", file.text, NULL}, NULL));
+    offze_status status = run(clang, whole, to_complain, &complaints);
+    if (status == OFFZE_ERROR_BUILD && complaints)
+        status = add_carriers(file.text, complaints);
+    free(complaints);
+    return status == OFFZE_OK ? run(clang, whole, flags, log) : status;
+}
+
+offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *header,
+                              const char *const *flags, char **log)
+{
+    const char *const input[] = {
+        path, "-include", "offze/kernel/prelude.h", header ? "-include" : NULL, header, NULL};
+    char *output = NULL;
+    offze_status status = run(clang, input, flags, &output);
+    if (status == OFFZE_ERROR_BUILD && output && strstr(output, OFZ_REFUSED_POINTERS)) {
+        free(output);
+        output = NULL;
+        status = run_with_carriers(clang, input, flags, &output);
+    }
+    if (log)
+        *log = output;
+    else
+        free(output);
     return status;
 }

@@ -17,12 +17,12 @@ typedef struct ofz_clang {
 /* Fills in the paths, once the other fields are set. */
 offze_status ofz_clang_set_input(ofz_clang *clang, const char *path);
 
-/* Runs it on a file with the user's flags and then `flags`, which end with NULL. `log` is as for
- * ofz_process_run. */
-offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *const *flags,
-                              char **log);
+/* Runs it on a file, after `header` if that is not NULL, with the user's flags and then `flags`,
+ * which end with NULL. `log` is as for ofz_process_run. */
+offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *header,
+                              const char *const *flags, char **log);
 
 #define OFZ_CLANG_RUN(clang, log, ...)                                                             \
-    ofz_clang_run_on(clang, (clang)->input.text, (const char *[]){__VA_ARGS__, NULL}, log)
+    ofz_clang_run_on(clang, (clang)->input.text, NULL, (const char *[]){__VA_ARGS__, NULL}, log)
 
 #endif

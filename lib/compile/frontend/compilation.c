@@ -53,7 +53,8 @@ static offze_status apply_attributes(ofz_compilation *self)
     OFZ_TRY(ofz_output_open(path.text, &macros));
     ofz_attributes_print_macros(macros.stream, &self->syntax);
     OFZ_TRY(ofz_output_commit(&macros));
-    return OFZ_CLANG_RUN(&self->clang, NULL, "-w", TO_IR(self), "-include", path.text);
+    return ofz_clang_run_on(&self->clang, self->clang.input.text, path.text,
+                            (const char *[]){"-w", TO_IR(self), NULL}, NULL);
 }
 
 offze_status ofz_compilation_run(ofz_compilation *self)

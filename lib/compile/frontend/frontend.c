@@ -88,13 +88,10 @@ static offze_status prepare(frontend *self, const ofz_path *from, const ofz_path
     ofz_output output;
     OFZ_TRY(ofz_file_read(from->text, UINT32_MAX, &ir, &size));
     offze_status status = ofz_output_open(to->text, &output);
-    if (status == OFFZE_OK) {
-        status = ofz_ir_prepare(output.stream, ir, ofz_variant_suffix(variant).text, &self->facts);
-        if (status == OFFZE_OK)
-            status = ofz_output_commit(&output);
-        else
-            ofz_output_discard(&output);
-    }
+    if (status == OFFZE_OK)
+        status =
+            ofz_output_end(&output, ofz_ir_prepare(output.stream, ir,
+                                                   ofz_variant_suffix(variant).text, &self->facts));
     free(ir);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 
+#include "compile/frontend/carriers.h"
 #include "compile/frontend/ir_failures.h"
 #include "compile/frontend/ir_text.h"
 
@@ -70,10 +71,13 @@ static bool is_accent(const char *at)
     return at[0] == '\\' && at[1] >= '8' && at[1] <= 'F';
 }
 
-/* llvm-spirv garbles every name that is not ASCII. */
+/* llvm-spirv garbles every name that is not ASCII. In a string, a carrier gets back the name of the
+ * parameter that it stands for. */
 static void put_plain(FILE *out, const char *text, size_t length)
 {
     for (const char *at = text; at < text + length; at++) {
+        while (*text == '"' && ofz_starts_with(at, OFZ_CARRIER_PREFIX))
+            at += strlen(OFZ_CARRIER_PREFIX);
         fputc(is_accent(at) ? '_' : *at, out);
         if (at[0] == '\\' && at[1] == '\\')
             fputc(*++at, out);
@@ -330,7 +334,8 @@ static offze_status prepare(preparer *self, const char *ir, ofz_ir_facts *facts)
         if (ofz_starts_with(line, "define ") && find_in_line(line, " spir_kernel "))
             OFZ_TRY(read_kernel(self, line, facts));
         facts->needs_spirv_1_3 |= ofz_starts_with(line, "declare ") && needs_spirv_1_3(line);
-        if (*line != ';')
+        /* Told that a module is C++, newer versions of llvm-spirv translate no built-in. */
+        if (*line != ';' && !ofz_starts_with(line, "!opencl.cxx.version "))
             put_line(self, line, facts);
     }
     return OFFZE_OK;

@@ -68,11 +68,9 @@ offze_status ofz_add_layouts(const ofz_compilation *from, const ofz_spirv *modul
     if (count == 0)
         return OFFZE_OK;
     char *answers;
-    offze_status status = ofz_clang_run_on(clang, probes.text,
-                                           (const char *[]){"-w", "-S", "-emit-llvm", "-Xclang",
-                                                            "-disable-llvm-passes", "-include",
-                                                            clang->input.text, "-o", "-", NULL},
-                                           &answers);
+    const char *const flags[] = {"-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes",
+                                 "-o", "-",  NULL};
+    offze_status status = ofz_clang_run_on(clang, probes.text, clang->input.text, flags, &answers);
     const char *next = status == OFFZE_OK && answers ? answers : "";
     /* A struct that the file never completes has no size, and then no pointer is checked. */
     if (status == OFFZE_ERROR_BUILD)

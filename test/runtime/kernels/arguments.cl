@@ -54,7 +54,7 @@ kernel void value_or(global int *out, global const int *optional, int fallback)
 
 typedef struct {
     uint count;
-    ulong address; /* OpenCL C has no pointers in a kernel's struct parameter */
+    ulong address; /* a pointer that the signature does not show */
 } span;
 
 kernel void double_span(span values)

@@ -23,6 +23,7 @@ offze_add_kernels(test_kernel_link link.cl LINK link_more.cl OPTIONS -cl-std=CL3
 
 offze_add_test(kernel_assert SOURCES assert_test.c KERNELS assert.cl assert_group.cl
   LIBRARIES offze LABELS device)
+offze_add_kernels(test_kernel_assert assert_group.cl NAME cpp PREFIX cpp_ OPTIONS -cl-std=CLC++2021)
 offze_add_kernels(test_kernel_assert assert.cl NAME quiet PREFIX quiet_ DEFINITIONS NDEBUG)
 
 find_program(OFFZE_DPCPP icpx DOC "DPC++, for tests, an example and the benchmarks' SYCL peers")

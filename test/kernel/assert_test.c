@@ -1,5 +1,6 @@
 #include "assert.offze.h"
 #include "assert_group.offze.h"
+#include "cpp.offze.h"
 #include "quiet.offze.h"
 #include "support/fixture.h"
 
@@ -60,6 +61,14 @@ static void a_work_item_that_others_wait_for_goes_on(void **state)
     assert_ok(offze_memory_free(out));
 }
 
+static void an_assertion_works_in_cplusplus(void **state)
+{
+    int *out = new_zeros();
+    assert_ok(cpp_gather_launch(*state, ALL, out, 0));
+    assert_fails(offze_queue_wait(*state), OFFZE_ERROR_KERNEL_FAILED, "assert_group.cl:6");
+    assert_ok(offze_memory_free(out));
+}
+
 static void ndebug_removes_assertions(void **state)
 {
     int *out = new_zeros();
@@ -74,6 +83,7 @@ int main(void)
     const struct CMUnitTest tests[] = {queue_test(an_assertion_fails_its_queue_once),
                                        queue_test(a_trap_ends_its_work_item_and_fails_a_replay),
                                        queue_test(a_work_item_that_others_wait_for_goes_on),
+                                       queue_test(an_assertion_works_in_cplusplus),
                                        queue_test(ndebug_removes_assertions)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

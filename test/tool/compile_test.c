@@ -130,6 +130,9 @@ static void optimized_code_is_made_valid(void **state)
     save_image(bundle_in("k.offze")->images.items, "k.spv");
     expect_success(WORDS("spirv-dis", "k.spv"));
     assert_null(strstr(printed, "OpTypePointer Function"));
+    /* Only newer versions of spirv-val refuse a decoration that is repeated. */
+    assert_contains(printed, "NoSignedWrap");
+    expect_silence(WORDS("sh", "-c", "spirv-dis k.spv | grep Wrap | sort | uniq -d"));
 }
 
 static void a_function_without_a_body_is_an_error(void **state)

@@ -26,7 +26,7 @@ __attribute__((noreturn)) void offze_detail_leave(void);
 }
 #endif
 
-static inline __attribute__((unused)) int offze_detail_fail(__constant char *text)
+static inline __attribute__((unused)) int offze_detail_fail(__constant const char *text)
 {
     __global offze_detail_failure *first =
         (__global offze_detail_failure *)offze_detail_failure_bytes();

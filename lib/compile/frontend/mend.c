@@ -6,6 +6,7 @@ typedef struct mender {
     const ofz_spirv_index *index;
     ofz_spirv_writer *out;
     bool *is_gone, *is_reached, *is_merge; /* by place in the index */
+    bool *has_no_wrap;                     /* two for each place: of one sign and of the other */
     uint32_t conditions[17];               /* the types of vectors of bool, by their length */
     ofz_definitions labels;
 } mender;
@@ -157,9 +158,22 @@ static void put_cast_and_offset(const mender *self, const uint32_t *code)
     OFZ_SPIRV_EMIT(self->out, SpvOpSpecConstantOp, code[1], code[2], code[3], cast, code[5]);
 }
 
+/* A value that an earlier phi uses is said twice not to wrap. */
+static bool is_repeated(const mender *self, const uint32_t *code)
+{
+    if (code[2] != SpvDecorationNoSignedWrap && code[2] != SpvDecorationNoUnsignedWrap)
+        return false;
+    bool *was_said = &self->has_no_wrap[2 * place_of(self, code, 1) + (code[2] & 1)];
+    const bool is_repeat = *was_said;
+    *was_said = true;
+    return is_repeat;
+}
+
 static bool keeps(const mender *self, const uint32_t *code)
 {
     SpvOp op = ofz_spirv_op(code);
+    if (op == SpvOpDecorate && is_repeated(self, code))
+        return false;
     uint32_t subject = op == SpvOpName || op == SpvOpDecorate ? 1 : ofz_spirv_result_position(code);
     if (op == SpvOpName && !deserves_name(ofz_spirv_operand(self->index, code, 1)))
         return false;
@@ -188,11 +202,15 @@ static offze_status mend(mender *self)
 offze_status ofz_mend(const ofz_spirv_index *index, ofz_spirv_writer *out)
 {
     size_t count = index->definition_count;
-    bool *marks = calloc(3 * count, sizeof *marks);
+    bool *marks = calloc(5 * count, sizeof *marks);
     if (!marks)
         return ofz_out_of_memory();
-    mender self = {index, out, .is_gone = marks, .is_reached = marks + count,
-                   .is_merge = marks + 2 * count};
+    mender self = {index,
+                   out,
+                   .is_gone = marks,
+                   .is_reached = marks + count,
+                   .is_merge = marks + 2 * count,
+                   .has_no_wrap = marks + 3 * count};
     offze_status status = mend(&self);
     ofz_vector_free(&self.labels);
     free(marks);

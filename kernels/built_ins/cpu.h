@@ -68,6 +68,17 @@ enum { TAG_GLOBAL, TAG_LOCAL, TAG_PRIVATE };
 #define LONG_BINARY(name)
 #define LONG_WITH_INTEGER(name)
 
+#define CONVERT(T, vector) __builtin_convertvector(vector, T)
+#define EACH(name) __builtin_elementwise_##name
+
+/* Where clang 15 has no such built-in, this is the platform's function, which types.h has hidden.
+ * PoCL renames all of its functions with macros. */
+#ifdef rsqrt
+#define OF_VECTORS(name) _cl_##name
+#else
+#define OF_VECTORS(name) (name)
+#endif
+
 INLINE f32 from_half(f16 bits)
 {
     return vload_half(0, (private half *)&bits);

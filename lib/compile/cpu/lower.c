@@ -9,6 +9,7 @@ offze_status ofz_lower_for_cpu(const ofz_spirv *module, ofz_omissions *omissions
                                size_t *size)
 {
     const ofz_target target = {.built_ins = (const char *[]){ofz_built_in_cpu, NULL},
+                               .keeps_vectors_whole = true,
                                .prints_reals_apart = true,
                                .has_debugger = true};
     ofz_translation source;

@@ -5,68 +5,68 @@
 
 static const struct row {
     SpvOp op;
-    bool suits_vectors;
+    enum { LANES, WHOLE, EITHER } form; /* which of the writers of patterns it suits */
     const char *pattern;
     const char *without_wrapping; /* where the module promises that a signed result fits */
 } rows[] = {
-    {SpvOpSNegate, true, "-$w0", "-$s0"},
-    {SpvOpIAdd, true, "$w0 + $w1", "$s0 + $s1"},
-    {SpvOpISub, true, "$w0 - $w1", "$s0 - $s1"},
-    {SpvOpIMul, true, "$w0 * $w1", "$s0 * $s1"},
-    {SpvOpFNegate, true, .pattern = "-$0"},
-    {SpvOpFAdd, true, .pattern = "$0 + $1"},
-    {SpvOpFSub, true, .pattern = "$0 - $1"},
-    {SpvOpFMul, true, .pattern = "$0 * $1"},
-    {SpvOpFDiv, true, .pattern = "$0 / $1"},
-    {SpvOpVectorTimesScalar, true, .pattern = "$0 * $1"},
-    {SpvOpNot, true, .pattern = "~$0"},
-    {SpvOpBitwiseAnd, true, .pattern = "$0 & $1"},
-    {SpvOpBitwiseOr, true, .pattern = "$0 | $1"},
-    {SpvOpBitwiseXor, true, .pattern = "$0 ^ $1"},
+    {SpvOpSNegate, WHOLE, "-$w0", "-$s0"},
+    {SpvOpIAdd, WHOLE, "$w0 + $w1", "$s0 + $s1"},
+    {SpvOpISub, WHOLE, "$w0 - $w1", "$s0 - $s1"},
+    {SpvOpIMul, WHOLE, "$w0 * $w1", "$s0 * $s1"},
+    {SpvOpFNegate, WHOLE, .pattern = "-$0"},
+    {SpvOpFAdd, WHOLE, .pattern = "$0 + $1"},
+    {SpvOpFSub, WHOLE, .pattern = "$0 - $1"},
+    {SpvOpFMul, WHOLE, .pattern = "$0 * $1"},
+    {SpvOpFDiv, WHOLE, .pattern = "$0 / $1"},
+    {SpvOpVectorTimesScalar, WHOLE, .pattern = "$0 * $1"},
+    {SpvOpNot, WHOLE, .pattern = "~$0"},
+    {SpvOpBitwiseAnd, WHOLE, .pattern = "$0 & $1"},
+    {SpvOpBitwiseOr, WHOLE, .pattern = "$0 | $1"},
+    {SpvOpBitwiseXor, WHOLE, .pattern = "$0 ^ $1"},
     {SpvOpUDiv, .pattern = "$0 / DIVISOR($1)"},
     {SpvOpUMod, .pattern = "$0 % DIVISOR($1)"},
     {SpvOpSDiv, .pattern = "$s0 / " SIGNED_DIVISOR},
     {SpvOpSRem, .pattern = "$s0 % " SIGNED_DIVISOR},
     {SpvOpFRem, .pattern = "fmod($0, $1)"},
-    {SpvOpShiftLeftLogical, .pattern = "$w0 << $1"},
-    {SpvOpShiftRightLogical, .pattern = "$0 >> $1"},
-    {SpvOpShiftRightArithmetic, .pattern = "$s0 >> $1"},
+    {SpvOpShiftLeftLogical, EITHER, .pattern = "$w0 << $1"},
+    {SpvOpShiftRightLogical, EITHER, .pattern = "$0 >> $1"},
+    {SpvOpShiftRightArithmetic, EITHER, .pattern = "$s0 >> $1"},
     {SpvOpBitCount, .pattern = "__builtin_popcountl($0)"},
     {SpvOpBitReverse, .pattern = "__builtin_bitreverse$Nr($0)"},
 
-    {SpvOpLogicalNot, .pattern = "!$0"},
-    {SpvOpLogicalAnd, .pattern = "$0 & $1"},
-    {SpvOpLogicalOr, .pattern = "$0 | $1"},
-    {SpvOpLogicalEqual, .pattern = "$0 == $1"},
-    {SpvOpLogicalNotEqual, .pattern = "$0 != $1"},
-    {SpvOpIEqual, .pattern = "$0 == $1"},
-    {SpvOpINotEqual, .pattern = "$0 != $1"},
+    {SpvOpLogicalNot, EITHER, .pattern = "!$0"},
+    {SpvOpLogicalAnd, EITHER, .pattern = "$0 & $1"},
+    {SpvOpLogicalOr, EITHER, .pattern = "$0 | $1"},
+    {SpvOpLogicalEqual, EITHER, .pattern = "$0 == $1"},
+    {SpvOpLogicalNotEqual, EITHER, .pattern = "$0 != $1"},
+    {SpvOpIEqual, EITHER, .pattern = "$0 == $1"},
+    {SpvOpINotEqual, EITHER, .pattern = "$0 != $1"},
     {SpvOpPtrEqual, .pattern = "$0 == $1"},
     {SpvOpPtrNotEqual, .pattern = "$0 != $1"},
-    {SpvOpULessThan, .pattern = "$0 < $1"},
-    {SpvOpULessThanEqual, .pattern = "$0 <= $1"},
-    {SpvOpUGreaterThan, .pattern = "$0 > $1"},
-    {SpvOpUGreaterThanEqual, .pattern = "$0 >= $1"},
-    {SpvOpSLessThan, .pattern = "$s0 < $s1"},
-    {SpvOpSLessThanEqual, .pattern = "$s0 <= $s1"},
-    {SpvOpSGreaterThan, .pattern = "$s0 > $s1"},
-    {SpvOpSGreaterThanEqual, .pattern = "$s0 >= $s1"},
-    {SpvOpFOrdEqual, .pattern = "$0 == $1"},
-    {SpvOpFOrdNotEqual, .pattern = "($0 < $1) | ($0 > $1)"},
-    {SpvOpLessOrGreater, .pattern = "($0 < $1) | ($0 > $1)"},
-    {SpvOpFOrdLessThan, .pattern = "$0 < $1"},
-    {SpvOpFOrdLessThanEqual, .pattern = "$0 <= $1"},
-    {SpvOpFOrdGreaterThan, .pattern = "$0 > $1"},
-    {SpvOpFOrdGreaterThanEqual, .pattern = "$0 >= $1"},
-    {SpvOpFUnordEqual, .pattern = "!($0 < $1) & !($0 > $1)"},
-    {SpvOpFUnordNotEqual, .pattern = "$0 != $1"},
-    {SpvOpFUnordLessThan, .pattern = "!($0 >= $1)"},
-    {SpvOpFUnordLessThanEqual, .pattern = "!($0 > $1)"},
-    {SpvOpFUnordGreaterThan, .pattern = "!($0 <= $1)"},
-    {SpvOpFUnordGreaterThanEqual, .pattern = "!($0 < $1)"},
+    {SpvOpULessThan, EITHER, .pattern = "$0 < $1"},
+    {SpvOpULessThanEqual, EITHER, .pattern = "$0 <= $1"},
+    {SpvOpUGreaterThan, EITHER, .pattern = "$0 > $1"},
+    {SpvOpUGreaterThanEqual, EITHER, .pattern = "$0 >= $1"},
+    {SpvOpSLessThan, EITHER, .pattern = "$s0 < $s1"},
+    {SpvOpSLessThanEqual, EITHER, .pattern = "$s0 <= $s1"},
+    {SpvOpSGreaterThan, EITHER, .pattern = "$s0 > $s1"},
+    {SpvOpSGreaterThanEqual, EITHER, .pattern = "$s0 >= $s1"},
+    {SpvOpFOrdEqual, EITHER, .pattern = "$0 == $1"},
+    {SpvOpFOrdNotEqual, EITHER, .pattern = "($0 < $1) | ($0 > $1)"},
+    {SpvOpLessOrGreater, EITHER, .pattern = "($0 < $1) | ($0 > $1)"},
+    {SpvOpFOrdLessThan, EITHER, .pattern = "$0 < $1"},
+    {SpvOpFOrdLessThanEqual, EITHER, .pattern = "$0 <= $1"},
+    {SpvOpFOrdGreaterThan, EITHER, .pattern = "$0 > $1"},
+    {SpvOpFOrdGreaterThanEqual, EITHER, .pattern = "$0 >= $1"},
+    {SpvOpFUnordEqual, EITHER, .pattern = "!($0 < $1) & !($0 > $1)"},
+    {SpvOpFUnordNotEqual, EITHER, .pattern = "$0 != $1"},
+    {SpvOpFUnordLessThan, EITHER, .pattern = "!($0 >= $1)"},
+    {SpvOpFUnordLessThanEqual, EITHER, .pattern = "!($0 > $1)"},
+    {SpvOpFUnordGreaterThan, EITHER, .pattern = "!($0 <= $1)"},
+    {SpvOpFUnordGreaterThanEqual, EITHER, .pattern = "!($0 < $1)"},
     {SpvOpOrdered, .pattern = "!__builtin_isunordered($0, $1)"},
     {SpvOpUnordered, .pattern = "__builtin_isunordered($0, $1)"},
-    {SpvOpIsNan, .pattern = "$0 != $0"},
+    {SpvOpIsNan, EITHER, .pattern = "$0 != $0"},
     {SpvOpIsInf, .pattern = "fabs($0) == INFINITY"},
     {SpvOpIsFinite, .pattern = "fabs($0) < INFINITY"},
     {SpvOpIsNormal, .pattern = "(fabs($0) < INFINITY) & (fabs($0) >= LEAST_NORMAL_$E0)"},
@@ -85,7 +85,9 @@ static const char *const roundings[][2] = {
     [SpvFPRoundingModeRTN] = {"rtn", "floor"},
 };
 
-static void put_to_integer(ofz_translator *self, const char *type, const char *source)
+/* `whole` is the pattern for a vector that is neither rounded nor saturated. */
+static void put_to_integer(ofz_translator *self, const char *type, const char *source,
+                           const char *whole)
 {
     const ofz_definition *result = ofz_result(self);
     const char *rounding = "";
@@ -95,7 +97,7 @@ static void put_to_integer(ofz_translator *self, const char *type, const char *s
     snprintf(pattern, sizeof pattern,
              result->traits & OFZ_TRAIT_SATURATED ? "%s_sat(%s(%s))" : "(%s)%s(%s)", type, rounding,
              source);
-    ofz_put_lanes(self, pattern);
+    ofz_put_either(self, *rounding || result->traits & OFZ_TRAIT_SATURATED ? NULL : whole, pattern);
 }
 
 /* `exact` is the source in a type that the directed conversions take, or NULL if none rounds. */
@@ -112,7 +114,7 @@ static void put_to_float(ofz_translator *self, const char *source, const char *e
         snprintf(pattern, sizeof pattern, "$Er_%s(%s)", roundings[mode][0], exact);
     else
         snprintf(pattern, sizeof pattern, "%s", source);
-    ofz_put_lanes(self, pattern);
+    ofz_put_either(self, mode == SpvFPRoundingModeRTE ? source : NULL, pattern);
 }
 
 static bool put_conversion(ofz_translator *self)
@@ -120,16 +122,16 @@ static bool put_conversion(ofz_translator *self)
     const ofz_definition *from = ofz_component(self, ofz_type(self, ofz_operand(self, 0)));
     switch (ofz_spirv_op(self->code)) {
     case SpvOpConvertFToU:
-        put_to_integer(self, "$Er", "$0");
+        put_to_integer(self, "$Er", "$0", "$0");
         break;
     case SpvOpConvertFToS:
-        put_to_integer(self, "$Ir", "$0");
+        put_to_integer(self, "$Ir", "$0", "CONVERT($Ir, $0)");
         break;
     case SpvOpUConvert:
-        put_to_integer(self, "$Er", "(u64)$0");
+        put_to_integer(self, "$Er", "(u64)$0", "$0");
         break;
     case SpvOpSConvert:
-        put_to_integer(self, "$Ir", "(s64)$s0");
+        put_to_integer(self, "$Ir", "(s64)$s0", "$s0");
         break;
     case SpvOpConvertUToF:
         put_to_float(self, "$0", "(u64)$0");
@@ -173,8 +175,10 @@ bool ofz_put_arithmetic(ofz_translator *self)
         if (row->without_wrapping && result->traits & OFZ_TRAIT_NO_SIGNED_WRAP &&
             ofz_lanes(ofz_type(self, result)) == 1)
             ofz_put_lanes(self, row->without_wrapping);
+        else if (row->form == WHOLE)
+            ofz_put_whole(self, row->pattern);
         else
-            (row->suits_vectors ? ofz_put_whole : ofz_put_lanes)(self, row->pattern);
+            ofz_put_either(self, row->form == EITHER ? row->pattern : NULL, row->pattern);
         return true;
     }
     return put_conversion(self);

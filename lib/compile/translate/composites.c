@@ -95,7 +95,7 @@ bool ofz_put_composite(ofz_translator *self)
         break;
     case SpvOpSelect:
         if (ofz_lanes(first_type) > 1)
-            ofz_put_lanes(self, "=$0 ? $b1 : $b2");
+            ofz_put_either(self, "-CONVERT($Ir, $0) ? $1 : $2", "=$0 ? $b1 : $b2");
         else
             ofz_put(self, "$vr = $v0 ? $v1 : $v2; ");
         break;

@@ -7,11 +7,12 @@ typedef struct function {
     const char *pattern;
     /* Only for a function whose code is long; see APART in ptx_math.h. */
     const char *name, *apart, *definition;
+    const char *whole; /* for ofz_put_either, where a processor has vector instructions for it */
 } function;
 
 #define LONG(kind, name, arguments)                                                                \
     {                                                                                              \
-#name arguments, #name, "APART(" #name ")" arguments, "LONG_" kind "(" #name ")"           \
+#name arguments, #name, "APART(" #name ")" arguments, "LONG_" kind "(" #name ")", NULL     \
     }
 #define UNARY(name) LONG("UNARY", name, "($0)")
 #define BINARY(name) LONG("BINARY", name, "($0, $1)")
@@ -20,6 +21,11 @@ typedef struct function {
     {                                                                                              \
         .pattern = (text)                                                                          \
     }
+#define WHOLE(text, of_vectors)                                                                    \
+    {                                                                                              \
+        .pattern = (text), .whole = (of_vectors)                                                   \
+    }
+#define EITHER(text) WHOLE(text, text)
 
 /* Operand `out` points to a second result. */
 #define WITH_OUTPUT(type, call, out, stored)                                                       \
@@ -39,8 +45,8 @@ static const function functions[] = {
     [OpenCLstd_Atanpi] = UNARY(atanpi),
     [OpenCLstd_Atan2pi] = BINARY(atan2pi),
     [OpenCLstd_Cbrt] = UNARY(cbrt),
-    [OpenCLstd_Ceil] = SHORT("ceil($0)"),
-    [OpenCLstd_Copysign] = SHORT("copysign($0, $1)"),
+    [OpenCLstd_Ceil] = WHOLE("ceil($0)", "EACH(ceil)($0)"),
+    [OpenCLstd_Copysign] = WHOLE("copysign($0, $1)", "OF_VECTORS(copysign)($0, $1)"),
     [OpenCLstd_Cos] = UNARY(cos),
     [OpenCLstd_Cosh] = UNARY(cosh),
     [OpenCLstd_Cospi] = UNARY(cospi),
@@ -50,12 +56,12 @@ static const function functions[] = {
     [OpenCLstd_Exp2] = UNARY(exp2),
     [OpenCLstd_Exp10] = UNARY(exp10),
     [OpenCLstd_Expm1] = UNARY(expm1),
-    [OpenCLstd_Fabs] = SHORT("fabs($0)"),
+    [OpenCLstd_Fabs] = WHOLE("fabs($0)", "EACH(abs)($0)"),
     [OpenCLstd_Fdim] = SHORT("$0 <= $1 ? 0 : $0 - $1"),
-    [OpenCLstd_Floor] = SHORT("floor($0)"),
-    [OpenCLstd_Fma] = SHORT("fma($0, $1, $2)"),
-    [OpenCLstd_Fmax] = SHORT("fmax($0, $1)"),
-    [OpenCLstd_Fmin] = SHORT("fmin($0, $1)"),
+    [OpenCLstd_Floor] = WHOLE("floor($0)", "EACH(floor)($0)"),
+    [OpenCLstd_Fma] = WHOLE("fma($0, $1, $2)", "OF_VECTORS(fma)($0, $1, $2)"),
+    [OpenCLstd_Fmax] = WHOLE("fmax($0, $1)", "EACH(max)($0, $1)"),
+    [OpenCLstd_Fmin] = WHOLE("fmin($0, $1)", "EACH(min)($0, $1)"),
     [OpenCLstd_Fmod] = BINARY(fmod),
     [OpenCLstd_Fract] = WITH_OUTPUT("$Fr", "fract($0, &second)", "1", "$Er"),
     [OpenCLstd_Frexp] = WITH_OUTPUT("s32", "frexp($0, &second)", "1", "s32"),
@@ -83,17 +89,17 @@ static const function functions[] = {
     [OpenCLstd_Rint] = SHORT("rint($0)"),
     [OpenCLstd_Rootn] = WITH_INTEGER(rootn),
     [OpenCLstd_Round] = SHORT("round($0)"),
-    [OpenCLstd_Rsqrt] = SHORT("rsqrt($0)"),
+    [OpenCLstd_Rsqrt] = EITHER("rsqrt($0)"),
     [OpenCLstd_Sin] = UNARY(sin),
     [OpenCLstd_Sincos] = WITH_OUTPUT("$Fr", "sincos($0, &second)", "1", "$Er"),
     [OpenCLstd_Sinh] = UNARY(sinh),
     [OpenCLstd_Sinpi] = UNARY(sinpi),
-    [OpenCLstd_Sqrt] = SHORT("sqrt($0)"),
+    [OpenCLstd_Sqrt] = WHOLE("sqrt($0)", "OF_VECTORS(sqrt)($0)"),
     [OpenCLstd_Tan] = UNARY(tan),
     [OpenCLstd_Tanh] = UNARY(tanh),
     [OpenCLstd_Tanpi] = UNARY(tanpi),
     [OpenCLstd_Tgamma] = UNARY(tgamma),
-    [OpenCLstd_Trunc] = SHORT("trunc($0)"),
+    [OpenCLstd_Trunc] = WHOLE("trunc($0)", "EACH(trunc)($0)"),
 
     /* The native functions miss the 8192 ulps of these for large angles and near a logarithm's 0.
      */
@@ -104,15 +110,15 @@ static const function functions[] = {
     [OpenCLstd_Half_log2] = UNARY(log2),
     [OpenCLstd_Half_log10] = UNARY(log10),
     [OpenCLstd_Half_powr] = BINARY(powr),
-    [OpenCLstd_Half_divide] = SHORT("$0 / $1"),
-    [OpenCLstd_Half_recip] = SHORT("1 / $0"),
+    [OpenCLstd_Half_divide] = EITHER("$0 / $1"),
+    [OpenCLstd_Half_recip] = EITHER("1 / $0"),
     [OpenCLstd_Half_exp] = SHORT("native_exp($0)"),
     [OpenCLstd_Half_exp2] = SHORT("native_exp2($0)"),
     [OpenCLstd_Half_exp10] = SHORT("native_exp10($0)"),
-    [OpenCLstd_Half_rsqrt] = SHORT("native_rsqrt($0)"),
-    [OpenCLstd_Half_sqrt] = SHORT("native_sqrt($0)"),
+    [OpenCLstd_Half_rsqrt] = EITHER("native_rsqrt($0)"),
+    [OpenCLstd_Half_sqrt] = EITHER("native_sqrt($0)"),
     [OpenCLstd_Native_cos] = SHORT("native_cos((f32)$0)"),
-    [OpenCLstd_Native_divide] = SHORT("native_divide((f32)$0, (f32)$1)"),
+    [OpenCLstd_Native_divide] = WHOLE("native_divide((f32)$0, (f32)$1)", "$0 / $1"),
     [OpenCLstd_Native_exp] = SHORT("native_exp((f32)$0)"),
     [OpenCLstd_Native_exp2] = SHORT("native_exp2((f32)$0)"),
     [OpenCLstd_Native_exp10] = SHORT("native_exp10((f32)$0)"),
@@ -120,17 +126,17 @@ static const function functions[] = {
     [OpenCLstd_Native_log2] = SHORT("native_log2((f32)$0)"),
     [OpenCLstd_Native_log10] = SHORT("native_log10((f32)$0)"),
     [OpenCLstd_Native_powr] = SHORT("native_powr((f32)$0, (f32)$1)"),
-    [OpenCLstd_Native_recip] = SHORT("native_recip((f32)$0)"),
-    [OpenCLstd_Native_rsqrt] = SHORT("native_rsqrt((f32)$0)"),
+    [OpenCLstd_Native_recip] = WHOLE("native_recip((f32)$0)", "1 / $0"),
+    [OpenCLstd_Native_rsqrt] = WHOLE("native_rsqrt((f32)$0)", "rsqrt($0)"),
     [OpenCLstd_Native_sin] = SHORT("native_sin((f32)$0)"),
-    [OpenCLstd_Native_sqrt] = SHORT("native_sqrt((f32)$0)"),
+    [OpenCLstd_Native_sqrt] = WHOLE("native_sqrt((f32)$0)", "OF_VECTORS(sqrt)($0)"),
     [OpenCLstd_Native_tan] = SHORT("native_tan((f32)$0)"),
 
-    [OpenCLstd_FClamp] = SHORT("fmin(fmax($0, $1), $2)"),
+    [OpenCLstd_FClamp] = WHOLE("fmin(fmax($0, $1), $2)", "EACH(min)(EACH(max)($0, $1), $2)"),
     [OpenCLstd_Degrees] = SHORT("degrees($0)"),
-    [OpenCLstd_FMax_common] = SHORT("fmax($0, $1)"),
-    [OpenCLstd_FMin_common] = SHORT("fmin($0, $1)"),
-    [OpenCLstd_Mix] = SHORT("$0 + ($1 - $0) * $2"),
+    [OpenCLstd_FMax_common] = WHOLE("fmax($0, $1)", "EACH(max)($0, $1)"),
+    [OpenCLstd_FMin_common] = WHOLE("fmin($0, $1)", "EACH(min)($0, $1)"),
+    [OpenCLstd_Mix] = EITHER("$0 + ($1 - $0) * $2"),
     [OpenCLstd_Radians] = SHORT("radians($0)"),
     [OpenCLstd_Step] = SHORT("($Fr)!($1 < $0)"),
     [OpenCLstd_Smoothstep] = SHORT("smoothstep($0, $1, $2)"),
@@ -143,10 +149,10 @@ static const function functions[] = {
     [OpenCLstd_Fast_length] = SHORT("fast_length($f0)"),
     [OpenCLstd_Fast_normalize] = SHORT("LANE($Fr, fast_normalize($f0), $L)"),
 
-    [OpenCLstd_SAbs] = SHORT("$s0 < 0 ? -$w0 : $w0"),
+    [OpenCLstd_SAbs] = EITHER("$s0 < ($Ir)0 ? -$w0 : $w0"),
     [OpenCLstd_UAbs] = SHORT("$0"),
-    [OpenCLstd_SAbs_diff] = SHORT("$s0 > $s1 ? $w0 - $w1 : $w1 - $w0"),
-    [OpenCLstd_UAbs_diff] = SHORT("$0 > $1 ? $w0 - $w1 : $w1 - $w0"),
+    [OpenCLstd_SAbs_diff] = EITHER("$s0 > $s1 ? $w0 - $w1 : $w1 - $w0"),
+    [OpenCLstd_UAbs_diff] = EITHER("$0 > $1 ? $w0 - $w1 : $w1 - $w0"),
     [OpenCLstd_SAdd_sat] = SHORT("saturated_sum($s0, $s1)"),
     [OpenCLstd_UAdd_sat] = SHORT("saturated_sum($0, $1)"),
     [OpenCLstd_SSub_sat] = SHORT("saturated_difference($s0, $s1)"),
@@ -155,12 +161,12 @@ static const function functions[] = {
     [OpenCLstd_UHadd] = SHORT("($0 >> 1) + ($1 >> 1) + ($0 & $1 & 1)"),
     [OpenCLstd_SRhadd] = SHORT("($s0 >> 1) + ($s1 >> 1) + (($0 | $1) & 1)"),
     [OpenCLstd_URhadd] = SHORT("($0 >> 1) + ($1 >> 1) + (($0 | $1) & 1)"),
-    [OpenCLstd_SMax] = SHORT("$s0 < $s1 ? $1 : $0"),
-    [OpenCLstd_UMax] = SHORT("$0 < $1 ? $1 : $0"),
-    [OpenCLstd_SMin] = SHORT("$s1 < $s0 ? $1 : $0"),
-    [OpenCLstd_UMin] = SHORT("$1 < $0 ? $1 : $0"),
-    [OpenCLstd_SClamp] = SHORT("$s0 < $s1 ? $1 : $s0 > $s2 ? $2 : $0"),
-    [OpenCLstd_UClamp] = SHORT("$0 < $1 ? $1 : $0 > $2 ? $2 : $0"),
+    [OpenCLstd_SMax] = EITHER("$s0 < $s1 ? $1 : $0"),
+    [OpenCLstd_UMax] = EITHER("$0 < $1 ? $1 : $0"),
+    [OpenCLstd_SMin] = EITHER("$s1 < $s0 ? $1 : $0"),
+    [OpenCLstd_UMin] = EITHER("$1 < $0 ? $1 : $0"),
+    [OpenCLstd_SClamp] = EITHER("$s0 < $s1 ? $1 : $s0 > $s2 ? $2 : $0"),
+    [OpenCLstd_UClamp] = EITHER("$0 < $1 ? $1 : $0 > $2 ? $2 : $0"),
     [OpenCLstd_Clz] = SHORT("$0 ? LEADING_ZEROS($w0, $Nr) : $Nr"),
     [OpenCLstd_Ctz] = SHORT("$0 ? __builtin_ctzl($0) : $Nr"),
     [OpenCLstd_Popcount] = SHORT("__builtin_popcountl($0)"),
@@ -173,10 +179,10 @@ static const function functions[] = {
     [OpenCLstd_Rotate] = SHORT("__builtin_rotateleft$Nr($0, $1)"),
     [OpenCLstd_S_Upsample] = SHORT("(u64)$0 << $N1 | $1"),
     [OpenCLstd_U_Upsample] = SHORT("(u64)$0 << $N1 | $1"),
-    [OpenCLstd_SMul24] = SHORT("$0 * $1"),
-    [OpenCLstd_UMul24] = SHORT("$0 * $1"),
-    [OpenCLstd_SMad24] = SHORT("$0 * $1 + $2"),
-    [OpenCLstd_UMad24] = SHORT("$0 * $1 + $2"),
+    [OpenCLstd_SMul24] = EITHER("$0 * $1"),
+    [OpenCLstd_UMul24] = EITHER("$0 * $1"),
+    [OpenCLstd_SMad24] = EITHER("$0 * $1 + $2"),
+    [OpenCLstd_UMad24] = EITHER("$0 * $1 + $2"),
     [OpenCLstd_Bitselect] =
         SHORT("=AS($Er, ($Ur)(AS($Ur, $b0) & ~AS($Ur, $b2) | AS($Ur, $b1) & AS($Ur, $b2)))"),
     [OpenCLstd_Shuffle] = SHORT("=$v0[$1 % vec_step($T0)]"),
@@ -203,12 +209,16 @@ static uint32_t stride_of(uint32_t number, uint32_t lanes)
 /* The operands are an offset in vectors, and a pointer. */
 static void put_load(ofz_translator *self, uint32_t number)
 {
+    bool is_plain = number == OpenCLstd_Vloadn;
+    uint32_t lanes = ofz_lanes(ofz_type(self, ofz_result(self)));
     char pattern[64];
     snprintf(pattern, sizeof pattern,
-             number == OpenCLstd_Vloadn ? "=(($S1 $Er *)$p1)[$0 * %u + $L]"
-                                        : "from_half((($S1 f16 *)$p1)[$0 * %u + $L])",
-             stride_of(number, ofz_lanes(ofz_type(self, ofz_result(self)))));
-    ofz_put_lanes(self, pattern);
+             is_plain ? "=(($S1 $Er *)$p1)[$0 * %u + $L]"
+                      : "from_half((($S1 f16 *)$p1)[$0 * %u + $L])",
+             stride_of(number, lanes));
+    ofz_put_either(self,
+                   is_plain && lanes != 3 ? "ALIGNED($S1, $Tr, 1, $p1 + $0 * sizeof($Tr))" : NULL,
+                   pattern);
 }
 
 /* The operands are the data, an offset in vectors, a pointer, and perhaps a rounding mode. */
@@ -218,6 +228,10 @@ static void put_store(ofz_translator *self, uint32_t number)
                                          "f16_rtn($0); "};
     bool is_plain = number == OpenCLstd_Vstoren;
     uint32_t lanes = ofz_lanes(ofz_type(self, ofz_operand(self, 0)));
+    if (is_plain && lanes != 3 && self->target->keeps_vectors_whole) {
+        ofz_put(self, "ALIGNED($S2, $T0, 1, $p2 + $1 * sizeof($T0)) = $v0; ");
+        return;
+    }
     for (self->lane = 0; self->lane < lanes; self->lane++) {
         ofz_put(self, is_plain ? "(($S2 $E0 *)$p2)[$1 * " : "(($S2 f16 *)$p2)[$1 * ");
         fprintf(self->out, "%u + %u] = ", stride_of(number, lanes), self->lane);
@@ -234,7 +248,7 @@ static void put_listed(ofz_translator *self, uint32_t number, const function *ca
                 called->name, called->definition);
         ofz_put_lanes(self, called->apart);
     } else {
-        ofz_put_lanes(self, called->pattern);
+        ofz_put_either(self, called->whole, called->pattern);
     }
 }
 
@@ -247,8 +261,9 @@ bool ofz_put_library_call(ofz_translator *self)
     if (find_function(number))
         put_listed(self, number, find_function(number));
     else if (number == OpenCLstd_Select) /* a vector's looks at the top bits, a scalar's at all */
-        ofz_put_lanes(self, ofz_lanes(ofz_type(self, ofz_result(self))) > 1 ? "=$s2 < 0 ? $b1 : $b0"
-                                                                            : "=$2 ? $b1 : $b0");
+        ofz_put_either(self, "$s2 ? $1 : $0",
+                       ofz_lanes(ofz_type(self, ofz_result(self))) > 1 ? "=$s2 < 0 ? $b1 : $b0"
+                                                                       : "=$2 ? $b1 : $b0");
     else if (number == OpenCLstd_Vloadn || number == OpenCLstd_Vload_half ||
              number == OpenCLstd_Vload_halfn || number == OpenCLstd_Vloada_halfn)
         put_load(self, number);

@@ -25,7 +25,11 @@ static void put_numbers(ofz_translator *self, const ofz_definition *value)
 
 static void put_cast_lane(ofz_translator *self, const ofz_definition *value, char kind, size_t bits)
 {
-    fprintf(self->out, "((%c%zu)", kind, bits);
+    uint32_t lanes = ofz_lanes(ofz_type(self, value));
+    if (self->lane == OFZ_ALL_LANES && lanes > 1)
+        fprintf(self->out, "AS(%c%zux%u, ", kind, bits, lanes);
+    else
+        fprintf(self->out, "((%c%zu)", kind, bits);
     ofz_put_lane(self, value, self->lane);
     fputc(')', self->out);
 }
@@ -38,7 +42,8 @@ static void put_about_type(ofz_translator *self, char letter, const ofz_definiti
     else if (letter == 'N')
         fprintf(self->out, "%zu", 8 * component->size);
     else if (letter == 'I' || letter == 'U')
-        fprintf(self->out, "%c%zu", letter == 'I' ? 's' : 'u', 8 * component->size);
+        fprintf(self->out, self->lane == OFZ_ALL_LANES ? "%c%zux%u" : "%c%zu",
+                letter == 'I' ? 's' : 'u', 8 * component->size, ofz_lanes(type));
     else if (letter == 'F' && ofz_is_half(self, type))
         fputs("f32", self->out);
     else
@@ -119,5 +124,22 @@ void ofz_put_whole(ofz_translator *self, const char *pattern)
     ofz_put(self, "$vr = ");
     ofz_put(self, pattern);
     fputs("; ", self->out);
+    self->lane = 0;
+}
+
+void ofz_put_either(ofz_translator *self, const char *whole, const char *lanes)
+{
+    const ofz_definition *type = ofz_type(self, ofz_result(self));
+    if (!whole || !self->target->keeps_vectors_whole || ofz_lanes(type) == 1 ||
+        ofz_is_half(self, type) || ofz_is_half(self, ofz_type(self, ofz_operand(self, 0)))) {
+        ofz_put_lanes(self, lanes);
+        return;
+    }
+    self->lane = OFZ_ALL_LANES;
+    ofz_put(self, "$vr = CONVERT($Tr, ");
+    ofz_put(self, whole);
+    /* A comparison of vectors gives -1 for true. */
+    fputs(ofz_spirv_is(ofz_component(self, type), SpvOpTypeBool) ? ") & (u8)1; " : "); ",
+          self->out);
     self->lane = 0;
 }

@@ -2,8 +2,9 @@
  *
  * Each value is a variable, vID, and each block a label. Integers are unsigned, and are cast where
  * an instruction gives them a sign. Every pointer points to bytes, and a struct or array is its
- * bytes, so the layout is always SPIR-V's own. Work on vectors goes lane by lane. Each function
- * takes `c`, the context, through which it finds the launch and the kernel's local variables. */
+ * bytes, so the layout is always SPIR-V's own. Most work on vectors goes lane by lane. Each
+ * function takes `c`, the context, through which it finds the launch and the kernel's local
+ * variables. */
 #ifndef OFZ_COMPILE_TRANSLATOR_H
 #define OFZ_COMPILE_TRANSLATOR_H
 
@@ -146,6 +147,12 @@ void ofz_put_lanes(ofz_translator *self, const char *pattern);
 
 /* The same with one statement for a whole vector, which suits C's own operators. */
 void ofz_put_whole(ofz_translator *self, const char *pattern);
+
+/* For a device with vector instructions, whose compiler may not put lanes together again: gives the
+ * result the value of `whole`, converted. There `$s0`, `$I0` and `$U0` are vectors too, and the
+ * platform's functions take vectors. For another device, for scalars and halves, or if `whole` is
+ * NULL, this is ofz_put_lanes. */
+void ofz_put_either(ofz_translator *self, const char *whole, const char *lanes);
 
 /* data.c */
 

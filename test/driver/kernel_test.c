@@ -243,6 +243,33 @@ static void the_largest_group_has_room_for_its_private_arrays(void **state)
         assert_int_equal(out[i], 3 * i);
 }
 
+/* PoCL before version 6 loads a kernel anew for each widest range. Left to itself, it aborts once
+ * enough earlier launches have ended after that, which takes a thread for each list. */
+static void a_kernel_gets_a_wider_range_while_other_lists_run_it(void **state)
+{
+    enum { LISTS = 4, WIDEST = 4, ROUNDS = 5000000 };
+    ze_command_list_handle_t lists[LISTS];
+    ze_kernel_handle_t kernel = new_kernel(the.module, "churn");
+    uint32_t *values = new_memory(ZE_MEMORY_TYPE_HOST, LISTS * sizeof *values);
+    (void)state;
+    for (size_t i = 0; i < LISTS; i++)
+        lists[i] = new_immediate_list();
+    assert_ze(zeKernelSetGroupSize(kernel, 1, 1, 1));
+    for (uint32_t width = 1; width <= WIDEST; width++) {
+        for (size_t i = 0; i < LISTS; i++) {
+            const bool is_wide = i == LISTS - 1;
+            const uint32_t *value = &values[i], rounds = is_wide ? 0 : ROUNDS;
+            const ze_group_count_t groups = {is_wide ? width : 1, 1, 1};
+            set_argument(kernel, 0, value);
+            set_argument(kernel, 1, rounds);
+            assert_ze(zeCommandListAppendLaunchKernel(lists[i], kernel, &groups, NO_EVENTS));
+        }
+        for (size_t i = 0; i < LISTS; i++)
+            finish(lists[i]);
+        assert_true(values[0] != 0 && values[1] == values[0] && values[2] == values[0]);
+    }
+}
+
 static void printf_reaches_standard_output(void **state)
 {
     const int32_t number = 43;
@@ -278,6 +305,7 @@ int run_kernel_tests(void)
         driver_test(built_ins_take_the_widest_vectors),
         driver_test(structs_are_zeroed_and_copied_whole),
         driver_test(the_largest_group_has_room_for_its_private_arrays),
+        driver_test(a_kernel_gets_a_wider_range_while_other_lists_run_it),
         driver_test(printf_reaches_standard_output),
     };
     return cmocka_run_group_tests_name("kernels", tests, NULL, NULL);

@@ -1,4 +1,4 @@
-foreach(topic IN ITEMS ids group atomic constant truth memory sub_group vector)
+foreach(topic IN ITEMS ids group barrier atomic constant truth memory sub_group vector)
   offze_add_test(kernel_${topic} SOURCES ${topic}_test.c KERNELS ${topic}.cl
     LIBRARIES offze LABELS device)
 endforeach()

@@ -4,12 +4,19 @@ offze_set_test_options(random_generate)
 offze_set_test_options(test_random)
 target_link_libraries(test_random PRIVATE offze "${OFFZE_CMOCKA_LIBRARY}" Threads::Threads m)
 
-# A sample of 60 programs. It is made by the build, so it also runs where there is no LLVM.
-set(bundle "${CMAKE_CURRENT_BINARY_DIR}/sample.offze")
-add_custom_command(OUTPUT "${bundle}"
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/make.sh" $<TARGET_FILE:offze_bootstrap>
-    $<TARGET_FILE:random_generate> 1 6 "${bundle}"
-  DEPENDS offze_bootstrap random_generate make.sh expect.c host.h language.h VERBATIM)
-add_custom_target(random_sample ALL DEPENDS "${bundle}")
-offze_register_test(random LABELS device
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" $<TARGET_FILE:test_random> "${bundle}")
+# The build makes the bundles, so the test also runs where there is no LLVM.
+function(add_random_bundle first_seed kernel_count)
+  set(bundle "${CMAKE_CURRENT_BINARY_DIR}/from_${first_seed}.offze")
+  add_custom_command(OUTPUT "${bundle}"
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/make.sh" $<TARGET_FILE:offze_bootstrap>
+      $<TARGET_FILE:random_generate> ${first_seed} ${kernel_count} "${bundle}"
+    DEPENDS offze_bootstrap random_generate make.sh expect.c host.h language.h VERBATIM)
+  set(bundles ${bundles} "${bundle}" PARENT_SCOPE)
+endfunction()
+
+set(bundles)
+add_random_bundle(1 6) # these fail LLVM 18's check for a fixpoint
+add_random_bundle(5125 1) # written lane by lane, this hangs LLVM 15's SLP vectorizer
+add_random_bundle(5186 1) # that vectorizer gives a wrong value for this
+add_custom_target(random_sample ALL DEPENDS ${bundles})
+offze_register_test(random LABELS device COMMAND test_random ${bundles})

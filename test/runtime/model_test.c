@@ -286,15 +286,6 @@ static void act(worker *thread)
     leave(self);
 }
 
-/* PoCL 3.1 can abort when a kernel gets its widest range so far while another queue runs it. */
-static void run_the_widest_ranges_first(offze_queue *queue)
-{
-    offze_buffer *spare = new_buffer(OFFZE_BUFFER(uint32_t, .range = OFFZE_RANGE(1)));
-    assert_ok(advance_launch(queue, OVER(LENGTH), spare, 0, 0));
-    assert_ok(combine_launch(queue, OVER(LENGTH), spare, spare, 0));
-    assert_ok(offze_buffer_destroy(spare));
-}
-
 static void random_commands_match_the_model(void **state)
 {
     (void)state;
@@ -306,7 +297,7 @@ static void random_commands_match_the_model(void **state)
     if (selected_info()->sub_device_count)
         assert_ok(offze_device_get_sub_device(selected_device(), 0, &devices[3]));
     for (size_t i = 0; i < QUEUES; i++)
-        run_the_widest_ranges_first(all.queues[i] = new_queue(devices[i]));
+        all.queues[i] = new_queue(devices[i]);
     all.shared = new_buffer(
         OFFZE_BUFFER(uint32_t, .range = OFFZE_RANGE(THREADS * LENGTH), .host = all.shared_host));
     run_workers(THREADS, act, &all);

@@ -46,6 +46,13 @@ static bool platform_mentions(cl_platform_id platform, cl_platform_info name, co
            strcasestr(text, part);
 }
 
+static unsigned long major_version(cl_device_id id)
+{
+    char text[256] = "";
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof text - 1, text, NULL);
+    return strtoul(text, NULL, 10);
+}
+
 /* NULL if the device will do. */
 static const char *what_is_lacking(cl_device_id id)
 {
@@ -76,8 +83,11 @@ static offze_status find_cpu(cl_device_id *id, bool *is_pocl)
             clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_CPU, 1, id, NULL) != CL_SUCCESS)
             continue;
         lacking = what_is_lacking(*id);
-        if (!lacking)
-            return *is_pocl ? ofz_cl_check_pocl_linker() : OFFZE_OK;
+        if (lacking)
+            continue;
+        if (*is_pocl)
+            ofz_cl_mend_pocl(platforms[i], major_version(*id));
+        return *is_pocl ? ofz_cl_check_pocl_linker() : OFFZE_OK;
     }
     if (has_pocl)
         OFZ_TRY(ofz_cl_check_pocl_cache());
@@ -107,13 +117,6 @@ static bool find_sub_groups(cl_device_id id, ofz_device_description *is)
     for (uint32_t i = 0; i < is->sub_group_size_count; i++)
         is->sub_group_sizes[i] = (uint32_t)sizes[i];
     return true;
-}
-
-static unsigned long major_version(cl_device_id id)
-{
-    char text[256] = "";
-    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof text - 1, text, NULL);
-    return strtoul(text, NULL, 10);
 }
 
 /* A CPU has no PCI ids, whatever OpenCL says: PoCL gives Intel's for an AMD processor. */

@@ -78,6 +78,9 @@ offze_status ofz_cl_check_pocl_linker(void);
 /* Keeps the process from exiting before a launch that may be compiled has started. */
 void ofz_cl_outlast_compilation(cl_event launch);
 
+/* pocl_faults.c: works around the faults of this release, once its devices have been listed. */
+void ofz_cl_mend_pocl(cl_platform_id platform, unsigned long pocl_version);
+
 /* For the stream. `event` may be NULL. */
 cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,
                              cl_event *event);

@@ -9,7 +9,7 @@ function(add_random_bundle first_seed kernel_count)
   set(bundle "${CMAKE_CURRENT_BINARY_DIR}/from_${first_seed}.offze")
   add_custom_command(OUTPUT "${bundle}"
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/make.sh" $<TARGET_FILE:offze_bootstrap>
-      $<TARGET_FILE:random_generate> ${first_seed} ${kernel_count} "${bundle}"
+      $<TARGET_FILE:random_generate> ${first_seed} ${kernel_count} "${bundle}" ${ARGN}
     DEPENDS offze_bootstrap random_generate make.sh expect.c host.h language.h VERBATIM)
   set(bundles ${bundles} "${bundle}" PARENT_SCOPE)
 endfunction()
@@ -18,5 +18,6 @@ set(bundles)
 add_random_bundle(1 6) # these fail LLVM 18's check for a fixpoint
 add_random_bundle(5125 1) # written lane by lane, this hangs LLVM 15's SLP vectorizer
 add_random_bundle(5186 1) # that vectorizer gives a wrong value for this
+add_random_bundle(7201 1 -DWITH_BARRIERS) # stack colouring breaks this under PoCL 6 and 7
 add_custom_target(random_sample ALL DEPENDS ${bundles})
 offze_register_test(random LABELS device COMMAND test_random ${bundles})

@@ -47,6 +47,12 @@ static inline record mixed(record copy, const short *part, ulong by)
     return copy;
 }
 
+#ifdef WITH_BARRIERS
+#define MEET barrier(CLK_GLOBAL_MEM_FENCE)
+#else
+#define MEET
+#endif
+
 #define START                                                                                      \
     bool flag = in[0] & 1;                                                                         \
     float x = (long)in[1];                                                                         \
@@ -58,7 +64,8 @@ static inline record mixed(record copy, const short *part, ulong by)
     } u = {in[5]};                                                                                 \
     V w0 = ZEROS, w1 = ZEROS;                                                                      \
     for (int i = 0; i < LANES; i++)                                                                \
-        w0[i] = in[i % INPUTS], w1[i] = in[(i + 3) % INPUTS] >> i / INPUTS;
+        w0[i] = in[i % INPUTS], w1[i] = in[(i + 3) % INPUTS] >> i / INPUTS;                        \
+    MEET;
 
 #define FINISH                                                                                     \
     out[0] = v0, out[1] = v1, out[2] = v2, out[3] = v3, out[4] = v4, out[5] = v5, out[6] = v6;     \

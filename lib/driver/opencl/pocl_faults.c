@@ -80,15 +80,13 @@ static any_function *find_function(cl_platform_id platform, const char *name)
     return found;
 }
 
-/* LLVM 15's SLP vectorizer takes a chain of insertions that writes a lane twice for the making of
- * one vector, and then drops an insertion or never returns. Inlining and unrolling make such chains
- * of any text. The loop vectorizer stays on. This function of LLVM's ignores errors. */
-static void turn_off_slp_vectorizer(cl_platform_id platform)
+/* This function of LLVM's ignores errors, and keeps the options that were set before. */
+static void set_llvm_option(cl_platform_id platform, const char *option)
 {
     typedef void parser(int count, const char *const *arguments, const char *overview);
     parser *parse = (parser *)find_function(platform, "LLVMParseCommandLineOptions");
     if (parse)
-        parse(2, (const char *[]){"offze", "-vectorize-slp=false"}, "");
+        parse(2, (const char *[]){"offze", option}, "");
 }
 
 /* Two of the passes that PoCL asks LLVM for by name are faulty.
@@ -168,8 +166,15 @@ void ofz_cl_mend_pocl(cl_platform_id platform, unsigned long pocl_version)
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text - 1, text, NULL);
     const char *llvm = strstr(text, "LLVM ");
     llvm_version = llvm ? strtoul(llvm + strlen("LLVM "), NULL, 10) : 0;
+    /* It takes a chain of insertions that writes a lane twice for the making of one vector, and
+     * then drops an insertion or never returns. Inlining and unrolling make such chains of any
+     * text. */
     if (llvm_version == 15)
-        turn_off_slp_vectorizer(platform);
+        set_llvm_option(platform, "-vectorize-slp=false");
+    /* A variable that lives across a barrier becomes an array for the group. The end of one
+     * work-item's variable would let another array take the place of all of them. */
+    if (pocl_version >= 4)
+        set_llvm_option(platform, "-no-stack-coloring");
 #ifdef __x86_64__
     replace_faulty_passes(platform);
 #endif

@@ -166,9 +166,8 @@ void ofz_cl_mend_pocl(cl_platform_id platform, unsigned long pocl_version)
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text - 1, text, NULL);
     const char *llvm = strstr(text, "LLVM ");
     llvm_version = llvm ? strtoul(llvm + strlen("LLVM "), NULL, 10) : 0;
-    /* It takes a chain of insertions that writes a lane twice for the making of one vector, and
-     * then drops an insertion or never returns. Inlining and unrolling make such chains of any
-     * text. */
+    /* The SLP vectorizer takes insertions that write a lane twice for the making of one vector, and
+     * then drops one or never returns. Inlining and unrolling make such insertions of any text. */
     if (llvm_version == 15)
         set_llvm_option(platform, "-vectorize-slp=false");
     /* A variable that lives across a barrier becomes an array for the group. The end of one
@@ -180,7 +179,7 @@ void ofz_cl_mend_pocl(cl_platform_id platform, unsigned long pocl_version)
 #endif
     if (pocl_version < 6)
         redirect("pocl_release_dlhandle_cache", keep_kernel_loaded);
-    /* Rather than keep a value across a barrier, it would load it again, whatever was stored. */
+    /* Rather than keep a value across a barrier, PoCL would load it again, whatever was stored. */
     if (pocl_version >= 7)
         setenv("POCL_PREGION_VALUE_REMAT", "0", 0);
 }

@@ -6,28 +6,28 @@
 #define PRIVATE private
 
 #if __OPENCL_C_VERSION__ >= 200
+/* Intel's compiler loses stores through a generic pointer that has been an integer. */
 #define GENERIC generic
-#define TO_GENERIC(space, p) ((generic u8 *)(p))
-#define FROM_GENERIC(space, p) ((space u8 *)(p))
-#define PLAIN(p) (p)
-#define IS_IN(space, p) (TO_##space(p) != 0)
-#define TO_GLOBAL to_global
-#define TO_LOCAL to_local
-#define TO_PRIVATE to_private
+#define CAST(space, p) ((space u8 *)(p))
+#define MOVED(p, bytes) ((p) + (bytes))
 #else
-/* PoCL has one memory, so a generic pointer is a global one. Only a module that asks which space a
- * pointer is in pays for the answer, which is then kept in the top bits. */
+/* PoCL has one memory, so a global pointer can stand for a generic one. */
 #define GENERIC global
-#define FROM_GENERIC(space, p) ((space u8 *)(u64)PLAIN(p))
+#define CAST(space, p) ((space u8 *)(u64)(p))
+#define MOVED(p, bytes) ((global u8 *)((u64)(p) + (bytes)))
+#endif
+
+/* Not every platform can tell which space a pointer is in. Only a module that asks pays for the
+ * answer, which is then kept in the top bits. */
+#define FROM_GENERIC(space, p) CAST(space, PLAIN(p))
 #if ASKS_FOR_SPACES
 enum { TAG_GLOBAL, TAG_LOCAL, TAG_PRIVATE };
-#define TO_GENERIC(space, p) ((global u8 *)(p ? (u64)(p) | (u64)TAG_##space << 62 : 0))
-#define PLAIN(p) ((global u8 *)((u64)(p) << 2 >> 2))
-#define IS_IN(space, p) ((u64)(p) >> 62 == TAG_##space)
+#define TO_GENERIC(space, p) MOVED(CAST(GENERIC, p), p ? (u64)TAG_##space << 61 : 0)
+#define PLAIN(p) MOVED(p, -((u64)(p) >> 61 << 61))
+#define IS_IN(space, p) ((u64)(p) >> 61 == TAG_##space)
 #else
-#define TO_GENERIC(space, p) ((global u8 *)(u64)(p))
+#define TO_GENERIC(space, p) CAST(GENERIC, p)
 #define PLAIN(p) (p)
-#endif
 #endif
 
 #define ENTRY kernel

@@ -14,7 +14,9 @@ static void disassemble(size_t index)
 {
     save_image(&bundle_in("k.offze")->images.items[index], "k.spv");
     expect_silence(WORDS("spirv-val", "--target-env", "spv1.2", "k.spv"));
-    expect_success(WORDS("spirv-dis", "k.spv"));
+    expect_success(WORDS("spirv-dis", "k.spv", "-o", "k.txt"));
+    /* Newer tools give the same decorations another vendor's name. */
+    expect_success(WORDS("sed", "s/ALTERA/INTEL/g", "k.txt"));
 }
 
 static size_t count_printed(const char *part)

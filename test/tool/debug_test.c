@@ -39,16 +39,27 @@ static void build_for(const char *debugger)
 
 #define ON_POCL "env", "OFFZE_DEVICE=cpu", "OFFZE_OPENCL_PLATFORM=portable"
 
+/* `printed` has the process's mappings. */
+static bool ran_on_pocl_7(void)
+{
+    enum { ITS_LIBRARY_VERSION = 14 };
+    static const char library[] = "libpocl.so.2.";
+    const char *found = strstr(printed, library);
+    return found && strtol(found + strlen(library), NULL, 10) >= ITS_LIBRARY_VERSION;
+}
+
 static void gdb_stops_at_a_line_and_shows_the_variables(void **state)
 {
     (void)state;
     build_for("gdb");
     succeeds(WORDS(ON_POCL, "gdb", "-nx", "-batch", "-ex", "set breakpoint pending on", "-ex",
-                   "break k.cl:8", "-ex", "run", "-ex", "info locals", "--args", "./a.out",
-                   "1023"));
+                   "break k.cl:8", "-ex", "run", "-ex", "info locals", "-ex", "info proc mappings",
+                   "--args", "./a.out", "1023"));
     if (strstr(printed, "ptrace"))
         skip_because("this system does not let gdb trace a program");
     assert_contains(printed, "out[i] = product + step.tag;");
+    if (strstr(printed, "No locals") && ran_on_pocl_7())
+        skip_because("PoCL 7 drops the descriptions of a kernel's variables");
     assert_contains(printed, "product = -44");
     assert_contains(printed, "c = 7");
     assert_contains(printed, "i = 1023");

@@ -79,7 +79,8 @@ static offze_status enqueue(bench_workload workload, bench_job *job)
         return stencil_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(job->n, job->n)), out, a,
                               BENCH_CENTRE_WEIGHT, BENCH_NEIGHBOUR_WEIGHT);
     default:
-        return nbody_launch(queue, line, out, a, BENCH_SOFTENING);
+        return bench.info->is_gpu ? nbody_8_launch(queue, line, out, a, BENCH_SOFTENING)
+                                  : nbody_16_launch(queue, line, out, a, BENCH_SOFTENING);
     }
 }
 

@@ -1,7 +1,9 @@
 /* The process stays the host's. Most cases need a fresh one, and so run this program again. */
 #include <dlfcn.h>
 #include <fenv.h>
+#include <glob.h>
 #include <malloc.h>
+#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -102,12 +104,50 @@ static void run_without_home(void)
     run_something();
 }
 
+/* Gives how many cores have a thread that runs nowhere else. */
+static int count_claimed_cores(const cpu_set_t *allowed)
+{
+    cpu_set_t claimed, own;
+    glob_t threads;
+    CPU_ZERO(&claimed);
+    run_something();
+    assert_int_equal(glob("/proc/self/task/*", 0, NULL, &threads), 0);
+    for (char **path = threads.gl_pathv; *path; path++)
+        if (sched_getaffinity((pid_t)strtol(basename(*path), NULL, 10), sizeof own, &own) == 0 &&
+            CPU_COUNT(&own) == 1)
+            CPU_OR(&claimed, &claimed, &own);
+    globfree(&threads);
+    sched_getaffinity(0, sizeof own, &own);
+    assert_true(CPU_EQUAL(&own, allowed));
+    return CPU_COUNT(&claimed);
+}
+
+static cpu_set_t allowed_cores(void)
+{
+    cpu_set_t allowed;
+    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    return allowed;
+}
+
+static void pin_threads(void)
+{
+    const cpu_set_t allowed = allowed_cores();
+    assert_int_equal(count_claimed_cores(&allowed), CPU_COUNT(&allowed));
+}
+
+static void leave_threads_free(void)
+{
+    const cpu_set_t allowed = allowed_cores();
+    assert_int_equal(count_claimed_cores(&allowed), 0);
+}
+
 static const struct {
     const char *name;
     void (*run)(void);
-} cases[] = {{"signals", keep_signals},          {"traps", keep_traps},
-             {"exit", exit_with_work_in_flight}, {"stack", run_deep_task},
-             {"cache", name_the_cache},          {"home", run_without_home}};
+} cases[] = {
+    {"signals", keep_signals}, {"traps", keep_traps},       {"exit", exit_with_work_in_flight},
+    {"stack", run_deep_task},  {"cache", name_the_cache},   {"home", run_without_home},
+    {"pinned", pin_threads},   {"free", leave_threads_free}};
 
 /* With an empty cache, so that the compiler runs. */
 static void assert_case_passes(const char *name)
@@ -157,6 +197,19 @@ static void a_cache_that_cannot_be_written_is_replaced_or_named(void **state)
         skip_because("only the plain CPU device has PoCL's cache to complain of");
     assert_int_equal(run_self(text_of("TMPDIR=%s", scratch_folder()), "home"), 0);
     assert_int_equal(run_self("POCL_CACHE_DIR=/dev/null/cache", "cache"), 0);
+}
+
+static void pocl_is_pinned_only_with_a_thread_for_each_core(void **state)
+{
+    const cpu_set_t allowed = allowed_cores();
+    (void)state;
+    if (selected_info()->backend != OFFZE_BACKEND_CPU || getenv("POCL_AFFINITY") ||
+        CPU_COUNT(&allowed) == 1)
+        skip_because("it needs the CPU device, several cores, and no POCL_AFFINITY");
+    assert_int_equal(run_self(text_of("POCL_MAX_PTHREAD_COUNT=%d", CPU_COUNT(&allowed)), "pinned"),
+                     0);
+    assert_int_equal(run_self("POCL_MAX_PTHREAD_COUNT=1", "free"), 0);
+    assert_int_equal(run_self("POCL_AFFINITY=0", "free"), 0);
 }
 
 static offze_buffer *buffer_from_plugin(uint32_t *host)
@@ -210,6 +263,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(exit_is_clean_with_a_cold_cache),
         cmocka_unit_test(a_task_has_a_deep_stack_without_a_limit),
         cmocka_unit_test(a_cache_that_cannot_be_written_is_replaced_or_named),
+        cmocka_unit_test(pocl_is_pinned_only_with_a_thread_for_each_core),
         queue_test(a_plugin_leaves_no_dangling_name),
         cmocka_unit_test(a_plugin_leaves_no_program),
     };

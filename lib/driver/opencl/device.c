@@ -174,6 +174,8 @@ offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
     describe(the_device.id, &devices[0]);
     the_device.has_sub_groups = find_sub_groups(the_device.id, &devices[0]);
     the_device.prints_doubles_as_floats = is_pocl && major_version(the_device.id) < 7;
+    if (is_pocl)
+        ofz_cl_pin_pocl_threads(&the_device, devices[0].compute_units);
     *count = 1;
     return OFFZE_OK;
 }

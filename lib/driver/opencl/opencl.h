@@ -81,6 +81,9 @@ void ofz_cl_outlast_compilation(cl_event launch);
 /* pocl_faults.c: works around the faults of this release, once its devices have been listed. */
 void ofz_cl_mend_pocl(cl_platform_id platform, unsigned long pocl_version);
 
+/* pocl_threads.c: gives each thread a core, if the caller may run on just as many. */
+void ofz_cl_pin_pocl_threads(const ofz_backend_device *device, uint32_t thread_count);
+
 /* For the stream. `event` may be NULL. */
 cl_int ofz_cl_enqueue_launch(cl_command_queue queue, const ofz_launch_command *launch,
                              cl_event *event);

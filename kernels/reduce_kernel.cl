@@ -25,6 +25,9 @@
 #define FOLD(a, b) (mode == OFZ_REDUCE_LEAST ? LESSER(a, b) : (a) + (b))
 #define TERM(x, y) (mode == OFZ_REDUCE_PRODUCTS ? (x) * (y) : FLIP(x))
 
+/* A CPU's own prefetcher falls behind loads this narrow. */
+#define FETCH_AHEAD(from) (items == 1 ? prefetch((from) + 128, 1) : (void)0)
+
 /* `count` is in elements, and `share` in vectors. */
 kernel void JOIN(reduce_, T)(global const void *x, global const void *y, ulong count, ulong share,
                              uint mode, T flip, global void *results)
@@ -39,9 +42,11 @@ kernel void JOIN(reduce_, T)(global const void *x, global const void *y, ulong c
 #pragma nounroll
         for (; i + 3 * items < end; i += 4 * items) {
             global const V *from = (global const V *)x + i;
+            FETCH_AHEAD(from);
             V a = from[0], b = from[items], c = from[2 * items], d = from[3 * items];
             if (mode == OFZ_REDUCE_PRODUCTS) {
                 from = (global const V *)y + i;
+                FETCH_AHEAD(from);
                 whole += a * from[0] + b * from[items] + c * from[2 * items] + d * from[3 * items];
             } else if (mode == OFZ_REDUCE_SUM) {
                 whole += a + b + c + d;

@@ -133,6 +133,9 @@ enum { MAX_SUB_GROUPS = 8192 };
 #define CLUSTERED(op, identity, x, size) (x)
 #endif
 
+/* It fetches one cache line, whatever the count. */
+#define PREFETCH(p) __builtin_prefetch((private void *)(u64)(p))
+
 #define PRINT(format, members, ...) printf(format __VA_ARGS__)
 
 /* Before version 7, PoCL's printf rounds a double to a float, and its kernels can call the C

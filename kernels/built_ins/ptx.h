@@ -141,6 +141,8 @@ IN_EACH_SPACE(ATOMIC_IN, fetch_add, ".add.f64", f64, "d")
 #define ATOMIC(op, p, x) fetch##op(p, x)
 #define ATOMIC_FLOAT_ADD(space, T, Bits, p, x) fetch_add((space T *)(p), x)
 
+#define PREFETCH(p)
+
 /* CUDA takes the values as a struct, and gives their count where OpenCL gives 0. */
 s32 vprintf(generic const char *format, generic void *values);
 

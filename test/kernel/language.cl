@@ -35,6 +35,13 @@ CASE(edges_of_integers)
     *(global uchar *)&out[3] = as_uint((float)in[4]);
 }
 
+CASE(prefetch_is_only_a_hint)
+{
+    prefetch(in, 2);
+    prefetch((global const float4 *)in[1], 1000);
+    out[0] = in[0];
+}
+
 CASE(c11_atomics)
 {
     local atomic_int tickets;

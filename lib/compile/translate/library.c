@@ -271,7 +271,9 @@ bool ofz_put_library_call(ofz_translator *self)
         put_store(self, number);
     else if (number == OpenCLstd_Printf)
         ofz_put_printf(self);
-    else if (number != OpenCLstd_Prefetch)
+    else if (number == OpenCLstd_Prefetch)
+        ofz_put(self, "PREFETCH($p0); ");
+    else
         ofz_refuse(self, "it calls function %u of OpenCL.std", number);
     return true;
 }

@@ -18,23 +18,28 @@ static const char program[] =
     "    offze_queue *queue; offze_buffer *out;\n"
     "    return offze_queue_create(NULL, &queue) ||\n"
     "        offze_buffer_create(OFFZE_BUFFER(int, .range = OFFZE_RANGE(1024)), &out) ||\n"
-    "        fill_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1)), out, 7, atoi(argv[1])) "
-    "||\n"
+    "        fill_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(ITEMS)), out, 7,\n"
+    "                    atoi(argv[1])) ||\n"
     "        offze_buffer_destroy(out) || offze_queue_destroy(queue);\n"
     "}\n";
+
+static void build(const char *source, int items)
+{
+#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
+    skip_because("the library was built with sanitizers");
+#endif
+    put("k.cl", source);
+    put("main.c", program);
+    expect_silence(COMPILE("k.cl", "-g", "-O0", "--header", "k.h"));
+    expect_silence(WORDS("cc", "main.c", "-I", INCLUDE_DIR, "-L", LIBRARY_DIR, "-loffze",
+                         text_of("-Wl,-rpath,%s", LIBRARY_DIR), text_of("-DITEMS=%d", items)));
+}
 
 static void build_for(const char *debugger)
 {
     if (!is_installed(debugger))
         skip_because(text_of("%s is not installed", debugger));
-#if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
-    skip_because("the library was built with sanitizers");
-#endif
-    put("k.cl", kernel);
-    put("main.c", program);
-    expect_silence(COMPILE("k.cl", "-g", "-O0", "--header", "k.h"));
-    expect_silence(WORDS("cc", "main.c", "-I", INCLUDE_DIR, "-L", LIBRARY_DIR, "-loffze",
-                         text_of("-Wl,-rpath,%s", LIBRARY_DIR)));
+    build(kernel, 1);
 }
 
 #define ON_POCL "env", "OFFZE_DEVICE=cpu", "OFFZE_OPENCL_PLATFORM=portable"
@@ -75,6 +80,21 @@ static void valgrind_names_the_line(void **state)
     succeeds(WORDS(ON_POCL, "valgrind", "-q", "--keep-debuginfo=yes", "./a.out", "1024"));
     assert_contains(printed, "Invalid write of size 4");
     assert_contains(printed, "k.cl:8");
+}
+
+/* Unoptimized, each of these calls takes over a kilobyte of PoCL's stack for each work-item. */
+static void a_long_kernel_runs_over_a_large_range(void **state)
+{
+    (void)state;
+    build("#include <offze/kernel.h>\n"
+          "#define TWICE(x) (x + x)\n"
+          "kernel void fill(global int *out, int c, int last) {\n"
+          "    size_t sum = TWICE(TWICE(TWICE(TWICE(offze_global_linear_id()))));\n"
+          "    if (sum == 16 * (size_t)last) printf(\"%d\\n\", c);\n"
+          "}\n",
+          1 << 20);
+    expect_success(WORDS(ON_POCL, "./a.out", "1048575"));
+    assert_string_equal(printed, "7\n");
 }
 
 /* The first keeps 256 numbers alive in a group that leaves 64 registers for each work-item. */
@@ -154,6 +174,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(gdb_stops_at_a_line_and_shows_the_variables),
         folder_test(valgrind_names_the_line),
+        folder_test(a_long_kernel_runs_over_a_large_range),
         folder_test(an_nvidia_image_shows_its_resources_and_lines),
         folder_test(an_intel_image_shows_its_resources_and_lines),
     };

@@ -151,6 +151,16 @@ static ze_result_t set_group_size(ofz_core_kernel *kernel, uint32_t x, uint32_t 
     return ZE_RESULT_SUCCESS;
 }
 
+/* Unoptimized, every value of every work-item has a place of its own on a CPU thread's stack. */
+static uint32_t largest_safe_group(const ofz_core_kernel *kernel)
+{
+    enum { UNOPTIMIZED_GROUP = 32 };
+    const uint32_t limit = kernel->limits.max_group_size;
+    return kernel->module->image.options & OFZ_OPTION_NO_OPTIMIZATION
+               ? OFZ_MIN(limit, UNOPTIMIZED_GROUP)
+               : limit;
+}
+
 static ze_result_t suggest_group_size(ofz_core_kernel *kernel, uint32_t global_x, uint32_t global_y,
                                       uint32_t global_z, uint32_t *x, uint32_t *y, uint32_t *z)
 {
@@ -159,7 +169,7 @@ static ze_result_t suggest_group_size(ofz_core_kernel *kernel, uint32_t global_x
     OFZ_ZE_CHECK(global_x && global_y && global_z, INVALID_GLOBAL_WIDTH_DIMENSION);
     memcpy(size, kernel->launch.signature->required_local, sizeof size);
     if (size[0] == 0)
-        ofz_core_choose_group_size(&kernel->module->device->is, kernel->limits.max_group_size,
+        ofz_core_choose_group_size(&kernel->module->device->is, largest_safe_group(kernel),
                                    (const uint32_t[]){global_x, global_y, global_z}, size);
     *x = size[0];
     *y = size[1];

@@ -1,5 +1,5 @@
 /* Faults of certain releases of PoCL and of their LLVM, which no form of a kernel's text avoids.
- * Each remedy changes only this process, and does nothing if it does not find what it expects. */
+ * A remedy does nothing if it does not find what it expects. */
 #include <dlfcn.h>
 #include <link.h>
 #include <sys/mman.h>

@@ -9,9 +9,12 @@ offze_add_kernels(test_kernel_language language.cl OPTIONS -cl-std=CL3.0)
 offze_add_kernels(test_kernel_language templates.cl OPTIONS -cl-std=CLC++2021)
 
 offze_add_test(kernel_views SOURCES views_test.c LIBRARIES offze LABELS device)
-offze_add_kernels(test_kernel_views views.cl NAME views_1_2)
-offze_add_kernels(test_kernel_views views.cl NAME views_3_0 PREFIX newer_ OPTIONS -cl-std=CL3.0)
-offze_add_kernels(test_kernel_views views.cl NAME views_cpp PREFIX cpp_ OPTIONS -cl-std=CLC++2021)
+set(flags -DFROM_FLAG=4 -Wall -Werror)
+offze_add_kernels(test_kernel_views views.cl NAME views_1_2 OPTIONS ${flags})
+offze_add_kernels(test_kernel_views views.cl NAME views_3_0 PREFIX newer_
+  OPTIONS -cl-std=CL3.0 ${flags})
+offze_add_kernels(test_kernel_views views.cl NAME views_cpp PREFIX cpp_
+  OPTIONS -cl-std=CLC++2021 ${flags})
 
 offze_add_test(kernel_variant SOURCES variant_test.c LIBRARIES offze LABELS device)
 offze_add_kernels(test_kernel_variant variant.cl VARIANTS COUNT=1,2,8)

@@ -149,6 +149,17 @@ CASE(macros_and_dimensions)
     out[0] = __OPENCL_VERSION__, out[1] = get_work_dim();
 }
 
+CASE(past_the_last_dimension)
+{
+    const uint far = (uint)in[0], near = (uint)in[1];
+    if (get_global_id(0) != 2)
+        return;
+    out[0] = get_global_size(far), out[1] = get_local_size(far), out[2] = get_num_groups(far);
+    out[3] = get_enqueued_local_size(far), out[4] = get_global_size(7);
+    out[5] = get_global_id(far) + get_local_id(far) + get_group_id(far) + get_global_offset(far);
+    out[6] = get_global_size(near), out[7] = get_local_id(near);
+}
+
 typedef struct narrow {
     int value;
 } narrow;

@@ -36,6 +36,8 @@ static const language_case cases[] = {
     {"fence_flags_in_a_variable", 2, {1}, {1}},
     {"division_by_zero", 1, {7, 0, INT64_MIN, -1}, {1}},
     {"macros_and_dimensions", 1, {0}, {300, 1}},
+    {"past_the_last_dimension", 5, {3, 0}, {1, 1, 1, 1, 1, 0, 5, 2}},
+    {"past_the_last_dimension", 5, {4, 0}, {1, 1, 1, 1, 1, 0, 5, 2}},
     {"templates_and_lambdas", 1, {2, 3, 4}, {24, 13}},
     {"own_functions_keep_their_names", 1, {100, 2, 3}, {212, 13, 5, 101}},
 };

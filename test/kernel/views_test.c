@@ -72,6 +72,40 @@ static void a_stub_takes_them_over_a_prime_range(void **state)
     assert_ok(offze_memory_free(sums));
 }
 
+/* The kernel's second parameter takes its result. */
+static int32_t result_of(offze_queue *queue, offze_kernel *kernel, offze_arg first, offze_arg last)
+{
+    int32_t *out = new_squares(1);
+    const offze_arg args[] = {first, OFFZE_POINTER(out), last};
+    assert_ok(offze_queue_launch(queue, kernel, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1)), args,
+                                 offze_kernel_get_info(kernel)->parameter_count));
+    assert_ok(offze_queue_wait(queue));
+    const int32_t result = *out;
+    assert_ok(offze_memory_free(out));
+    return result;
+}
+
+static void the_rest_of_the_file_keeps_its_meaning(void **state)
+{
+    typedef struct wide_view {
+        const int32_t *unused[3], *values;
+    } wide_view;
+    int32_t *squares = new_squares(4);
+    const wide_view wide = {.values = squares};
+    const view narrow = {squares, 3};
+    const offze_arg arg = OFFZE_VALUE(view, narrow);
+    for (size_t language = 0; language < COUNT_OF(languages); language++) {
+        assert_int_equal(
+            result_of(*state, kernel_in(language, "odd_forms"), OFFZE_VALUE(wide_view, wide), arg),
+            2 * 2 + 1 + 10 * 3 + 100 * 4 + 1000);
+        assert_int_equal(result_of(*state, kernel_in(language, "hides_its_type"), arg, arg), 9);
+    }
+    const size_t cplusplus = COUNT_OF(languages) - 1;
+    assert_int_equal(result_of(*state, kernel_in(cplusplus, "takes_a_template"), arg, arg), 9);
+    assert_int_equal(result_of(*state, kernel_in(cplusplus, "takes_a_class"), arg, arg), 9);
+    assert_ok(offze_memory_free(squares));
+}
+
 static void the_parameters_keep_their_names(void **state)
 {
     (void)state;
@@ -89,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         queue_test(a_kernel_reads_and_writes_through_them),
         queue_test(a_stub_takes_them_over_a_prime_range),
+        queue_test(the_rest_of_the_file_keeps_its_meaning),
         cmocka_unit_test(the_parameters_keep_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

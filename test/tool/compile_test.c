@@ -142,6 +142,17 @@ static void a_function_without_a_body_is_an_error(void **state)
     expect_failure(COMPILE("k.cl", "-o", "k.offze"), WORDS("k.cl: elsewhere", "not defined"));
 }
 
+static void a_parameter_with_a_copy_constructor_is_an_error(void **state)
+{
+    (void)state;
+    put("k.cl", "struct counted { MEMBER; counted(const counted &) {} };\n"
+                "kernel void takes(counted from, global int *out) { *out = sizeof from; }\n");
+    const char *const members[] = {"-DMEMBER=int count", "-DMEMBER=global int *count"};
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        expect_failure(COMPILE("k.cl", "-cl-std=CLC++2021", members[i], "-o", "k.offze"),
+                       WORDS("kernel takes is not trivially copyable"));
+}
+
 static void spirv_from_elsewhere_is_taken_if_valid(void **state)
 {
     (void)state;
@@ -235,6 +246,7 @@ int main(void)
         folder_test(what_the_optimizer_makes_untranslatable_still_builds),
         folder_test(optimized_code_is_made_valid),
         folder_test(a_function_without_a_body_is_an_error),
+        folder_test(a_parameter_with_a_copy_constructor_is_an_error),
         folder_test(spirv_from_elsewhere_is_taken_if_valid),
         folder_test(native_images_are_made_where_they_can_be),
         folder_test(an_intel_image_leaves_out_what_its_gpu_lacks),

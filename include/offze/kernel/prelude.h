@@ -33,6 +33,12 @@
 #define __opencl_c_work_group_collective_functions 1
 #endif
 
+/* Otherwise clang refuses a kernel's parameter that has a constructor, or is the first use of a
+ * template. */
+#ifdef __OPENCL_CPP_VERSION__
+#pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable
+#endif
+
 /* SPIR-V has no trap, and llvm-spirv would drop it without a word. */
 #include <offze/kernel/failure.h>
 #define __builtin_trap() OFFZE_DETAIL_FAIL("__builtin_trap() was reached")

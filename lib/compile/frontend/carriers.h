@@ -10,13 +10,13 @@
 
 #define OFZ_REFUSED_POINTERS "kernel parameters may not contain pointers"
 
-/* These come before the names of carriers and of their types, and users must not see them. */
+/* This, a number and a letter come before the name of a carrier and of its type. Users must not see
+ * them. */
 #define OFZ_CARRIER_PREFIX "offze_detail_carrier_"
-#define OFZ_CARRIER_TYPE_PREFIX OFZ_CARRIER_PREFIX OFZ_CARRIER_PREFIX
 
 /* Copies preprocessed `text`, with a carrier for each parameter that clang refused in `log`, whose
- * lines start with `path` and the place in that text. Every line keeps its number. */
-offze_status ofz_write_with_carriers(FILE *out, const char *text, const char *path,
-                                     const char *log);
+ * lines start with `path` and the place in that text. Every line keeps its number. The definitions
+ * of macros in `text` are overwritten. */
+offze_status ofz_write_with_carriers(FILE *out, char *text, const char *path, const char *log);
 
 #endif

@@ -119,19 +119,22 @@ static offze_status run_with_carriers(const ofz_clang *clang, const char *const 
                                       const char *const *flags, char **log)
 {
     const ofz_path file = ofz_scratch_path(clang->scratch, "preprocessed.cl");
-    /* It holds its headers, which the first run has listed. But clang declares a built-in function
-     * only while the macro of its extension is defined. */
+    /* It holds its headers, which the first run has listed. Its text is not the user's, so messages
+     * do not quote it. The warnings are those that clang keeps quiet about inside a macro. */
     const char *const whole[] = {file.text,
                                  "-cl-no-stdinc",
                                  "-Xclang",
                                  "-fdeclare-opencl-builtins",
-                                 "-imacros",
-                                 "offze/kernel/prelude.h",
-                                 "-imacros",
-                                 "offze/kernel/sub_group.h",
                                  "-MF",
                                  "/dev/null",
                                  "-Qunused-arguments",
+                                 "-fno-caret-diagnostics",
+                                 "-Wno-builtin-macro-redefined",
+                                 "-Wno-constant-logical-operand",
+                                 "-Wno-parentheses-equality",
+                                 "-Wno-self-assign",
+                                 "-Wno-tautological-compare",
+                                 "-Wno-unused-value",
                                  NULL};
     const char *const to_complain[] = {"-w",
                                        "-fsyntax-only",
@@ -140,7 +143,7 @@ static offze_status run_with_carriers(const ofz_clang *clang, const char *const 
                                        "-fno-diagnostics-use-presumed-location",
                                        NULL};
     char *complaints = NULL;
-    OFZ_TRY(run(clang, input, (const char *[]){"-w", "-E", "-o", file.text, NULL}, NULL));
+    OFZ_TRY(run(clang, input, (const char *[]){"-w", "-E", "-dD", "-o", file.text, NULL}, NULL));
     offze_status status = run(clang, whole, to_complain, &complaints);
     if (status == OFFZE_ERROR_BUILD && complaints)
         status = add_carriers(file.text, complaints);

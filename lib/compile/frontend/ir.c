@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "compile/frontend/carriers.h"
+#include "compile/frontend/ir_axes.h"
 #include "compile/frontend/ir_failures.h"
 #include "compile/frontend/ir_text.h"
 
@@ -71,13 +72,15 @@ static bool is_accent(const char *at)
     return at[0] == '\\' && at[1] >= '8' && at[1] <= 'F';
 }
 
-/* llvm-spirv garbles every name that is not ASCII. In a string, a carrier gets back the name of the
+/* llvm-spirv garbles every name that is not ASCII. In metadata, a carrier gets back the name of the
  * parameter that it stands for. */
 static void put_plain(FILE *out, const char *text, size_t length)
 {
     for (const char *at = text; at < text + length; at++) {
-        while (*text == '"' && ofz_starts_with(at, OFZ_CARRIER_PREFIX))
+        if (*text == '"' && text[-1] == '!' && ofz_starts_with(at, OFZ_CARRIER_PREFIX)) {
             at += strlen(OFZ_CARRIER_PREFIX);
+            at += strspn(at, "0123456789") + 1;
+        }
         fputc(is_accent(at) ? '_' : *at, out);
         if (at[0] == '\\' && at[1] == '\\')
             fputc(*++at, out);
@@ -244,7 +247,7 @@ static void put_line(preparer *self, const char *line, ofz_ir_facts *facts)
         put_fence(self, callee, end, constants_for(callee + 1));
     } else if (callee && ofz_starts_with(callee, "@printf(")) {
         put_printf(self, line, end);
-    } else {
+    } else if (!callee || !ofz_ir_put_axis_query(self->out, line, callee + 1)) {
         put_text(self, line, end);
     }
 }

@@ -43,6 +43,21 @@ static offze_status survey(mender *self)
     return OFFZE_OK;
 }
 
+/* clang passes a class with a copy constructor or a destructor by an address, which no host has. */
+static offze_status check_parameters(const ofz_spirv_index *index)
+{
+    OFZ_EACH (entry, &index->entry_points)
+        for (const ofz_definition *parameter = entry->function + 1;
+             ofz_spirv_is(parameter, SpvOpFunctionParameter); parameter++) {
+            const ofz_definition *type = ofz_spirv_operand(index, parameter->code, 1);
+            if (ofz_spirv_is(type, SpvOpTypePointer) && type->code[2] == SpvStorageClassFunction &&
+                !(parameter->traits & OFZ_TRAIT_BY_VALUE))
+                return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                                "a parameter of kernel %s is not trivially copyable", entry->name);
+        }
+    return OFFZE_OK;
+}
+
 /* Before SPIR-V 1.4, a choice between vectors needs a vector of conditions. It is built by
  * insertions, since older readers crash on an OpCompositeConstruct of what is not constant. */
 static void put_select(mender *self, const uint32_t *code)
@@ -183,6 +198,7 @@ static bool keeps(const mender *self, const uint32_t *code)
 static offze_status mend(mender *self)
 {
     bool in_functions = false;
+    OFZ_TRY(check_parameters(self->index));
     OFZ_TRY(survey(self));
     OFZ_EACH_INSTRUCTION (code, self->index->module) {
         SpvOp op = ofz_spirv_op(code);

@@ -166,10 +166,10 @@ void ofz_cl_mend_pocl(cl_platform_id platform, unsigned long pocl_version)
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof text - 1, text, NULL);
     const char *llvm = strstr(text, "LLVM ");
     llvm_version = llvm ? strtoul(llvm + strlen("LLVM "), NULL, 10) : 0;
-    /* The SLP vectorizer takes insertions that write a lane twice for the making of one vector, and
-     * then drops one or never returns. Inlining and unrolling make such insertions of any text. */
-    if (llvm_version == 15)
-        set_llvm_option(platform, "-vectorize-slp=false");
+    /* LLVM 15's SLP vectorizer drops an insertion or hangs where a lane is written twice. And any
+     * version may shift lanes that it will not use by more than their width, which newer back ends
+     * for AVX-512 wrongly take to give zero. Ordinary scalar text leads to both. */
+    set_llvm_option(platform, "-vectorize-slp=false");
     /* A variable that lives across a barrier becomes an array for the group. The end of one
      * work-item's variable would let another array take the place of all of them. */
     if (pocl_version >= 4)

@@ -22,18 +22,3 @@ function(offze_add_part name)
   set_target_properties(${name} PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(${name} PUBLIC ${ARGN} Threads::Threads m ${CMAKE_DL_LIBS})
 endfunction()
-
-# offze_optimize_for_size(target [NO_UNWINDING] [EXCEPT file...]) applies to the current folder's
-# sources, in builds that optimize at all. NO_UNWINDING is for code that never calls the program's.
-function(offze_optimize_for_size target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "NO_UNWINDING" "" "EXCEPT")
-  set(optimizing "$<CONFIG:Release,RelWithDebInfo>")
-  target_compile_options(${target} PRIVATE "$<${optimizing}:-Os>")
-  if(arg_NO_UNWINDING)
-    target_compile_options(${target} PRIVATE "$<${optimizing}:-fno-asynchronous-unwind-tables>")
-  endif()
-  if(arg_EXCEPT)
-    set_source_files_properties(${arg_EXCEPT} PROPERTIES
-      COMPILE_OPTIONS "$<${optimizing}:-O2>;-fasynchronous-unwind-tables")
-  endif()
-endfunction()

@@ -81,14 +81,7 @@ kernel void JOIN(reduce_, T)(global const void *x, global const void *y, ulong c
 
     /* Only one work-item needs the total, so this is half of what offze/kernel/group.h does. */
     local T parts[OFZ_REDUCE_MAX_GROUP_SIZE];
-    if (mode == OFZ_REDUCE_LEAST) { /* the library embeds this code, and a loop is far shorter */
-        const T own = value;
-#pragma nounroll
-        for (uint lane = 0; lane < get_sub_group_size(); lane++)
-            value = LESSER(value, sub_group_broadcast(own, lane));
-    } else {
-        value = sub_group_reduce_add(value);
-    }
+    value = mode == OFZ_REDUCE_LEAST ? sub_group_reduce_min(value) : sub_group_reduce_add(value);
     if (get_sub_group_local_id() == 0)
         parts[get_sub_group_id()] = value;
     barrier(CLK_LOCAL_MEM_FENCE);

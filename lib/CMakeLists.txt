@@ -36,7 +36,7 @@ set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(offze PROPERTIES LINK_DEPENDS "${exports}")
 target_link_options(offze PRIVATE
   "LINKER:--version-script=${exports}" LINKER:--gc-sections,-Bsymbolic-functions
-  LINKER:-z,nodelete,-z,noseparate-code)
+  LINKER:-z,nodelete)
 
 # Whoever builds a program with either library gets the drivers too, and can find them.
 set(run_path "LINKER:-rpath,$<TARGET_FILE_DIR:offze::static>/offze")

@@ -1,2 +1,1 @@
 offze_add_part(offze_base)
-offze_optimize_for_size(offze_base_objects NO_UNWINDING)

@@ -1,2 +1,1 @@
 offze_add_part(offze_image offze_spirv)
-offze_optimize_for_size(offze_image_objects NO_UNWINDING)

@@ -130,7 +130,7 @@ static offze_status find_images(const void *bytes, size_t size, ofz_bundle *bund
 
 offze_image ofz_spirv_image(const ofz_spirv *module)
 {
-    static const char targets[OFZ_SPIRV_MAX_MINOR_VERSION + 1][sizeof "spirv-1.0"] = {
+    static const char *const targets[OFZ_SPIRV_MAX_MINOR_VERSION + 1] = {
         "spirv-1.0", "spirv-1.1", "spirv-1.2", "spirv-1.3", "spirv-1.4", "spirv-1.5", "spirv-1.6"};
     return (offze_image){.backend = OFFZE_BACKEND_GENERIC,
                          .format = OFFZE_IMAGE_SPIRV,
@@ -219,7 +219,7 @@ offze_status ofz_bundle_write(const offze_image *images, size_t count, void **by
 
 const char *ofz_backend_name(offze_backend backend)
 {
-    static const char names[][sizeof "generic"] = {[OFFZE_BACKEND_GENERIC] = "generic",
+    static const char *const names[] = {[OFFZE_BACKEND_GENERIC] = "generic",
                                                    [OFFZE_BACKEND_INTEL] = "intel",
                                                    [OFFZE_BACKEND_CUDA] = "cuda",
                                                    [OFFZE_BACKEND_CPU] = "cpu"};

@@ -7,8 +7,3 @@ target_include_directories(offze_runtime_objects SYSTEM PRIVATE "${OFFZE_FFI_INC
 offze_add_kernels(offze_runtime_objects
   "${PROJECT_SOURCE_DIR}/kernels/guard.cl" "${PROJECT_SOURCE_DIR}/kernels/reduce.cl")
 target_include_directories(offze_runtime_objects PRIVATE "${PROJECT_SOURCE_DIR}/kernels")
-
-# Only the paths that a time loop repeats are worth their speed in size.
-offze_optimize_for_size(offze_runtime_objects
-  EXCEPT api/graph_value.c api/launch.c api/replay.c device/pooled_event.c queue/queue.c
-         stream/checkpoint.c stream/issue.c stream/wait.c)

@@ -3,7 +3,7 @@
 #include "spirv/index.h"
 
 /* In the order of their decorations, from RegisterINTEL. */
-static const char attributes[][sizeof "max_private_copies"] = {
+static const char *const attributes[] = {
     "register",           "memory",     "numbanks",   "bankwidth",
     "max_private_copies", "singlepump", "doublepump", "max_replicates",
     "simple_dual_port",   "merge",      "bank_bits",  "force_pow2_depth"};

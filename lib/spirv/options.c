@@ -5,7 +5,7 @@
 #include "base/vector.h"
 
 /* By the place of the option's bit. */
-static const char names[][sizeof "-cl-fp32-correctly-rounded-divide-sqrt"] = {
+static const char *const names[] = {
     "-cl-fast-relaxed-math",
     "-cl-finite-math-only",
     "-cl-unsafe-math-optimizations",

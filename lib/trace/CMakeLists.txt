@@ -1,2 +1,1 @@
 offze_add_part(offze_trace offze_base)
-offze_optimize_for_size(offze_trace_objects NO_UNWINDING EXCEPT trace.c)

@@ -122,7 +122,7 @@ static void print_args(FILE *out, const offze_trace_record *record)
 
 static const char *name_of(const offze_trace_record *record)
 {
-    static const char names[][20] = {
+    static const char *const names[] = {
         [OFFZE_TRACE_BUFFER_CONSTRUCT] = "buffer.construct",
         [OFFZE_TRACE_BUFFER_ASSOCIATE] = "buffer.associate",
         [OFFZE_TRACE_BUFFER_RELEASE] = "buffer.release",

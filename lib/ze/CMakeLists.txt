@@ -1,2 +1,1 @@
 offze_add_part(offze_ze offze_base)
-offze_optimize_for_size(offze_ze_objects NO_UNWINDING)

@@ -8,22 +8,16 @@
 
 #include "base/vector.h"
 
-/* Both are in the order of ofz_ze's members. One text rather than pointers spares the relocations.
- */
-static const char names[] =
-#define ENTRY(table, prefix, member, ...) #prefix #member "\0"
-    OFZ_ZE_FUNCTIONS(ENTRY) OFZ_ZE_RECENT_FUNCTIONS(ENTRY);
-#undef ENTRY
-
+/* In the order of ofz_ze's members. */
 static const struct entry {
-    char table[16];
-    uint16_t offset_in_table;
+    const char *name, *table;
+    size_t offset_in_table;
 } entries[] = {
 #define ENTRY(table, prefix, member)                                                               \
-    {#table, offsetof(__typeof__(((ze_dditable_t *)0)->table), pfn##member)},
+    {#prefix #member, #table, offsetof(__typeof__(((ze_dditable_t *)0)->table), pfn##member)},
     OFZ_ZE_FUNCTIONS(ENTRY)
 #undef ENTRY
-#define ENTRY(table, prefix, member, index, minor) {#table, (index) * sizeof(ofz_ze_function)},
+#define ENTRY(table, prefix, member, index, minor) {#prefix #member, #table, (index) * sizeof(ofz_ze_function)},
         OFZ_ZE_RECENT_FUNCTIONS(ENTRY)
 #undef ENTRY
 };
@@ -53,9 +47,8 @@ static void set_entry(ofz_ze *ze, size_t index, const void *address_of_function)
 
 void ofz_ze_fill_from_loader(ofz_ze *ze, void *library)
 {
-    const char *name = names;
-    for (size_t i = 0; i < OFZ_COUNT(entries); i++, name += strlen(name) + 1) {
-        void *symbol = dlsym(library, name);
+    for (size_t i = 0; i < OFZ_COUNT(entries); i++) {
+        void *symbol = dlsym(library, entries[i].name);
         set_entry(ze, i, &symbol);
     }
 }
@@ -63,7 +56,7 @@ void ofz_ze_fill_from_loader(ofz_ze *ze, void *library)
 static void get_table(void *library, const char *table_name, ofz_ze_function *room)
 {
     char name[64];
-    snprintf(name, sizeof name, "zeGet%.16sProcAddrTable", table_name);
+    snprintf(name, sizeof name, "zeGet%sProcAddrTable", table_name);
     void *symbol = dlsym(library, name);
     ofz_ze_table_getter *getter;
     memcpy(&getter, &symbol, sizeof getter);
@@ -85,9 +78,8 @@ void ofz_ze_fill_from_driver(ofz_ze *ze, void *library)
 ofz_ze_function ofz_ze_find(const ofz_ze *ze, const char *name)
 {
     ofz_ze_function function = NULL;
-    const char *known = names;
-    for (size_t i = 0; i < OFZ_COUNT(entries) && !function; i++, known += strlen(known) + 1)
-        if (strcmp(known, name) == 0)
+    for (size_t i = 0; i < OFZ_COUNT(entries) && !function; i++)
+        if (strcmp(entries[i].name, name) == 0)
             memcpy(&function, (const char *)ze + i * sizeof function, sizeof function);
     return function;
 }

@@ -127,7 +127,7 @@ static offze_status describe_input(const plan *chosen, pass *first)
 
 static offze_status choose_kernel(plan *chosen)
 {
-    static const char names[2][2][sizeof "reduce_double"] = {{"reduce_uint", "reduce_ulong"},
+    static const char *const names[2][2] = {{"reduce_uint", "reduce_ulong"},
                                                              {"reduce_float", "reduce_double"}};
     offze_type type = chosen->asked->type;
     offze_program *program;

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(offze VERSION 1.1.0 LANGUAGES C
+project(offze VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "A thin C11 GPU offload library native to oneAPI Level Zero")
 
 include(GNUInstallDirs)
@@ -28,6 +28,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 find_path(OFFZE_LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h REQUIRED)
 
 if(OFFZE_BUILD_TESTS)

@@ -29,8 +29,9 @@ if(TARGET offze_fortran)
 endif()
 
 install(EXPORT offze NAMESPACE offze:: FILE offzeTargets.cmake DESTINATION "${package_folder}")
+# A program that asks for an earlier release builds with this one.
 write_basic_package_version_file("${generated}/offzeConfigVersion.cmake"
-  COMPATIBILITY SameMajorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/offzeConfig.cmake cmake/OffzeKernels.cmake
   "${generated}/offzeConfigVersion.cmake" DESTINATION "${package_folder}")
 

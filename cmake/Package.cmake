@@ -15,7 +15,8 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # dpkg-shlibdeps adds the linked libraries. These are what offze runs or opens, and what its headers
 # and static library need.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-15, llvm-spirv-15, spirv-tools, libze-dev, libffi-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+  "clang-15, llvm-spirv-15, spirv-tools, libze-dev, libffi-dev, zlib1g-dev")
 if(TARGET ze_offze_cpu)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pocl-opencl-icd")
 endif()

@@ -1,4 +1,4 @@
-foreach(part IN ITEMS base spirv image ze trace runtime)
+foreach(part IN ITEMS base spirv image ze trace call runtime)
   list(APPEND library_objects "$<TARGET_OBJECTS:offze_${part}_objects>")
 endforeach()
 
@@ -15,6 +15,7 @@ add_subdirectory(compile)
 add_subdirectory(tool)
 add_subdirectory(ze)
 add_subdirectory(trace)
+add_subdirectory(call)
 add_subdirectory(runtime)
 add_subdirectory(driver)
 add_subdirectory(algorithms)
@@ -25,7 +26,8 @@ foreach(library IN ITEMS offze offze_static)
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
   # By plain names once installed, since the machine may be another.
   target_link_libraries(${library} PRIVATE
-    "$<BUILD_INTERFACE:${OFFZE_FFI_LIBRARY}>" $<INSTALL_INTERFACE:ffi> -pthread m ${CMAKE_DL_LIBS})
+    "$<BUILD_INTERFACE:${OFFZE_FFI_LIBRARY}>" $<INSTALL_INTERFACE:ffi>
+    "$<BUILD_INTERFACE:${ZLIB_LIBRARIES}>" $<INSTALL_INTERFACE:z> -pthread m ${CMAKE_DL_LIBS})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME offze)
 endforeach()
 set_target_properties(offze PROPERTIES

@@ -26,7 +26,6 @@ typedef struct offze_device_info {
     size_t max_group_extent[3], max_group_count[3];
     double timer_resolution; /* seconds a tick */
 
-    /* Since release 1.1. */
     uint32_t driver_version; /* as the driver reports it; each vendor has its own numbering */
     /* The faster paths that the driver offers, and that the library therefore takes. */
     bool has_counter_events;    /* a wait needs no event to be reset */

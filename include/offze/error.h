@@ -64,7 +64,7 @@ OFFZE_API void offze_set_last_error_site(offze_site site);
 /* A static string such as "OFFZE_ERROR_TIMEOUT". Never fails. */
 OFFZE_API const char *offze_status_name(offze_status status);
 
-/* The running library's version, a static string such as "1.1.0". Never fails. */
+/* The running library's version, a static string such as "2.0.0". Never fails. */
 OFFZE_API const char *offze_version(void);
 
 OFFZE_END_DECLARATIONS

@@ -11,7 +11,7 @@
  *    the caller's file and line.
  *  - Destroying or freeing NULL succeeds.
  *  - A descriptor's fields are defaults where they are zero. Its macro sets `struct_size`; 0 stands
- *    for the layout of release 1.0. One that sets a later release's field fails with TOO_NEW. */
+ *    for the layout of release 2.0. A larger size than the library knows fails with TOO_NEW. */
 #ifndef OFFZE_OFFZE_H
 #define OFFZE_OFFZE_H
 

@@ -34,87 +34,127 @@ static inline offze_arg offze_detail_arg(offze_arg_kind kind, uint16_t type, siz
 
 #ifdef __cplusplus
 
-/* In C++ a stub's parameters have types that convert from just what they accept. */
+/* In C++ a stub's parameters each have a type that converts from just what they accept. */
 #include <cstddef>
 
 #define OFFZE_DETAIL_IS_SAME(T, U) std::is_same_v<T, std::remove_cv_t<U>>
-#define OFFZE_DETAIL_POINTER_TO(T, like, writes) offze_detail_pointer<T, like, writes>
-#define OFFZE_DETAIL_VALUE_OF(T, like) offze_detail_value<T, like>
 
-template <class T, int like, bool writes> struct offze_detail_pointer : offze_arg {
-    offze_detail_pointer(std::nullptr_t) : offze_arg{OFFZE_ARG_POINTER, 0, 0, 0, nullptr}
-    {
+template <class T, int like, bool writes, class U> constexpr bool offze_detail_suits_pointer()
+{
+    if constexpr (writes && std::is_const_v<U>)
+        return false;
+    else if constexpr (std::is_same_v<U, offze_buffer> || std::is_void_v<U>)
+        return true;
+    else
+        return OFFZE_DETAIL_IS_LIKE(like, T, U);
+}
+
+/* The constructor with an ellipsis is chosen last, so NULL is still a pointer. */
+#define OFFZE_DETAIL_POINTER_TYPE(name, T, like, writes, message)                                  \
+    namespace                                                                                      \
+    {                                                                                              \
+    struct name : offze_arg {                                                                      \
+        name(std::nullptr_t) : offze_arg{OFFZE_ARG_POINTER, 0, 0, 0, nullptr}                      \
+        {                                                                                          \
+        }                                                                                          \
+        template <class U>                                                                         \
+        name(U *offze_pointer)                                                                     \
+            : offze_arg{std::is_same_v<U, offze_buffer> ? OFFZE_ARG_BUFFER : OFFZE_ARG_POINTER, 0, \
+                        0, 0, offze_pointer}                                                       \
+        {                                                                                          \
+            static_assert(offze_detail_suits_pointer<T, like, writes, U>(), message);              \
+        }                                                                                          \
+        template <bool is_pointer = false> name(...)                                               \
+        {                                                                                          \
+            static_assert(is_pointer, message);                                                    \
+        }                                                                                          \
+    };                                                                                             \
     }
 
-    template <class U>
-    offze_detail_pointer(U *pointer) : offze_arg{OFFZE_ARG_POINTER, 0, 0, 0, pointer}
-    {
-        static_assert(!writes || !std::is_const_v<U>, "the kernel writes through this pointer");
-        if constexpr (std::is_same_v<U, offze_buffer>)
-            kind = OFFZE_ARG_BUFFER;
-        else if constexpr (!std::is_void_v<U>)
-            static_assert(sizeof(U) > 0 && OFFZE_DETAIL_IS_LIKE(like, T, U),
-                          "the kernel takes a buffer, or a pointer to another type");
+#define OFFZE_DETAIL_VALUE_TYPE(name, T, like, message)                                            \
+    namespace                                                                                      \
+    {                                                                                              \
+    struct name : offze_arg {                                                                      \
+        template <class U>                                                                         \
+        name(const U &offze_value) : offze_arg{OFFZE_ARG_VALUE, 0, 0, sizeof(U), &offze_value}     \
+        {                                                                                          \
+            static_assert(                                                                         \
+                (std::is_class_v<U> || std::is_union_v<U>)&&OFFZE_DETAIL_IS_LIKE(like, T, U),      \
+                message);                                                                          \
+        }                                                                                          \
+    };                                                                                             \
     }
-};
-
-template <class T, int like> struct offze_detail_value : offze_arg {
-    template <class U>
-    offze_detail_value(const U &value) : offze_arg{OFFZE_ARG_VALUE, 0, 0, sizeof(U), &value}
-    {
-        static_assert((std::is_class_v<U> || std::is_union_v<U>)&&OFFZE_DETAIL_IS_LIKE(like, T, U),
-                      "the kernel takes a struct or vector of another type or size");
-    }
-};
 
 #else
 
 /* In C a macro of the stub's name converts them. */
 #define OFFZE_DETAIL_IS_SAME(T, U) __builtin_types_compatible_p(T, U)
-#define OFFZE_DETAIL_POINTER_TO(T, like, writes) offze_arg
-#define OFFZE_DETAIL_VALUE_OF(T, like) offze_arg
+#define OFFZE_DETAIL_POINTER_TYPE(name, T, like, writes, message) typedef offze_arg name;
+#define OFFZE_DETAIL_VALUE_TYPE(name, T, like, message) typedef offze_arg name;
 
-/* Gives `value`. Unlike a mismatch with a prototype, which may be a mere warning, this cannot be
- * passed over. */
+/* Each check gives one error, its own message: what follows it is valid for any argument. Unlike a
+ * mismatch with a prototype, which may be a mere warning, it cannot be passed over. */
 #define OFFZE_DETAIL_CHECKED(condition, message, value)                                            \
-    ((void)sizeof(struct {                                                                         \
-         _Static_assert(condition, message);                                                       \
-         char unused;                                                                              \
-     }),                                                                                           \
-     value)
+    __builtin_choose_expr(sizeof(__extension__({                                                   \
+                              _Static_assert(condition, message);                                  \
+                              0;                                                                   \
+                          })),                                                                     \
+                          value, 0)
+
+/* The type classes of gcc and clang: 5 is a pointer or an array, 12 a struct and 13 a union. */
+#define OFFZE_DETAIL_IS_POINTER(value) (__builtin_classify_type(value) == 5)
+#define OFFZE_DETAIL_IS_RECORD(value) (__builtin_classify_type(value) / 2 == 12 / 2)
+
+#define OFFZE_DETAIL_IS_NUMBER(value)                                                              \
+    (!OFFZE_DETAIL_IS_POINTER(value) && !OFFZE_DETAIL_IS_RECORD(value))
+#define OFFZE_DETAIL_NUMBER(message, value)                                                        \
+    OFFZE_DETAIL_CHECKED(OFFZE_DETAIL_IS_NUMBER(value), message,                                   \
+                         __builtin_choose_expr(OFFZE_DETAIL_IS_NUMBER(value), value, 0))
 
 /* clang-format off */
-/* Something of the type of `pointer` that has no side effects, and is not an array. */
-#define OFFZE_DETAIL_NULL_AS(pointer) ((__typeof__(1 ? (pointer) : 0))0)
+#define OFFZE_DETAIL_OR_NULL(pointer)                                                              \
+    __builtin_choose_expr(OFFZE_DETAIL_IS_POINTER(pointer), pointer, (void *)0)
 
-/* What `pointer` points to. Buffers and untyped pointers count as pointing to a T. */
+/* Something of the type of `pointer` that has no side effects, and is not an array. */
+#define OFFZE_DETAIL_NULL_AS(pointer) ((__typeof__(1 ? OFFZE_DETAIL_OR_NULL(pointer) : 0))0)
+
+/* What `pointer` points to. Handles and untyped pointers count as pointing to a T. */
 #define OFFZE_DETAIL_POINTEE(T, pointer)                                                           \
     __typeof__(*_Generic(OFFZE_DETAIL_NULL_AS(pointer),                                            \
         offze_buffer *: (__typeof__(T) *)0,                                                        \
         void *: (__typeof__(T) *)0,                                                                \
         const void *: (const __typeof__(T) *)0,                                                    \
+        offze_queue *: (__typeof__(T) *)0,                                                         \
+        offze_event *: (__typeof__(T) *)0,                                                         \
         default: OFFZE_DETAIL_NULL_AS(pointer)))
 
 #define OFFZE_DETAIL_POINTER(T, like, writes, message, pointer)                                    \
     OFFZE_DETAIL_CHECKED(                                                                          \
-        OFFZE_DETAIL_IS_LIKE(like, T, OFFZE_DETAIL_POINTEE(T, pointer)) &&                         \
+        OFFZE_DETAIL_IS_POINTER(pointer) &&                                                        \
+            _Generic(OFFZE_DETAIL_NULL_AS(pointer),                                                \
+                     offze_queue *: 0, offze_event *: 0, default: 1) &&                            \
+            OFFZE_DETAIL_IS_LIKE(like, T, OFFZE_DETAIL_POINTEE(T, pointer)) &&                     \
             !((writes) && OFFZE_DETAIL_IS_CONST(OFFZE_DETAIL_POINTEE(T, pointer))),                \
         message,                                                                                   \
         offze_detail_arg(_Generic(OFFZE_DETAIL_NULL_AS(pointer),                                   \
                                   offze_buffer *: OFFZE_ARG_BUFFER, default: OFFZE_ARG_POINTER),   \
-                         0, 0, pointer))
+                         0, 0, OFFZE_DETAIL_OR_NULL(pointer)))
 /* clang-format on */
 
-/* `pieces` is one struct or vector in parentheses; the builtin rejects two. Type classes 12 and 13
- * are structs and unions. */
+/* `pieces` is one struct or vector in parentheses; the builtin rejects two. */
 #define OFFZE_DETAIL_VALUE(T, like, message, pieces)                                               \
     OFFZE_DETAIL_ONE_VALUE(T, like, message,                                                       \
                            (__builtin_choose_expr(1, OFFZE_DETAIL_UNPACK pieces, 0)))
 #define OFFZE_DETAIL_ONE_VALUE(T, like, message, value)                                            \
     OFFZE_DETAIL_CHECKED(                                                                          \
-        __builtin_classify_type(*(__typeof__(value) *)0) / 2 == 12 / 2 &&                          \
+        OFFZE_DETAIL_IS_RECORD(*(__typeof__(value) *)0) &&                                         \
             OFFZE_DETAIL_IS_LIKE(like, T, __typeof__(value)),                                      \
         message, offze_detail_arg(OFFZE_ARG_VALUE, 0, sizeof(T), (__typeof__(value)[1]){value}))
+
+#define OFFZE_DETAIL_EXACTLY(T, message, value)                                                    \
+    OFFZE_DETAIL_CHECKED(                                                                          \
+        OFFZE_DETAIL_IS_SAME(T, __typeof__(value)), message,                                       \
+        __builtin_choose_expr(OFFZE_DETAIL_IS_SAME(T, __typeof__(value)), value, *(T *)0))
 
 /* The preprocessor cuts (offze_int2){1, 2} at its comma. Given the arguments from a struct or
  * vector on, and a last `~`, this puts that argument's pieces in parentheses: the first piece

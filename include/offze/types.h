@@ -8,8 +8,8 @@
 
 #include <offze/detail.h>
 
-#define OFFZE_VERSION_MAJOR 1
-#define OFFZE_VERSION_MINOR 1
+#define OFFZE_VERSION_MAJOR 2
+#define OFFZE_VERSION_MINOR 0
 #define OFFZE_VERSION_PATCH 0
 
 typedef struct offze_device offze_device;

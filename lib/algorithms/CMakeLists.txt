@@ -1,6 +1,6 @@
 # Built on the public API alone. It is static, so a program carries only the kernels that it calls.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(offze_algorithms STATIC ${sources})
+add_library(offze_algorithms STATIC ${sources} $<TARGET_OBJECTS:offze_call_objects>)
 add_library(offze::algorithms ALIAS offze_algorithms)
 offze_set_source_options(offze_algorithms)
 set_target_properties(offze_algorithms PROPERTIES EXPORT_NAME algorithms)

@@ -1,5 +1,5 @@
 /* Reductions over a region. */
-#include "algorithms/call.h"
+#include "algorithms/chunks.h"
 #include "region.offze.h"
 
 typedef struct findings {
@@ -110,12 +110,7 @@ static offze_status check_and_reduce(ofz_call *call, const void *desc)
 {
     offze_region_reduction asked = *(const offze_region_reduction *)desc;
     const char *variant;
-    if ((unsigned)asked.operation > OFFZE_DOT)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s operation, %d, is unknown",
-                             asked.operation);
-    if (asked.operation != OFFZE_DOT && asked.y.kind != OFFZE_ARG_NONE)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
-                             " has a `y`, which only a dot product takes");
+    TRY(ofz_call_check_operation(call, asked.operation, asked.y));
     TRY(ofz_call_check_number(call, asked.type, &variant));
     TRY(check_region(call, &asked));
     TRY(ofz_call_check_array(call, "x", asked.x, asked.type, offze_range_count(asked.shape)));

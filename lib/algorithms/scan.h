@@ -2,7 +2,7 @@
 #ifndef OFZ_ALGORITHMS_SCAN_H
 #define OFZ_ALGORITHMS_SCAN_H
 
-#include "algorithms/call.h"
+#include "algorithms/chunks.h"
 
 /* The request has been checked, and has its `to` and its `count`. */
 offze_status ofz_enqueue_scan(ofz_call *call, const offze_scan *scan);

@@ -26,7 +26,7 @@ static offze_status enqueue_pass(ofz_call *call, const char *variant, ofz_sort_p
 {
     const offze_nd_range range = ofz_call_range_of_groups(call, plan.chunks.number);
     const offze_arg numbers = OFFZE_VALUE(ofz_sort_plan, plan);
-    bool is_alone = call->group_size == 1;
+    bool is_alone = ofz_call_group_size(call) == 1;
     TRY((is_alone ? sort_count_alone_launch : sort_count_launch)(call->queue, &range, variant,
                                                                  from.keys, counts, numbers));
     TRY(ofz_enqueue_scan(call,

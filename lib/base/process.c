@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/vector.h"
 
 enum { READ_SIZE = 4096, MAX_OPEN_FOLDERS = 8 };
@@ -40,7 +41,7 @@ static bool is_executable(const char *path)
 bool ofz_process_find(const char *folders, const char *name, ofz_path *path)
 {
     if (!folders)
-        folders = getenv("PATH");
+        folders = ofz_env_text(OFZ_ENV_PATH);
     for (const char *next = folders ? folders : "/usr/bin:/bin"; *next; next += *next == ':') {
         int length = (int)strcspn(next, ":");
         if (length > 0 &&
@@ -177,8 +178,8 @@ offze_status ofz_process_run(const char *const *argv, char **log)
 
 offze_status ofz_scratch_create(ofz_scratch *scratch)
 {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent)
+    const char *parent = ofz_env_text(OFZ_ENV_TMPDIR);
+    if (!parent)
         parent = "/tmp";
     int length = snprintf(scratch->folder, sizeof scratch->folder, "%s/offze-XXXXXX", parent);
     errno = ENAMETOOLONG;

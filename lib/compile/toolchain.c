@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/vector.h"
 
 enum { OLDEST_LLVM = 14, NEWEST_LLVM = 40 };
@@ -100,7 +101,7 @@ static offze_status try_all_versions(llvm_search *search, ofz_toolchain *tools)
 static offze_status find_llvm(unsigned wanted, ofz_toolchain *tools)
 {
     llvm_search search = {.wanted = wanted};
-    const char *choice = getenv("OFFZE_LLVM");
+    const char *choice = ofz_env_text(OFZ_ENV_LLVM);
     if (choice && *choice && !choice[strspn(choice, "0123456789")]) {
         unsigned long version = strtoul(choice, NULL, 10);
         if (version < OLDEST_LLVM || version > NEWEST_LLVM)
@@ -134,7 +135,7 @@ static bool find_libclc_under(const char *prefix, int prefix_length, ofz_path *p
 
 static offze_status find_libclc(ofz_toolchain *tools)
 {
-    const char *chosen = getenv("OFFZE_LIBCLC");
+    const char *chosen = ofz_env_text(OFZ_ENV_LIBCLC);
     if (chosen && *chosen) {
         if (access(chosen, R_OK) != 0)
             return ofz_fail(OFFZE_ERROR_NOT_FOUND, "cannot read %s, which OFFZE_LIBCLC names",
@@ -165,7 +166,7 @@ static bool find_libdevice_under(const char *toolkit, const char *up, ofz_path *
 
 static void find_libdevice(ofz_path *path)
 {
-    const char *home = getenv("CUDA_HOME");
+    const char *home = ofz_env_text(OFZ_ENV_CUDA_HOME);
     ofz_path nvcc;
     if (home && *home) {
         find_libdevice_under(home, "/nvvm", path);

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include <zlib.h>
+
 #include "base/file.h"
 #include "image/bundle_format.h"
 
@@ -11,37 +13,16 @@ enum { IMAGE_ALIGNMENT = 16 };
 #define damaged(...) ofz_fail(OFFZE_ERROR_DAMAGED, "damaged bundle: " __VA_ARGS__)
 #define truncated(...) ofz_fail(OFFZE_ERROR_DAMAGED, "truncated bundle: " __VA_ARGS__)
 
-/* zlib's CRC-32, eight bytes a step. Making the tables takes microseconds and needs no lock. */
-static uint32_t crc32(const unsigned char *bytes, size_t size)
-{
-    uint32_t tables[8][256], crc = UINT32_MAX;
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t entry = byte;
-        for (int bit = 0; bit < 8; bit++)
-            entry = entry >> 1 ^ (entry & 1 ? 0xedb88320 : 0);
-        tables[0][byte] = entry;
-    }
-    for (int i = 1; i < 8; i++)
-        for (int byte = 0; byte < 256; byte++)
-            tables[i][byte] = tables[i - 1][byte] >> 8 ^ tables[0][tables[i - 1][byte] & 0xff];
-    for (; size >= 8; size -= 8, bytes += 8) {
-        uint64_t word;
-        memcpy(&word, bytes, sizeof word);
-        word ^= crc;
-        crc = 0;
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; i++)
-            crc ^= tables[7 - i][word >> 8 * i & 0xff];
-    }
-    for (; size > 0; size--)
-        crc = crc >> 8 ^ tables[0][(crc ^ *bytes++) & 0xff];
-    return ~crc;
-}
-
 uint32_t ofz_bundle_checksum(const void *bytes, size_t size)
 {
     size_t start = offsetof(ofz_bundle_header, size);
-    return crc32((const unsigned char *)bytes + start, size - start);
+    return (uint32_t)crc32_z(0, (const Bytef *)bytes + start, size - start);
+}
+
+bool ofz_bundle_has_magic(const void *bytes, size_t size)
+{
+    const size_t length = sizeof((ofz_bundle_header *)0)->magic;
+    return size >= length && memcmp(bytes, OFZ_BUNDLE_MAGIC, length) == 0;
 }
 
 static offze_status check_limits(uint64_t size, size_t image_count)
@@ -220,8 +201,8 @@ offze_status ofz_bundle_write(const offze_image *images, size_t count, void **by
 const char *ofz_backend_name(offze_backend backend)
 {
     static const char *const names[] = {[OFFZE_BACKEND_GENERIC] = "generic",
-                                                   [OFFZE_BACKEND_INTEL] = "intel",
-                                                   [OFFZE_BACKEND_CUDA] = "cuda",
-                                                   [OFFZE_BACKEND_CPU] = "cpu"};
+                                        [OFFZE_BACKEND_INTEL] = "intel",
+                                        [OFFZE_BACKEND_CUDA] = "cuda",
+                                        [OFFZE_BACKEND_CPU] = "cpu"};
     return names[(size_t)backend < OFZ_COUNT(names) ? backend : OFFZE_BACKEND_GENERIC];
 }

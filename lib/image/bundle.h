@@ -14,6 +14,8 @@ typedef struct ofz_bundle {
     ofz_spirv spirv; /* the first image, read: the one source of signatures */
 } ofz_bundle;
 
+bool ofz_bundle_has_magic(const void *bytes, size_t size);
+
 /* Reads a bundle or bare SPIR-V. The images may point into `bytes`, which must outlive them. On
  * failure there is nothing to free. */
 offze_status ofz_bundle_read(const void *bytes, size_t size, ofz_bundle *bundle);

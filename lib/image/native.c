@@ -9,23 +9,22 @@
  *   data       size, blob of the first bytes, pointer count, their offsets, variable count, and
  *              each variable's name blob, offset and size
  *
- * Version 1 lacks the words in brackets. */
+ * Version 1 lacks the words in brackets. Versions 1 and 2 have a checksum of another kind, and
+ * that of the bundle around them stands in for it. */
 #include "image/native.h"
 
 #include <endian.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAGIC = 0x4e5a464f /* "OFZN" */, VERSION = 2, WORD = 4, CHECKED_FROM = 3 * WORD };
+#include <zlib.h>
+
+enum { MAGIC = 0x4e5a464f /* "OFZN" */, VERSION = 3, WORD = 4, CHECKED_FROM = 3 * WORD };
 enum { POINTER_SIZE = 8 };
 
-/* FNV-1a. */
 static uint32_t checksum(const unsigned char *bytes, size_t size)
 {
-    uint32_t hash = 2166136261U;
-    for (size_t i = CHECKED_FROM; i < size; i++)
-        hash = (hash ^ bytes[i]) * 16777619U;
-    return hash;
+    return (uint32_t)crc32_z(0, bytes + CHECKED_FROM, size - CHECKED_FROM);
 }
 
 static size_t padded(size_t blob_size)
@@ -261,7 +260,8 @@ offze_status ofz_native_read(const void *bytes, size_t size, ofz_native *image)
         return ofz_fail(OFFZE_ERROR_TOO_NEW,
                         "the native image has version %u, and this release reads up to %d", version,
                         VERSION);
-    if (take_word(&in) != checksum(bytes, size) || version == 0)
+    uint32_t expected = take_word(&in);
+    if (in.damaged || version == 0 || (version > 2 && expected != checksum(bytes, size)))
         return ofz_fail(OFFZE_ERROR_DAMAGED, "the native image is truncated or damaged");
     offze_status status = take_contents(&in, image);
     if (status != OFFZE_OK)

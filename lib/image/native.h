@@ -8,8 +8,6 @@
 
 /* The numbers are stored. */
 typedef enum ofz_native_format {
-    OFZ_NATIVE_CPU_BITCODE = 1, /* SPIR; only release 1.0 writes this and the next */
-    OFZ_NATIVE_CPU_SPIRV = 2,
     OFZ_NATIVE_CUDA_PTX = 3,
     OFZ_NATIVE_CPU_SOURCE = 4 /* OpenCL C, whose kernels also take the address of the data */
 } ofz_native_format;

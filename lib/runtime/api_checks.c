@@ -5,9 +5,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/vector.h"
-
-enum { MAX_DESC_BYTES = 4096 };
 
 static void note_fork(void)
 {
@@ -29,43 +26,6 @@ offze_status ofz_watch_for_fork(void)
         return ofz_out_of_memory();
     watching = true;
     return OFFZE_OK;
-}
-
-/* 0 for a size that no release can have. */
-static size_t size_of(const void *desc, size_t first_size)
-{
-    size_t size = *(const size_t *)desc;
-    return size == 0 ? first_size : size < first_size || size > MAX_DESC_BYTES ? 0 : size;
-}
-
-static bool is_zero(const char *bytes, size_t begin, size_t end)
-{
-    while (begin < end && !bytes[begin])
-        begin++;
-    return begin >= end;
-}
-
-offze_status ofz_widen_desc(const void *given, size_t first_size, void *widened, size_t size)
-{
-    size_t given_size = size_of(given, first_size);
-    if (!given_size)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
-                        "the descriptor's struct_size is %zu, not %zu: build it with its macro",
-                        *(const size_t *)given, size);
-    if (!is_zero(given, size, given_size))
-        return ofz_fail(OFFZE_ERROR_TOO_NEW,
-                        "a descriptor of %zu bytes sets a field past the %zu that offze %s knows",
-                        given_size, size, offze_version());
-    size_t shared = OFZ_MIN(given_size, size);
-    memcpy(widened, given, shared);
-    memset((char *)widened + shared, 0, size - shared);
-    return OFFZE_OK;
-}
-
-bool ofz_desc_sets_only_first_fields(const void *desc, size_t first_size)
-{
-    size_t size = size_of(desc, first_size);
-    return size && is_zero(desc, first_size, size);
 }
 
 offze_status ofz_check_access_mode(offze_access access)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "base/intern.h"
 #include "base/lock.h"
 
@@ -24,8 +25,7 @@ static void *notes;
 
 __attribute__((constructor)) static void read_setting(void)
 {
-    const char *setting = secure_getenv("OFFZE_CHECK");
-    if (setting && *setting && strcmp(setting, "0") != 0)
+    if (ofz_env_is_on(OFZ_ENV_CHECK))
         ofz_alerts |= OFZ_ALERT_CHECKING;
 }
 

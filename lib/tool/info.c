@@ -5,11 +5,13 @@
 
 #include <offze/device.h>
 
+#include "base/environment.h"
 #include "image/bundle.h"
 #include "tool/info_report.h"
 
-static const char usage[] = "usage: offze info [--json]\n"
-                            "Lists the devices, and says why each absent driver is absent.\n";
+static const char usage[] = "usage: offze info [--variables] [--json]\n"
+                            "Lists the devices, and says why each absent driver is absent.\n"
+                            "With --variables, it lists the environment variables instead.\n";
 
 typedef struct survey {
     offze_device *selected; /* or NULL */
@@ -182,21 +184,53 @@ static void print_json(survey *found)
     ofz_json_close(json, '}');
 }
 
+static void print_variables_text(void)
+{
+    for (ofz_variable_id id = 0; id < OFZ_ENV_COUNT; id++) {
+        const ofz_variable *variable = &ofz_variables[id];
+        printf("%s%s", variable->name, ofz_env_text(id) ? "=" : "");
+        ofz_report_text(ofz_env_text(id) ? ofz_env_text(id) : "");
+        printf("\n    %s\n    default: %s\n", variable->help, variable->fallback);
+    }
+}
+
+static void print_variables_json(void)
+{
+    ofz_json json = {0};
+    ofz_json_open(&json, NULL, '[');
+    for (ofz_variable_id id = 0; id < OFZ_ENV_COUNT; id++) {
+        ofz_json_open(&json, NULL, '{');
+        ofz_json_string(&json, "name", ofz_variables[id].name);
+        ofz_json_string(&json, "value", ofz_env_text(id));
+        ofz_json_string(&json, "default", ofz_variables[id].fallback);
+        ofz_json_string(&json, "help", ofz_variables[id].help);
+        ofz_json_close(&json, '}');
+    }
+    ofz_json_close(&json, ']');
+}
+
 int ofz_tool_info(int argc, char **argv)
 {
-    void (*print)(survey *) = print_text;
+    bool wants_json = false, wants_variables = false;
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0) {
             fputs(usage, stdout);
             return ofz_report_end(NULL);
         }
-        if (strcmp(argv[i], "--json") != 0)
+        if (strcmp(argv[i], "--json") == 0)
+            wants_json = true;
+        else if (strcmp(argv[i], "--variables") == 0)
+            wants_variables = true;
+        else
             return ofz_report_misuse(usage, "unknown argument %s", argv[i]);
-        print = print_json;
+    }
+    if (wants_variables) {
+        (wants_json ? print_variables_json : print_variables_text)();
+        return ofz_report_end(NULL);
     }
     survey found = {0};
     if (!succeeds(&found, offze_device_select(NULL, &found.selected)))
         found.selected = NULL;
-    print(&found);
+    (wants_json ? print_json : print_text)(&found);
     return ofz_report_end(*found.problem ? found.problem : NULL);
 }

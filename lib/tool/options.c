@@ -7,7 +7,8 @@
 
 const char ofz_compile_usage[] =
     "usage: offze compile FILE... [-o BUNDLE] [OPTION]...\n"
-    "Turns OpenCL C, or a SPIR-V module, into a bundle of device images and typed stubs.\n"
+    "Turns OpenCL C, a SPIR-V module or a bundle of any release into a current bundle of device\n"
+    "images, and typed stubs.\n"
     "Several files of OpenCL C are linked into one program.\n"
     "\n"
     "Outputs (at least one):\n"

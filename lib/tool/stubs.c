@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "image/bundle_format.h"
+
 /* Keeps a symbol within the 63 characters of a Fortran name. */
 enum { MAX_NAME_IN_SYMBOL = 32 };
 
@@ -26,22 +28,15 @@ static offze_status make_identifier(const char *prefix, const char *text, size_t
     return OFFZE_OK;
 }
 
-static uint64_t fnv1a(const unsigned char *bytes, size_t size)
-{
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
-
 static offze_status name_program(ofz_stubs *stubs, const char *chosen)
 {
     const char *name = chosen ? chosen : stubs->file_name;
     const char *extension = chosen ? NULL : strrchr(name, '.');
     size_t length = extension && extension > name ? (size_t)(extension - name) : strlen(name);
     OFZ_TRY(make_identifier("", name, length, &stubs->name));
-    if (asprintf(&stubs->symbol, "offze_bundle_%.*s_%016" PRIx64, MAX_NAME_IN_SYMBOL, stubs->name,
-                 fnv1a(stubs->bundle, stubs->bundle_size)) < 0) {
+    if (asprintf(&stubs->symbol, "offze_bundle_%.*s_%zx_%08" PRIx32, MAX_NAME_IN_SYMBOL,
+                 stubs->name, stubs->bundle_size,
+                 ofz_bundle_checksum(stubs->bundle, stubs->bundle_size)) < 0) {
         stubs->symbol = NULL;
         return ofz_out_of_memory();
     }

@@ -6,7 +6,7 @@
 #include "tool/host_type.h"
 #include "tool/stubs.h"
 
-enum { BYTES_PER_LINE = 24 };
+enum { BYTES_PER_LINE = 32 };
 
 typedef struct kernel_stub {
     FILE *out;
@@ -16,12 +16,17 @@ typedef struct kernel_stub {
     const ofz_stubs *all;
 } kernel_stub;
 
-static void print_string(FILE *out, const char *text)
+static void print_literal(FILE *out, const unsigned char *bytes, size_t size)
 {
     fputc('"', out);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
-        fprintf(out, isprint(*byte) && !strchr("\"\\?", *byte) ? "%c" : "\\%03o", *byte);
+    for (size_t i = 0; i < size; i++)
+        fprintf(out, isprint(bytes[i]) && !strchr("\"\\?", bytes[i]) ? "%c" : "\\%03o", bytes[i]);
     fputc('"', out);
+}
+
+static void print_string(FILE *out, const char *text)
+{
+    print_literal(out, (const unsigned char *)text, strlen(text));
 }
 
 static ofz_host_type type_at(const kernel_stub *stub, size_t index)
@@ -57,18 +62,47 @@ static void print_names(const kernel_stub *stub, size_t from, size_t to)
     }
 }
 
+/* The text of the error for a wrong argument, as a string. */
+static void print_complaint(const kernel_stub *stub, size_t index)
+{
+    const char *name = stub->kernel->parameters.items[index].info.name;
+    ofz_host_type type = type_at(stub, index);
+    fprintf(stub->out, "\"kernel %s, parameter %s: argument %zu after the range must be ",
+            stub->name, ofz_stubs_is_identifier(name) ? name : "without a name", index + 1);
+    if (type.passing == OFZ_PASS_POINTER)
+        fprintf(stub->out, "an offze_buffer * or a pointer to %s%s\"",
+                type.writes ? "non-const " : "", type.wanted);
+    else if (type.passing == OFZ_PASS_ARG)
+        fputs("an offze_arg, such as OFFZE_LOCAL(bytes)\"", stub->out);
+    else
+        fprintf(stub->out, "of type %s\"", type.wanted);
+}
+
+static void print_parameter_type(const kernel_stub *stub, size_t index)
+{
+    ofz_host_type type = type_at(stub, index);
+    if (type.passing == OFZ_PASS_POINTER)
+        fprintf(stub->out,
+                "OFFZE_DETAIL_POINTER_TYPE(offze_detail_%s_type%zu, %s, OFFZE_DETAIL_LIKE_%s, "
+                "%d,\n    ",
+                stub->name, index + 1, type.name, type.like, type.writes);
+    else if (type.passing == OFZ_PASS_CHECKED)
+        fprintf(stub->out,
+                "OFFZE_DETAIL_VALUE_TYPE(offze_detail_%s_type%zu, %s, OFFZE_DETAIL_LIKE_%s,\n    ",
+                stub->name, index + 1, type.name, type.like);
+    else
+        return;
+    print_complaint(stub, index);
+    fputs(")\n", stub->out);
+}
+
 static void print_parameter(const kernel_stub *stub, size_t index)
 {
     ofz_host_type type = type_at(stub, index);
-    fputs(",\n    ", stub->out);
-    if (type.passing == OFZ_PASS_POINTER)
-        fprintf(stub->out, "OFFZE_DETAIL_POINTER_TO(%s, OFFZE_DETAIL_LIKE_%s, %d) ", type.name,
-                type.like, type.writes);
-    else if (type.passing == OFZ_PASS_CHECKED)
-        fprintf(stub->out, "OFFZE_DETAIL_VALUE_OF(%s, OFFZE_DETAIL_LIKE_%s) ", type.name,
-                type.like);
+    if (type.passing == OFZ_PASS_POINTER || type.passing == OFZ_PASS_CHECKED)
+        fprintf(stub->out, ",\n    offze_detail_%s_type%zu ", stub->name, index + 1);
     else
-        fprintf(stub->out, "%s ", type.passing == OFZ_PASS_ARG ? "offze_arg" : type.name);
+        fprintf(stub->out, ",\n    %s ", type.passing == OFZ_PASS_ARG ? "offze_arg" : type.name);
     print_name(stub, index);
 }
 
@@ -125,6 +159,8 @@ static void print_choices(const kernel_stub *stub)
 static void print_function(const kernel_stub *stub)
 {
     size_t count = stub->kernel->parameters.count;
+    for (size_t i = 0; i < count; i++)
+        print_parameter_type(stub, i);
     fprintf(stub->out,
             "static inline offze_status %s_launch(\n"
             "    offze_queue *offze_on, const offze_nd_range *offze_over",
@@ -152,23 +188,28 @@ static void print_function(const kernel_stub *stub)
 static void print_conversion(const kernel_stub *stub, size_t index)
 {
     ofz_host_type type = type_at(stub, index);
-    bool is_wrapped = type.passing == OFZ_PASS_POINTER || type.passing == OFZ_PASS_CHECKED;
     fputs(", \\\n        ", stub->out);
+    if (type.passing == OFZ_PASS_PROTOTYPE && type.may_be_literal) {
+        fputs("OFFZE_DETAIL_UNPACK ", stub->out); /* a short vector, which the prototype checks */
+        print_name(stub, index);
+        return;
+    }
     if (type.passing == OFZ_PASS_POINTER)
-        fprintf(stub->out,
-                "OFFZE_DETAIL_POINTER(%s, OFFZE_DETAIL_LIKE_%s, %d, \\\n            \"%s_launch: "
-                "kernel argument %zu must be an offze_buffer * or a pointer to %s%s\", ",
-                type.name, type.like, type.writes, stub->name, index + 1,
-                type.writes ? "non-const " : "", type.wanted);
+        fprintf(stub->out, "OFFZE_DETAIL_POINTER(%s, OFFZE_DETAIL_LIKE_%s, %d, ", type.name,
+                type.like, type.writes);
     else if (type.passing == OFZ_PASS_CHECKED)
-        fprintf(stub->out,
-                "OFFZE_DETAIL_VALUE(%s, OFFZE_DETAIL_LIKE_%s, \\\n            \"%s_launch: "
-                "kernel argument %zu must be of type %s\", ",
-                type.name, type.like, stub->name, index + 1, type.wanted);
-    else if (type.may_be_literal)
-        fputs("OFFZE_DETAIL_UNPACK ", stub->out);
+        fprintf(stub->out, "OFFZE_DETAIL_VALUE(%s, OFFZE_DETAIL_LIKE_%s, ", type.name, type.like);
+    else if (type.passing == OFZ_PASS_ARG)
+        fputs("OFFZE_DETAIL_EXACTLY(offze_arg, ", stub->out);
+    else if (strcmp(type.name, "offze_half") == 0) /* a struct on the host */
+        fputs("OFFZE_DETAIL_EXACTLY(offze_half, ", stub->out);
+    else
+        fputs("OFFZE_DETAIL_NUMBER(", stub->out);
+    print_complaint(stub, index);
+    /* Pieces are in parentheses already. */
+    fputs(type.may_be_literal ? ", " : ", (", stub->out);
     print_name(stub, index);
-    fputs(is_wrapped ? ")" : "", stub->out);
+    fputs(type.may_be_literal ? ")" : "))", stub->out);
 }
 
 static void print_macro_name(const kernel_stub *stub, size_t step)
@@ -243,14 +284,19 @@ static void print_declaration(FILE *out, const ofz_stubs *stubs)
             stubs->symbol);
 }
 
+/* A compiler reads a string many times faster than a list of numbers. __extension__ lifts the
+ * standard's limit on its length. */
 static void print_bundle(FILE *out, const ofz_stubs *stubs)
 {
     const unsigned char *bytes = stubs->bundle;
-    fprintf(out, "\nstatic const unsigned char %s_bytes[] __attribute__((aligned(16))) = {",
+    fprintf(out,
+            "\n__extension__ static const unsigned char %s_bytes[] __attribute__((aligned(16))) =",
             stubs->symbol);
-    for (size_t i = 0; i < stubs->bundle_size; i++)
-        fprintf(out, "%s%u,", i % BYTES_PER_LINE ? "" : "\n", bytes[i]);
-    fprintf(out, "\n};\nOFFZE_DETAIL_MERGED offze_embedded_program %s = {\n    ", stubs->symbol);
+    for (size_t done = 0; done < stubs->bundle_size; done += BYTES_PER_LINE) {
+        fputc('\n', out);
+        print_literal(out, bytes + done, OFZ_MIN(stubs->bundle_size - done, BYTES_PER_LINE));
+    }
+    fprintf(out, ";\nOFFZE_DETAIL_MERGED offze_embedded_program %s = {\n    ", stubs->symbol);
     print_string(out, stubs->file_name);
     fprintf(out, ", %s_bytes, %zu, NULL};\n", stubs->symbol, stubs->bundle_size);
 }

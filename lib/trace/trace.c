@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "base/lock.h"
 #include "base/vector.h"
 #include "trace/dot.h"
@@ -175,12 +176,13 @@ bool ofz_trace_is_profiling(void)
     return profile != NULL; /* it is set before any queue exists */
 }
 
-static offze_status start_if_set(const char *variable, offze_status (*start)(const char *pattern))
+static offze_status start_if_set(ofz_variable_id variable,
+                                 offze_status (*start)(const char *pattern))
 {
-    const char *pattern = secure_getenv(variable);
-    offze_status status = pattern && *pattern ? start(pattern) : OFFZE_OK;
+    const char *pattern = ofz_env_text(variable);
+    offze_status status = pattern ? start(pattern) : OFFZE_OK;
     if (status != OFFZE_OK)
-        ofz_error_prefix("%s", variable);
+        ofz_error_prefix("%s", ofz_variables[variable].name);
     return status;
 }
 
@@ -189,10 +191,10 @@ static offze_status start_writers(void)
     if (pthread_atfork(NULL, NULL, forget_files_in_child) != 0)
         return ofz_out_of_memory();
     OFZ_TRY(lock());
-    offze_status status = start_if_set("OFFZE_TRACE", start_timeline);
+    offze_status status = start_if_set(OFZ_ENV_TRACE, start_timeline);
     if (status == OFFZE_OK)
-        status = start_if_set("OFFZE_PROFILE", start_profile);
-    return unlock(status == OFFZE_OK ? start_if_set("OFFZE_GRAPH", start_graph) : status);
+        status = start_if_set(OFZ_ENV_PROFILE, start_profile);
+    return unlock(status == OFFZE_OK ? start_if_set(OFZ_ENV_GRAPH, start_graph) : status);
 }
 
 static ofz_error start_error;

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/guest.h"
 
 static offze_status load(ofz_ze_library *library, const char *path, void (*fill)(ofz_ze *, void *))
@@ -84,8 +85,8 @@ offze_status ofz_ze_open_bundled(ofz_ze_library *library, const char *name)
     char file[64], path[PATH_MAX];
     snprintf(file, sizeof file, "libze_offze_%s.so", name);
 
-    const char *chosen = secure_getenv("OFFZE_DRIVER_DIR");
-    if (chosen && chosen[0]) {
+    const char *chosen = ofz_env_text(OFZ_ENV_DRIVER_DIR);
+    if (chosen) {
         if (!find_in(chosen, "", file, path))
             return ofz_fail(OFFZE_ERROR_NO_DEVICE, "%s is not in OFFZE_DRIVER_DIR (%s)", file,
                             chosen);

@@ -53,6 +53,7 @@ static offze_status status_of(ze_result_t result)
         return OFFZE_ERROR_OUT_OF_MEMORY;
     case ZE_RESULT_ERROR_MODULE_BUILD_FAILURE:
     case ZE_RESULT_ERROR_MODULE_LINK_FAILURE:
+    case ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE:
         return OFFZE_ERROR_BUILD;
     case ZE_RESULT_ERROR_UNSUPPORTED_FEATURE:
         return OFFZE_ERROR_UNSUPPORTED;

@@ -1,4 +1,4 @@
-/* The binary interface of release 1 on a 64-bit machine. Programs that are already built depend on
+/* The binary interface of release 2 on a 64-bit machine. Programs that are already built depend on
  * every number here: add to them, but change none, except the size of a struct that may grow. */
 #include <offze/interop.h>
 

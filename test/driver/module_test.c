@@ -27,10 +27,8 @@ static ze_module_handle_t build_spirv(const ze_module_constants_t *constants)
     /* A loader with two drivers crashes on the log of a build that failed. */
     ze_result_t result = try_module(ZE_MODULE_FORMAT_IL_SPIRV, the.spirv, constants, &module,
                                     the.has_company ? NULL : log);
-    if (result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && strstr(log, "install"))
-        skip_because(log);
-    if (result == ZE_RESULT_ERROR_MODULE_BUILD_FAILURE && the.has_company)
-        skip_because("SPIR-V cannot be built here: the run with one driver says why");
+    if (result == ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE)
+        skip_because(*log ? log : "the driver lacks a tool that it needs to build SPIR-V");
     assert_string_equal(log, "");
     assert_ze(result);
     return module;

@@ -160,10 +160,8 @@ static void descriptors_of_other_sizes(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const void *desc = cases[i].desc;
         const size_t known = *(const size_t *)desc, newer = known + 16;
-        assert_ok(cases[i].use(*state, resized(desc, newer, 0)));
-        assert_fails(cases[i].use(*state, resized(desc, newer, 1)), OFFZE_ERROR_TOO_NEW,
-                     number(newer));
-        /* No release has had a shorter one, and size 0 stands for the first release's. */
+        assert_fails(cases[i].use(*state, resized(desc, newer, 0)), OFFZE_ERROR_TOO_NEW,
+                     number(newer), number(known));
         assert_fails(cases[i].use(*state, resized(desc, known - 8, 0)),
                      OFFZE_ERROR_INVALID_ARGUMENT, number(known - 8));
         assert_ok(cases[i].use(*state, memset(resized(desc, known, 0), 0, sizeof known)));

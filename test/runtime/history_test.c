@@ -84,28 +84,23 @@ static bool launches_steadily(offze_queue *queue, const offze_nd_range *range, t
     return binding->grouping.local[0] == 0;
 }
 
-static void descriptors_of_every_release_stay_on_the_steady_path(void **state)
+static void only_plain_descriptors_stay_on_the_steady_path(void **state)
 {
-    enum { SIZE_IN_1_0 = 144 };
-    struct {
-        offze_nd_range known;
-        uint64_t later[2];
-    } range = {.known = *OVER(COUNT)};
-    const size_t sizes[] = {0, SIZE_IN_1_0, sizeof range.known, sizeof range};
+    offze_nd_range range = *OVER(COUNT);
+    const size_t sizes[] = {0, sizeof range};
     tracked *data = new_tracked_buffer();
     advance_tracked(*state, data, 1);
     assert_ok(offze_queue_wait(*state));
     advance_tracked(*state, data, 2);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        range.known.struct_size = sizes[i];
-        assert_true(launches_steadily(*state, &range.known, data));
+        range.struct_size = sizes[i];
+        assert_true(launches_steadily(*state, &range, data));
     }
     offze_event *event;
     assert_false(launches_steadily(*state, OVER(COUNT, .event = &event), data));
     assert_ok(offze_event_destroy(event));
-    range.later[1] = 1;
-    assert_status(advance_launch(*state, &range.known, data->buffer, COUNT, 5),
-                  OFFZE_ERROR_TOO_NEW);
+    range.struct_size = sizeof range + 8;
+    assert_status(advance_launch(*state, &range, data->buffer, COUNT, 5), OFFZE_ERROR_TOO_NEW);
     finish_tracked_buffer(data);
 }
 
@@ -115,7 +110,7 @@ int main(void)
         queue_test(sub_buffers_leave_nothing_behind),
         queue_test(destroyed_queues_leave_nothing_behind),
         queue_test(a_list_does_not_keep_every_fills_pattern),
-        queue_test(descriptors_of_every_release_stay_on_the_steady_path),
+        queue_test(only_plain_descriptors_stay_on_the_steady_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -214,9 +214,10 @@ static void refuses_wrong_requests(void **state)
                     raw = OFFZE_POINTER(new_memory(NULL, OFFZE_MEMORY_DEVICE, 64));
     assert_refused(short, ARGUMENT_TYPE, "short", .x = x, .result = &sum);
     assert_refused(int, ARGUMENT_TYPE, "float", .x = x, .result = &sum);
-    assert_refused(float, ARGUMENT_TYPE, "y must", .operation = OFFZE_DOT, .x = x, .result = &sum);
+    assert_refused(float, ARGUMENT_TYPE, "`y` must", .operation = OFFZE_DOT, .x = x,
+                   .result = &sum);
     assert_refused(float, INVALID_ARGUMENT, "9", .operation = 9, .x = x, .result = &sum);
-    assert_refused(float, INVALID_ARGUMENT, "no y", .x = x, .y = x, .result = &sum);
+    assert_refused(float, INVALID_ARGUMENT, "has a `y`", .x = x, .y = x, .result = &sum);
     assert_refused(float, INVALID_ARGUMENT, "either", .x = x);
     assert_refused(float, INVALID_ARGUMENT, "either", .x = x, .result = &sum, .device_result = x);
     assert_refused(float, OUT_OF_BOUNDS, "9 elements", .x = x, .count = 9, .result = &sum);

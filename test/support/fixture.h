@@ -34,10 +34,11 @@ static inline void require_fp64(void)
         skip_because("the device has no fp64");
 }
 
-/* A bundled driver may need LLVM's tools to build SPIR-V, and its log then says what to install. */
+/* A bundled driver may need tools to build SPIR-V, and has a result for the lack of one. */
 static inline bool is_missing_tool(offze_status status)
 {
-    return status == OFFZE_ERROR_BUILD && strstr(offze_last_error()->message, "install");
+    return status != OFFZE_OK &&
+           offze_last_error()->ze_result == ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE;
 }
 
 static inline void require_built_from_spirv(offze_status status)

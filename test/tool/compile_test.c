@@ -235,6 +235,24 @@ static void a_wrong_command_line_is_explained(void **state)
                                          OFFZE_VERSION_MINOR, OFFZE_VERSION_PATCH));
 }
 
+static void an_old_bundle_is_made_anew(void **state)
+{
+    (void)state;
+    const char *stored = SOURCE_DIR "/test/image/data/version1.offze";
+    const size_t kernels = bundle_in(stored)->spirv.kernels.count;
+    assert_true(bundle_in(stored)->images.count > 1);
+    expect_success(COMPILE(stored, "-o", "new.offze", "--header", "new.h"));
+    assert_contains(printed, "--intel tgllp");
+    assert_int_equal(bundle_in("new.offze")->spirv.kernels.count, kernels);
+    const ofz_bundle *renewed = bundle_in("new.offze");
+    OFZ_EACH (image, &renewed->images)
+        assert_int_equal(image->format, OFFZE_IMAGE_SPIRV);
+    expect_silence(COMPILE("new.offze", "-o", "newer.offze"));
+    expect_silence(WORDS("cmp", "new.offze", "newer.offze"));
+    expect_silence(WORDS("truncate", "--size=100", "new.offze"));
+    expect_failure(COMPILE("new.offze", "-o", "newer.offze"), WORDS("new.offze", "truncated"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +268,7 @@ int main(void)
         folder_test(spirv_from_elsewhere_is_taken_if_valid),
         folder_test(native_images_are_made_where_they_can_be),
         folder_test(an_intel_image_leaves_out_what_its_gpu_lacks),
+        folder_test(an_old_bundle_is_made_anew),
         folder_test(a_wrong_command_line_is_explained),
     };
     return run_tool_tests(tests);

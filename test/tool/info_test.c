@@ -41,6 +41,32 @@ static void refuses_unknown_arguments(void **state)
     expect_failure(WORDS(TOOL, "info", "--yaml"), WORDS("--yaml", "usage"));
 }
 
+static void lists_the_variables_with_their_values(void **state)
+{
+    (void)state;
+    expect_success(
+        WORDS("OFFZE_TRACE=a\"b", "OFFZE_GRAPH=", TOOL, "info", "--variables", "--json"));
+    assert_json(
+        "(map({(.name): .value}) | add | .OFFZE_TRACE == \"a\\\"b\" and has(\"OFFZE_GRAPH\") "
+        "and .OFFZE_GRAPH == null) and all(.[]; .default != null and .help != null)");
+    expect_success(WORDS("OFFZE_STRICT_SEED=7", TOOL, "info", "--variables"));
+    assert_printed(WORDS("OFFZE_STRICT_SEED=7\n", "default: 0"));
+}
+
+static void a_bad_value_names_its_variable(void **state)
+{
+    (void)state;
+    const char *const names[] = {"OFFZE_CHECK",          "OFFZE_LARGE_ALLOCATIONS",
+                                 "OFFZE_STRICT",         "OFFZE_DEVICE",
+                                 "OFFZE_STRICT_PROFILE", "OFFZE_STRICT_SEED",
+                                 "OFFZE_STRICT_CARDS",   "OFFZE_STRICT_CLOCK"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        expect_failure(WORDS("OFFZE_DEVICE=cpu", "OFFZE_STRICT=1", text_of("%s=perhaps", names[i]),
+                             TOOL, "info"),
+                       WORDS(names[i], "perhaps"));
+    expect_success(WORDS("OFFZE_CHECK=Off", "OFFZE_LARGE_ALLOCATIONS=yes", TOOL, "info"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -48,6 +74,8 @@ int main(void)
         folder_test(prints_json),
         folder_test(still_prints_when_the_device_is_missing),
         folder_test(refuses_unknown_arguments),
+        folder_test(lists_the_variables_with_their_values),
+        folder_test(a_bad_value_names_its_variable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,6 +69,31 @@ static void wrong_calls_do_not_compile(void **state)
             fail_now("%s compiled %s", host->name, calls[i]);
 }
 
+static void a_wrong_argument_gives_one_error_that_names_it(void **state)
+{
+    static const char *const cases[][2] = {
+        {"scale_launch(q, r, 1, buffer, 1, OFFZE_LOCAL(4))", "kernel scale, parameter "},
+        {"scale_launch(q, r, p, buffer, 1, OFFZE_LOCAL(4))", "argument 1 after"},
+        {"scale_launch(q, r, buffer, fixed, 1, OFFZE_LOCAL(4))", "argument 2 after"},
+        {"records_launch(q, r, 1.5, buffer, p, buffer)", "kernel records, parameter "},
+        /* In C++, the language's own errors for these are as short. */
+        {"scale_launch(q, r, buffer, buffer, buffer, OFFZE_LOCAL(4))", "argument 3 after"},
+        {"scale_launch(q, r, buffer, buffer, 1, 4)", "argument 4 after"},
+        {"scale_launch(q, r, q, buffer, 1, OFFZE_LOCAL(4))", "argument 1 after"},
+        {"vectors_launch(q, r, a, b, buffer, a, 1)", "kernel vectors, parameter "},
+    };
+    const compiler *host = *state;
+    prepare(host);
+    for (size_t i = 0; i < (strchr(host->name, '+') ? 4 : COUNT_OF(cases)); i++) {
+        assert_false(
+            succeeds(HOST(host, "-fsyntax-only", text_of("-DWRONG=%s", cases[i][0]), CALLS)));
+        const char *error = strstr(printed, "error: ");
+        const char *named = strstr(printed, cases[i][1]);
+        if (!error || !named || named > strchr(error, '\n') || strstr(error + 1, "error: "))
+            fail_now("%s gave:\n%s", cases[i][0], printed);
+    }
+}
+
 static void put_program_with_fields(int count)
 {
     FILE *out = fopen("fields.cpp", "w");
@@ -97,7 +122,8 @@ static void no_field_of_a_descriptor_is_dropped(void **state)
     }
 #define compiler_tests(...)                                                                        \
     compiler_test(right_calls_compile_cleanly_and_pass_their_arguments, __VA_ARGS__),              \
-        compiler_test(wrong_calls_do_not_compile, __VA_ARGS__)
+        compiler_test(wrong_calls_do_not_compile, __VA_ARGS__),                                    \
+        compiler_test(a_wrong_argument_gives_one_error_that_names_it, __VA_ARGS__)
 
 int main(void)
 {

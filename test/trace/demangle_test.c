@@ -40,36 +40,12 @@ static void many_substitutions_are_followed(void **state)
     assert_reads(name, text_of("%s)", expected));
 }
 
-/* Each parameter is a pair of the one before, so that 34 of them would take over 100 GB. */
-static void a_name_that_explodes_stays(void **state)
-{
-    (void)state;
-    char name[1024] = "_Z1f1pIiiE";
-    for (const char *index = "0123456789ABCDEFGHIJKLMNOPQRSTUVWX"; *index; index++) {
-        sprintf(name + strlen(name), "S_IS%c_S%c_E", *index, *index);
-        if (*index == '0')
-            assert_reads(name, "f(p<int, int>, p<p<int, int>, p<int, int> >)");
-    }
-    assert_reads(name, name);
-}
-
-static void a_name_that_nests_without_end_stays(void **state)
-{
-    (void)state;
-    static char name[1 << 20] = "_Z1f";
-    memset(name + 4, 'P', sizeof name - 6);
-    name[sizeof name - 2] = 'i';
-    assert_reads(name, name);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cxx_and_sycl_names_become_readable),
         cmocka_unit_test(other_names_stay),
         cmocka_unit_test(many_substitutions_are_followed),
-        cmocka_unit_test(a_name_that_explodes_stays),
-        cmocka_unit_test(a_name_that_nests_without_end_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

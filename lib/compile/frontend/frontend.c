@@ -10,6 +10,7 @@
 #include "compile/frontend/layouts.h"
 #include "compile/frontend/mend.h"
 #include "compile/frontend/twins.h"
+#include "image/bundle.h"
 
 /* It has had its present name since then. */
 enum { FIRST_LLVM_WITH_LONG_COMPOSITES = 19 };
@@ -247,6 +248,24 @@ static offze_status take_spirv(frontend *self, const void *bytes, size_t size, o
     return OFFZE_OK;
 }
 
+/* Only its SPIR-V is kept. The native images are made anew from that. */
+static offze_status take_bundle(frontend *self, const void *bytes, size_t size, ofz_spirv *module)
+{
+    ofz_bundle bundle;
+    if (self->source->paths.count > 1)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it is a bundle, and only OpenCL C can be linked");
+    OFZ_TRY(ofz_bundle_read(bytes, size, &bundle));
+    OFZ_EACH (image, &bundle.images)
+        if (image->backend == OFFZE_BACKEND_INTEL)
+            fprintf(stderr, "%s: note: its image for %s is made anew only with --intel %s\n",
+                    self->source->path, image->target, image->target);
+    offze_status status =
+        ofz_spirv_read(bundle.images.items->bytes, bundle.images.items->size, module);
+    ofz_bundle_free(&bundle);
+    OFZ_TRY(status);
+    return ofz_toolchain_find(OFZ_TOOL_SPIRV_VAL, &self->tools);
+}
+
 static bool is_spirv(const char *path, const void *bytes, size_t size)
 {
     const char *extension = strrchr(path, '.');
@@ -255,7 +274,9 @@ static bool is_spirv(const char *path, const void *bytes, size_t size)
 
 static offze_status run(frontend *self, const void *bytes, size_t size, ofz_unit *unit)
 {
-    if (is_spirv(self->source->path, bytes, size))
+    if (ofz_bundle_has_magic(bytes, size))
+        OFZ_TRY(take_bundle(self, bytes, size, &unit->module));
+    else if (is_spirv(self->source->path, bytes, size))
         OFZ_TRY(take_spirv(self, bytes, size, &unit->module));
     else if (memchr(bytes, '\0', size))
         return ofz_fail(OFFZE_ERROR_DAMAGED,

@@ -113,6 +113,8 @@ static ze_result_t result_of_build(offze_status status, ze_module_format_t forma
         return ZE_RESULT_ERROR_DEVICE_LOST;
     case OFFZE_ERROR_INVALID_ARGUMENT:
         return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    case OFFZE_ERROR_NOT_FOUND: /* a tool that lowering needs */
+        return ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE;
     default:
         return format == ZE_MODULE_FORMAT_NATIVE ? ZE_RESULT_ERROR_INVALID_NATIVE_BINARY
                                                  : ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;

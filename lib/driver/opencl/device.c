@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "driver/opencl/opencl.h"
 
 #include <CL/cl_ext.h>
@@ -68,7 +69,7 @@ static const char *what_is_lacking(cl_device_id id)
 
 static offze_status find_cpu(cl_device_id *id, bool *is_pocl)
 {
-    const char *wanted = getenv("OFFZE_OPENCL_PLATFORM"), *lacking = NULL;
+    const char *wanted = ofz_env_text(OFZ_ENV_OPENCL_PLATFORM), *lacking = NULL;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = ofz_cl_get_platforms(platforms, MAX_PLATFORMS);
     bool has_pocl = false;
@@ -163,9 +164,6 @@ offze_status ofz_cl_discover(ofz_device_description *devices, uint32_t *count)
     the_device.context = clCreateContext(NULL, 1, &the_device.id, NULL, NULL, &error);
     if (error != CL_SUCCESS)
         return ofz_fail(OFFZE_ERROR_NO_DEVICE, "clCreateContext failed with error %d", error);
-    the_device.format_of_1_0 = mentions(the_device.id, CL_DEVICE_IL_VERSION, "SPIR-V")
-                                   ? OFZ_NATIVE_CPU_SPIRV
-                                   : OFZ_NATIVE_CPU_BITCODE;
     /* PoCL's CPU device passes pointers on as they are. Its clSVMAlloc would add only limits of
      * size and alignment, and a list that it searches at every free. */
     the_device.takes_heap = is_pocl || (number(the_device.id, CL_DEVICE_SVM_CAPABILITIES) &

@@ -55,31 +55,11 @@ static cl_int build_source(ofz_backend_module *module)
                  : clBuildProgram(module->program, 1, &module->device->id, flags, NULL, NULL);
 }
 
-static cl_int build_image_of_1_0(ofz_backend_module *module)
-{
-    const ofz_backend_device *device = module->device;
-    const ofz_native *image = module->image;
-    const unsigned char *code = image->payload;
-    bool is_spirv = image->format == OFZ_NATIVE_CPU_SPIRV;
-    cl_int error;
-    if (is_spirv)
-        module->program = clCreateProgramWithIL(device->context, code, image->payload_size, &error);
-    else
-        module->program = clCreateProgramWithBinary(device->context, 1, &device->id,
-                                                    &image->payload_size, &code, NULL, &error);
-    return error ? error
-                 : clBuildProgram(module->program, 1, &device->id,
-                                  is_spirv ? "" : "-x spir -spir-std=1.2", NULL, NULL);
-}
-
 static offze_status build(ofz_backend_module *module)
 {
-    ofz_native_format format = module->image->format;
-    if (format != OFZ_NATIVE_CPU_SOURCE && format != module->device->format_of_1_0)
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
-                        "the native image is not for this OpenCL platform");
-    cl_int error =
-        format == OFZ_NATIVE_CPU_SOURCE ? build_source(module) : build_image_of_1_0(module);
+    if (module->image->format != OFZ_NATIVE_CPU_SOURCE)
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "the native image is not for this driver");
+    cl_int error = build_source(module);
     return error == CL_SUCCESS ? OFFZE_OK : fail_with_log(module, error);
 }
 
@@ -123,8 +103,6 @@ static size_t items_that_fit_a_stack(uint32_t private_bytes)
 static cl_kernel create_kernel(const ofz_backend_module *module, const ofz_native_kernel *signature,
                                cl_int *error)
 {
-    if (module->image->format != OFZ_NATIVE_CPU_SOURCE)
-        return clCreateKernel(module->program, signature->name, error);
     size_t place = (size_t)(signature - module->image->kernels.items);
     cl_kernel kernel =
         clCreateKernel(module->program, ofz_source_entry_name(place, signature->name).text, error);

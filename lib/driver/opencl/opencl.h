@@ -12,7 +12,6 @@
 struct ofz_backend_device {
     cl_device_id id;
     cl_context context;
-    ofz_native_format format_of_1_0; /* the one of that release that the platform takes */
     bool has_sub_groups, prints_doubles_as_floats;
     bool takes_heap; /* and otherwise only what clSVMAlloc gave */
     uint64_t memory_bytes;

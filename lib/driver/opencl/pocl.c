@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "base/process.h"
 #include "driver/opencl/opencl.h"
 
@@ -29,9 +30,9 @@ static bool is_writable(const char *folder)
 
 static bool has_default_cache(void)
 {
-    const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    const char *base = ofz_env_text(OFZ_ENV_XDG_CACHE_HOME), *home = ofz_env_text(OFZ_ENV_HOME);
     char path[PATH_MAX];
-    if (base && *base)
+    if (base)
         snprintf(path, sizeof path, "%s/pocl/kcache", base);
     else
         snprintf(path, sizeof path, "%s/.cache/pocl/kcache", home ? home : "/tmp");
@@ -41,9 +42,9 @@ static bool has_default_cache(void)
 /* PoCL runs what it finds there, so the folder must be this user's alone. */
 static bool make_own_cache(char path[PATH_MAX])
 {
-    const char *temporary = getenv("TMPDIR");
+    const char *temporary = ofz_env_text(OFZ_ENV_TMPDIR);
     struct stat status;
-    snprintf(path, PATH_MAX, "%s/offze-pocl-%u", temporary && *temporary ? temporary : "/tmp",
+    snprintf(path, PATH_MAX, "%s/offze-pocl-%u", temporary ? temporary : "/tmp",
              (unsigned)geteuid());
     mkdir(path, S_IRWXU);
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
@@ -54,14 +55,14 @@ cl_uint ofz_cl_get_platforms(cl_platform_id *platforms, cl_uint room)
 {
     char path[PATH_MAX];
     cl_uint count;
-    if (!getenv(cache_variable) && !has_default_cache() && make_own_cache(path))
+    if (!ofz_env_text(OFZ_ENV_POCL_CACHE_DIR) && !has_default_cache() && make_own_cache(path))
         setenv(cache_variable, path, 0);
     return clGetPlatformIDs(room, platforms, &count) == CL_SUCCESS ? OFZ_MIN(count, room) : 0;
 }
 
 offze_status ofz_cl_check_pocl_cache(void)
 {
-    const char *chosen = getenv(cache_variable);
+    const char *chosen = ofz_env_text(OFZ_ENV_POCL_CACHE_DIR);
     if (chosen ? is_writable(chosen) : has_default_cache())
         return OFFZE_OK;
     return ofz_fail(OFFZE_ERROR_NO_DEVICE,

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "driver/opencl/opencl.h"
 
 /* One command reaches each thread, since none returns before all have started. */
@@ -34,7 +35,8 @@ void ofz_cl_pin_pocl_threads(const ofz_backend_device *device, uint32_t thread_c
     static const cl_queue_properties unordered[] = {CL_QUEUE_PROPERTIES,
                                                     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
     /* With fewer threads than cores, every process would crowd the same first cores. */
-    if (getenv("POCL_AFFINITY") || sched_getaffinity(0, sizeof meeting.cores, &meeting.cores) ||
+    if (ofz_env_text(OFZ_ENV_POCL_AFFINITY) ||
+        sched_getaffinity(0, sizeof meeting.cores, &meeting.cores) ||
         (uint32_t)CPU_COUNT(&meeting.cores) != thread_count)
         return;
     cl_command_queue queue =

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "driver/strict/api/entries.h"
 #include "driver/strict/run/engine.h"
 #include "driver/strict/state/profile.h"
@@ -110,8 +111,7 @@ static ze_result_t get_last_error_description(ze_driver_handle_t driver, const c
 
 void ofz_strict_wrap(ofz_entry_points *table)
 {
-    const char *setting = getenv("OFFZE_STRICT");
-    if (!setting || !*setting || strcmp(setting, "0") == 0)
+    if (!ofz_env_is_on(OFZ_ENV_STRICT))
         return;
     ofz_real.ze = table->ze;
     ofz_real.list_synchronize = table->zeCommandListHostSynchronize;

@@ -232,6 +232,6 @@ static offze_status copy_region(offze_queue *queue, const offze_region *region)
 offze_status offze_queue_copy_region(offze_queue *queue, const offze_region *region)
 {
     OFZ_ENTER(queue);
-    OFZ_READ_DESC(offze_region, region);
+    OFZ_REQUIRE_DESC(region);
     return ofz_at(region->site, copy_region(queue, region));
 }

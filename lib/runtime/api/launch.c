@@ -106,7 +106,7 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
 {
     OFZ_ENTER(queue);
     OFZ_REQUIRE(kernel);
-    OFZ_READ_DESC(offze_nd_range, range);
+    OFZ_REQUIRE_DESC(range);
     if (kernel->may_fail)
         return ofz_at(range->site, ofz_launch_with_assertions(submit_and_blame, queue, kernel,
                                                               range, args, count));
@@ -208,12 +208,9 @@ static inline bool is_steady(const ofz_stream *stream, const ofz_binding *bindin
            has_shape(binding, range);
 }
 
-/* The steady path knows the fields of release 1.0. A program that was built for any other release
- * stays on it as long as it sets no others. */
 static inline bool is_plain(const offze_nd_range *range)
 {
-    return (__builtin_expect(range->struct_size == OFZ_FIRST_SIZE_offze_nd_range, 1) ||
-            ofz_desc_sets_only_first_fields(range, OFZ_FIRST_SIZE_offze_nd_range)) &&
+    return (__builtin_expect(range->struct_size == sizeof *range, 1) || range->struct_size == 0) &&
            !range->event;
 }
 

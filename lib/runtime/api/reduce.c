@@ -7,6 +7,7 @@
 #include <offze/reduce.h>
 
 #include "base/vector.h"
+#include "call/call.h"
 #include "reduce.offze.h"
 #include "reduce_shape.h"
 #include "runtime/api_checks.h"
@@ -30,7 +31,7 @@ typedef union element {
 /* What stays the same from one pass to the next. */
 typedef struct plan {
     const offze_reduction *asked;
-    offze_queue *queue;
+    ofz_call *call;
     offze_device *device;
     offze_kernel *kernel;
     size_t group_size;
@@ -45,68 +46,17 @@ typedef struct pass {
 static const char *const labels[] = {
     [OFFZE_SUM] = "sum", [OFFZE_MIN] = "min", [OFFZE_MAX] = "max", [OFFZE_DOT] = "dot"};
 
-static offze_status check_buffer(const offze_buffer_info *buffer, const char *role, offze_type type,
-                                 size_t count)
+static offze_status check_request(const ofz_call *call, const offze_reduction *asked)
 {
-    if (!buffer)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the reduction's %s is a null buffer", role);
-    if (buffer->type.size != type.size || buffer->type.kind != type.kind)
-        return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE, "the reduction is of %s, but its %s holds %s",
-                        type.name, role, buffer->type.name);
-    if (count > buffer->bytes / type.size)
-        return ofz_fail(OFFZE_ERROR_OUT_OF_BOUNDS,
-                        "the reduction needs %zu elements of its %s, which has %zu", count, role,
-                        buffer->bytes / type.size);
-    return OFFZE_OK;
-}
-
-static offze_status check_pointer(offze_device *device, const void *pointer, const char *role,
-                                  size_t size, size_t count)
-{
-    if (count > SIZE_MAX / size)
-        return ofz_fail(OFFZE_ERROR_OVERFLOW, "%zu elements of %zu bytes overflow a size_t", count,
-                        size);
-    if (!pointer || (uintptr_t)pointer % size != 0)
-        return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
-                        "the reduction's %s, %p, is null or not aligned to %zu bytes", role,
-                        pointer, size);
-    return offze_memory_check(device, pointer, count * size);
-}
-
-static offze_status check_array(const plan *chosen, offze_arg array, const char *role, size_t count)
-{
-    offze_type type = chosen->asked->type;
-    if (array.kind == OFFZE_ARG_BUFFER)
-        return check_buffer(offze_buffer_get_info(array.data), role, type, count);
-    if (array.kind != OFFZE_ARG_POINTER)
-        return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE,
-                        "the reduction's %s must be a buffer or a pointer", role);
-    return count ? check_pointer(chosen->device, array.data, role, type.size, count) : OFFZE_OK;
-}
-
-static offze_status check_request(const plan *chosen)
-{
-    const offze_reduction *asked = chosen->asked;
-    offze_type type = asked->type;
-    if ((size_t)asked->operation >= OFZ_COUNT(labels))
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%d is not an operation", asked->operation);
-    if (type.kind < OFFZE_TYPE_SIGNED || type.kind > OFFZE_TYPE_FLOAT ||
-        (type.size != 4 && type.size != 8))
-        return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE,
-                        "cannot reduce %s of %zu bytes: only float, double, and integers of 32 or "
-                        "64 bits",
-                        type.name, type.size);
-    if (asked->operation != OFFZE_DOT && asked->y.kind != OFFZE_ARG_NONE)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "a %s takes no y", labels[asked->operation]);
+    const char *variant;
+    OFZ_TRY(ofz_call_check_operation(call, asked->operation, asked->y));
+    OFZ_TRY(ofz_call_check_number(call, asked->type, &variant));
     if (!asked->result == (asked->device_result.kind == OFFZE_ARG_NONE))
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
-                        "a reduction needs either result or device_result");
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             " needs either result or device_result");
     if (!asked->result)
-        return check_array(chosen, asked->device_result, "device_result", 1);
-    if (chosen->queue->is_recording)
-        return ofz_fail(OFFZE_ERROR_RECORDING,
-                        "a reduction to the host cannot be recorded: use device_result");
-    return OFFZE_OK;
+        OFZ_TRY(ofz_call_check_array(call, "device_result", asked->device_result, asked->type, 1));
+    return ofz_call_check_host_result(call, asked->result);
 }
 
 static offze_status describe_input(const plan *chosen, pass *first)
@@ -116,19 +66,17 @@ static offze_status describe_input(const plan *chosen, pass *first)
     uint32_t other_mode = asked->operation == OFFZE_SUM ? OFZ_REDUCE_SUM : OFZ_REDUCE_LEAST;
     *first = (pass){.x = asked->x,
                     .y = is_dot ? asked->y : OFFZE_POINTER(NULL),
-                    .count = asked->count,
                     .mode = is_dot ? OFZ_REDUCE_PRODUCTS : other_mode};
-    offze_arg whole = first->x.kind == OFFZE_ARG_BUFFER ? first->x : first->y;
-    if (first->count == 0 && whole.kind == OFFZE_ARG_BUFFER && whole.data)
-        first->count = offze_buffer_get_info(whole.data)->bytes / asked->type.size;
-    OFZ_TRY(check_array(chosen, first->x, "x", first->count));
-    return is_dot ? check_array(chosen, first->y, "y", first->count) : OFFZE_OK;
+    first->count = ofz_count_or_all(asked->count, ofz_buffer_of(first->x) ? first->x : first->y);
+    OFZ_TRY(ofz_call_check_array(chosen->call, "x", first->x, asked->type, first->count));
+    return is_dot ? ofz_call_check_array(chosen->call, "y", first->y, asked->type, first->count)
+                  : OFFZE_OK;
 }
 
 static offze_status choose_kernel(plan *chosen)
 {
     static const char *const names[2][2] = {{"reduce_uint", "reduce_ulong"},
-                                                             {"reduce_float", "reduce_double"}};
+                                            {"reduce_float", "reduce_double"}};
     offze_type type = chosen->asked->type;
     offze_program *program;
     OFZ_TRY(reduce_get_program(&program));
@@ -184,14 +132,13 @@ static offze_status launch(const plan *chosen, const pass *step)
                                   .global = OFFZE_RANGE(step->groups * chosen->group_size),
                                   .local = OFFZE_RANGE(chosen->group_size),
                                   .label = labels[asked->operation]};
-    return offze_queue_launch(chosen->queue, chosen->kernel, &range, args, OFZ_COUNT(args));
+    return offze_queue_launch(chosen->call->queue, chosen->kernel, &range, args, OFZ_COUNT(args));
 }
 
-/* `scratch` has room for a value from each group. */
-static offze_status run_passes(const plan *chosen, pass step, void *scratch, offze_arg result)
+static offze_status enqueue(const plan *chosen, pass step, offze_arg result)
 {
     if (step.groups > 1) {
-        step.results = OFFZE_POINTER(scratch);
+        OFZ_TRY(ofz_call_take_scratch(chosen->call, step.groups * sizeof(element), &step.results));
         OFZ_TRY(launch(chosen, &step));
         step = (pass){.x = step.results,
                       .y = OFFZE_POINTER(NULL),
@@ -203,24 +150,15 @@ static offze_status run_passes(const plan *chosen, pass step, void *scratch, off
     return launch(chosen, &step);
 }
 
-static offze_status enqueue(const plan *chosen, const pass *first, offze_arg result)
-{
-    void *scratch;
-    OFZ_TRY(offze_queue_alloc(chosen->queue, first->groups * sizeof(element), &scratch));
-    offze_status status = run_passes(chosen, *first, scratch, result);
-    offze_status freed = offze_queue_free(chosen->queue, scratch);
-    return status != OFFZE_OK ? status : freed;
-}
-
 /* The last pass writes to pinned memory, which saves a copy. */
 static offze_status reduce_to_host(const plan *chosen, const pass *first)
 {
-    offze_queue *queue = chosen->queue;
+    offze_queue *queue = chosen->call->queue;
     void *slot = atomic_exchange(&queue->spare_result, NULL);
     if (!slot)
         OFZ_TRY(offze_memory_alloc(chosen->device, OFFZE_MEMORY_PINNED, sizeof(element), &slot));
     ofz_check_forget(slot); /* it is no leak of the user's */
-    offze_status status = enqueue(chosen, first, OFFZE_POINTER(slot));
+    offze_status status = enqueue(chosen, *first, OFFZE_POINTER(slot));
     if (status == OFFZE_OK)
         status = offze_queue_wait(queue);
     if (status == OFFZE_OK)
@@ -229,21 +167,21 @@ static offze_status reduce_to_host(const plan *chosen, const pass *first)
     return status != OFFZE_OK ? status : freed;
 }
 
-static offze_status reduce(offze_queue *queue, const offze_reduction *asked)
+static offze_status reduce(ofz_call *call, const void *desc)
 {
-    plan chosen = {.asked = asked, .queue = queue, .device = offze_queue_get_device(queue)};
+    const offze_reduction *asked = desc;
+    plan chosen = {.asked = asked, .call = call, .device = offze_queue_get_device(call->queue)};
     pass first;
-    OFZ_TRY(check_request(&chosen));
+    OFZ_TRY(check_request(call, asked));
     OFZ_TRY(describe_input(&chosen, &first));
     OFZ_TRY(choose_kernel(&chosen));
     share_out(&chosen, &first, false);
     return asked->result ? reduce_to_host(&chosen, &first)
-                         : enqueue(&chosen, &first, asked->device_result);
+                         : enqueue(&chosen, first, asked->device_result);
 }
 
 offze_status offze_queue_reduce(offze_queue *queue, const offze_reduction *reduction)
 {
     OFZ_ENTER(queue);
-    OFZ_READ_DESC(offze_reduction, reduction);
-    return ofz_at(reduction->site, reduce(queue, reduction));
+    return ofz_call_run("reduction", queue, reduction, sizeof *reduction, reduce);
 }

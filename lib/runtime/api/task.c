@@ -217,7 +217,7 @@ offze_status offze_queue_call(offze_queue *queue, const offze_task *task, const 
                               size_t count)
 {
     OFZ_ENTER(queue);
-    OFZ_READ_DESC(offze_task, task);
+    OFZ_REQUIRE_DESC(task);
     OFZ_REQUIRE(task->function);
     if (count)
         OFZ_REQUIRE(args);

@@ -123,7 +123,7 @@ static offze_status create(const offze_buffer_desc *desc, offze_buffer **buffer)
 offze_status offze_buffer_create(const offze_buffer_desc *desc, offze_buffer **buffer)
 {
     OFZ_ENTER(buffer);
-    OFZ_READ_DESC(offze_buffer_desc, desc);
+    OFZ_REQUIRE_DESC(desc);
     return ofz_at(desc->site, create(desc, buffer));
 }
 
@@ -177,7 +177,7 @@ offze_status offze_buffer_create_sub(offze_buffer *parent, const offze_sub_buffe
                                      offze_buffer **buffer)
 {
     OFZ_ENTER(parent);
-    OFZ_READ_DESC(offze_sub_buffer_desc, desc);
+    OFZ_REQUIRE_DESC(desc);
     OFZ_REQUIRE(buffer);
     return ofz_at(desc->site, create_sub(parent, desc, buffer));
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/environment.h"
 #include "base/vector.h"
 #include "guard_shape.h"
 #include "runtime/api_checks.h"
@@ -164,8 +165,7 @@ static offze_status read_sub_devices(offze_device *device)
 static void relax_limit_on_request(offze_device *device)
 {
     offze_device_info *info = &device->info;
-    const char *asked = getenv("OFFZE_LARGE_ALLOCATIONS");
-    info->has_large_allocations = asked && *asked && strcmp(asked, "0") != 0 &&
+    info->has_large_allocations = ofz_env_is_on(OFZ_ENV_LARGE_ALLOCATIONS) &&
                                   device->context->relaxes_limits &&
                                   info->max_allocation_bytes < info->memory_bytes;
     if (info->has_large_allocations)

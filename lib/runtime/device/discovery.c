@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "image/bundle.h"
 #include "runtime/api_checks.h"
 
@@ -17,8 +18,7 @@ static const char *const names[] = {
 
 bool ofz_discovery_has_other_drivers(void)
 {
-    const char *drivers = getenv("ZE_ENABLE_ALT_DRIVERS");
-    return drivers && drivers[0];
+    return ofz_env_text(OFZ_ENV_ZE_ENABLE_ALT_DRIVERS) != NULL;
 }
 
 static bool loader_has(const ofz_context *context)
@@ -141,6 +141,7 @@ static offze_status open_source(ofz_source_id id)
         return OFFZE_OK;
     if (id != OFZ_SOURCE_LOADER && ofz_discovery_has_other_drivers())
         OFZ_TRY(open_source(OFZ_SOURCE_LOADER));
+    OFZ_TRY(ofz_env_check_switches());
     OFZ_TRY(ofz_watch_for_fork());
 
     offze_status status = id == OFZ_SOURCE_LOADER

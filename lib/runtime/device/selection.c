@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "base/rank.h"
 #include "runtime/api_checks.h"
 #include "runtime/device/discovery.h"
@@ -143,8 +144,7 @@ static offze_status resolve(const char *selector, choice *chosen, offze_device *
 
 static offze_status choose(const char *selector, choice *chosen, offze_device **device)
 {
-    const char *variable = selector ? NULL : getenv("OFFZE_DEVICE");
-    const char *text = variable && variable[0] ? variable : selector;
+    const char *text = selector ? selector : ofz_env_text(OFZ_ENV_DEVICE);
     offze_status status = resolve(text, chosen, device);
     if (status != OFFZE_OK && text)
         ofz_error_prefix("%s \"%.100s\"", selector ? "device" : "OFFZE_DEVICE", text);

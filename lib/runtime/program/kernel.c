@@ -115,12 +115,9 @@ static offze_status read_resources(const ofz_ze *ze, ze_kernel_handle_t handle,
 offze_status offze_kernel_get_resources(offze_kernel *kernel, offze_device *device,
                                         offze_kernel_resources *resources)
 {
-    OFZ_REQUIRE(resources);
+    OFZ_REQUIRE_DESC(resources);
     offze_kernel_resources found = {.struct_size = resources->struct_size};
     ze_kernel_handle_t handle;
-    if (found.struct_size != 0 && found.struct_size < sizeof found)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the struct_size %zu is too small",
-                        found.struct_size);
     OFZ_TRY(offze_kernel_get_max_group_size(kernel, device, &found.max_group_size));
     ofz_lock_take(&kernel->program->lock);
     offze_status status = ofz_module_create_kernel(kernel, device, NULL, &handle);
@@ -130,6 +127,6 @@ offze_status offze_kernel_get_resources(offze_kernel *kernel, offze_device *devi
     status = read_resources(device->ze, handle, &found);
     device->ze->zeKernelDestroy(handle);
     if (status == OFFZE_OK)
-        memcpy(memset(resources, 0, found.struct_size), &found, sizeof found);
+        *resources = found;
     return status;
 }

@@ -30,7 +30,7 @@ offze_status offze_queue_create(const offze_queue_desc *desc, offze_queue **queu
     static const offze_queue_desc defaults = {.struct_size = sizeof defaults};
     desc = desc ? desc : &defaults;
     OFZ_ENTER(queue);
-    OFZ_READ_DESC(offze_queue_desc, desc);
+    OFZ_REQUIRE_DESC(desc);
     ofz_stream_desc stream = {.device = desc->device, .name = desc->name};
     if (!stream.device)
         OFZ_TRY(ofz_at(desc->site, offze_device_select(NULL, &stream.device)));

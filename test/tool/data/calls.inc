@@ -60,7 +60,10 @@ int main(void)
     assert(got[3].kind == OFFZE_ARG_LOCAL && got[3].size == 8);
     scale_launch(q, r, fixed, NULL, two, OFFZE_LOCAL(8));
     assert(IS(0, POINTER, floats) && IS(1, POINTER, NULL));
-    scale_launch(q, r, (const void *)floats, (void *)floats, two, OFFZE_LOCAL(8));
+    float counted = 2;
+    size_t bytes = 8;
+    scale_launch(q, r, (const void *)floats, (void *)floats, counted++, OFFZE_LOCAL(bytes++));
+    assert(HOLDS(2, two) && counted > 2 && counted < 4 && got[3].size == 8 && bytes == 9);
     integers_launch(q, r, &u, &wide, "text", &t);
     integers_launch(q, r, buffer, buffer, buffer, buffer);
     assert(IS(3, BUFFER, buffer));

@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/environment.h"
+
 #define JUST_UNDER_4_GIB ((UINT64_C(4) << 30) - 8192)
 
 strict_profile ofz_strict_profile;
@@ -54,13 +56,6 @@ static const strict_profile profiles[] = {
      .copy_pattern_bytes = 1},
 };
 
-/* NULL if it is unset or empty. */
-static const char *setting(const char *name)
-{
-    const char *text = getenv(name);
-    return text && *text ? text : NULL;
-}
-
 /* Reads a decimal number that ends at `terminator`, and moves past both. */
 static bool take_number(const char **text, char terminator, uint64_t *number)
 {
@@ -75,7 +70,7 @@ static bool take_number(const char **text, char terminator, uint64_t *number)
 
 static ze_result_t choose_profile(void)
 {
-    const char *name = setting("OFFZE_STRICT_PROFILE");
+    const char *name = ofz_env_text(OFZ_ENV_STRICT_PROFILE);
     for (size_t i = 0; i < OFZ_COUNT(profiles); i++) {
         if (!name || strcmp(name, profiles[i].name) == 0) {
             ofz_strict_profile = profiles[i];
@@ -86,18 +81,18 @@ static ze_result_t choose_profile(void)
         UNINITIALIZED, "OFFZE_STRICT_PROFILE is \"%s\", not mixed, old, current or latest", name);
 }
 
-static ze_result_t read_number(const char *name, uint64_t least, uint64_t most, uint64_t *number)
+static ze_result_t read_number(ofz_variable_id id, uint64_t least, uint64_t most, uint64_t *number)
 {
-    const char *text = setting(name), *rest = text;
+    const char *text = ofz_env_text(id), *rest = text;
     STRICT_RULE(!text || (take_number(&rest, 0, number) && least <= *number && *number <= most),
-                UNINITIALIZED, "%s is \"%s\", not a number from %ju to %ju", name, text,
-                (uintmax_t)least, (uintmax_t)most);
+                UNINITIALIZED, "%s is \"%s\", not a number from %ju to %ju", ofz_variables[id].name,
+                text, (uintmax_t)least, (uintmax_t)most);
     return ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t read_clock(void)
 {
-    const char *text = setting("OFFZE_STRICT_CLOCK"), *rest = text;
+    const char *text = ofz_env_text(OFZ_ENV_STRICT_CLOCK), *rest = text;
     ofz_strict_profile.has_fixed_clock = text != NULL;
     STRICT_RULE(!text || (take_number(&rest, ',', &ofz_strict_profile.clock_start) &&
                           take_number(&rest, 0, &ofz_strict_profile.clock_step)),
@@ -109,8 +104,8 @@ ze_result_t ofz_strict_read_profile(void)
 {
     OFZ_ZE_TRY(choose_profile());
     uint64_t cards = ofz_strict_profile.card_count;
-    OFZ_ZE_TRY(read_number("OFFZE_STRICT_CARDS", 1, STRICT_MAX_CARDS, &cards));
+    OFZ_ZE_TRY(read_number(OFZ_ENV_STRICT_CARDS, 1, STRICT_MAX_CARDS, &cards));
     ofz_strict_profile.card_count = (uint32_t)cards;
-    OFZ_ZE_TRY(read_number("OFFZE_STRICT_SEED", 0, UINT64_MAX, &ofz_strict_profile.seed));
+    OFZ_ZE_TRY(read_number(OFZ_ENV_STRICT_SEED, 0, UINT64_MAX, &ofz_strict_profile.seed));
     return read_clock();
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/environment.h"
 #include "driver/strict/state/profile.h"
 
 enum { MAX_TILES = STRICT_MAX_CARDS * STRICT_MAX_TILES };
@@ -17,9 +18,9 @@ static uint32_t device_count, root_count;
 static ze_result_t read_hierarchy(hierarchy *chosen)
 {
     static const char *const names[] = {"COMPOSITE", "FLAT", "COMBINED"};
-    const char *text = getenv("ZE_FLAT_DEVICE_HIERARCHY");
+    const char *text = ofz_env_text(OFZ_ENV_ZE_FLAT_DEVICE_HIERARCHY);
     for (*chosen = COMPOSITE; *chosen <= COMBINED; ++*chosen)
-        if (!text || !*text || strcmp(text, names[*chosen]) == 0)
+        if (!text || strcmp(text, names[*chosen]) == 0)
             return ZE_RESULT_SUCCESS;
     return strict_violation(
         UNINITIALIZED, "ZE_FLAT_DEVICE_HIERARCHY is \"%s\", not COMPOSITE, FLAT or COMBINED", text);
@@ -39,8 +40,8 @@ static bool entry_selects(const char *entry, hierarchy layout, uint32_t card, ui
 
 static bool is_visible(hierarchy layout, uint32_t card, uint32_t tile)
 {
-    const char *entry = getenv("ZE_AFFINITY_MASK");
-    if (!entry || !*entry)
+    const char *entry = ofz_env_text(OFZ_ENV_ZE_AFFINITY_MASK);
+    if (!entry)
         return true;
     while (!entry_selects(entry, layout, card, tile)) {
         entry = strchr(entry, ',');

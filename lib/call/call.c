@@ -1,4 +1,4 @@
-#include "algorithms/call.h"
+#include "call/call.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,34 +14,13 @@ offze_status ofz_call_fail(const ofz_call *call, offze_status status, const char
     return offze_set_last_error(status, message);
 }
 
-static offze_status check_layout(const ofz_call *call, const unsigned char *desc, size_t size)
+offze_status ofz_refuse_desc_size(const char *name, size_t given, size_t size)
 {
-    size_t given = ((const offze_scan *)desc)->struct_size;
-    if (given != 0 && given < size)
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s struct_size is %zu, not %zu",
-                             given, size);
-    for (size_t i = size; i < given; i++)
-        if (desc[i])
-            return ofz_call_fail(call, OFFZE_ERROR_TOO_NEW, " sets a field of a later release");
-    return OFFZE_OK;
-}
-
-static size_t narrowest_sub_group(const offze_device_info *device)
-{
-    size_t narrowest = device->sub_group_size_count ? SIZE_MAX : 1;
-    for (uint32_t i = 0; i < device->sub_group_size_count; i++)
-        if (device->sub_group_sizes[i] < narrowest)
-            narrowest = device->sub_group_sizes[i];
-    return narrowest;
-}
-
-static size_t choose_group_size(const offze_device_info *device)
-{
-    size_t width = narrowest_sub_group(device);
-    size_t size = width == 1 && !device->is_gpu ? 1 : OFZ_MAX_SUB_GROUPS * width;
-    while (size > OFZ_MAX_GROUP_SIZE || size > device->max_group_size)
-        size /= 2;
-    return size;
+    return ofz_call_fail(&(ofz_call){.name = name},
+                         given > size ? OFFZE_ERROR_TOO_NEW : OFFZE_ERROR_INVALID_ARGUMENT,
+                         "'s struct_size is %zu, but offze %s knows only %zu: build it with its "
+                         "macro, and with this release's headers",
+                         given, offze_version(), size);
 }
 
 offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc, size_t size,
@@ -51,9 +30,8 @@ offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc
     if (!call.device || !desc)
         return ofz_call_fail(&call, OFFZE_ERROR_INVALID_ARGUMENT, " has no %s",
                              desc ? "queue" : "descriptor");
-    TRY(check_layout(&call, desc, size));
-    call.site = ((const offze_scan *)desc)->site; /* every descriptor starts alike */
-    call.group_size = choose_group_size(call.device);
+    TRY(ofz_check_desc_size(name, desc, size));
+    call.site = ((const offze_reduction *)desc)->site; /* every descriptor starts alike */
 
     offze_status status = algorithm(&call, desc);
     while (call.scratch_count > 0) {
@@ -82,6 +60,17 @@ offze_status ofz_call_check_number(const ofz_call *call, offze_type type, const 
             " is of %s, with %zu bytes, but takes only real numbers and integers of 32 or 64 bits",
             name_of(type), type.size);
     *variant = variants[type.kind][type.size == 8];
+    return OFFZE_OK;
+}
+
+offze_status ofz_call_check_operation(const ofz_call *call, offze_operation operation, offze_arg y)
+{
+    if ((unsigned)operation > OFFZE_DOT)
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s operation, %d, is unknown",
+                             operation);
+    if (operation != OFFZE_DOT && y.kind != OFFZE_ARG_NONE)
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
+                             " has a `y`, which only a dot product takes");
     return OFFZE_OK;
 }
 
@@ -117,11 +106,11 @@ static offze_status check_pointer(const ofz_call *call, const char *role, const 
     size_t alignment = type.kind == OFFZE_TYPE_OTHER && type.size > 4 ? 4 : type.size;
     if (count > SIZE_MAX / type.size)
         return ofz_call_fail(call, OFFZE_ERROR_OVERFLOW,
-                             "'s %zu elements of %zu bytes are too many to count", count,
-                             type.size);
-    if ((uintptr_t)pointer % alignment != 0)
+                             "'s %zu elements of %zu bytes overflow a size_t", count, type.size);
+    if (!pointer || (uintptr_t)pointer % alignment != 0)
         return ofz_call_fail(call, OFFZE_ERROR_INVALID_POINTER,
-                             "'s `%s`, %p, is not aligned to %zu bytes", role, pointer, alignment);
+                             "'s `%s`, %p, is null or not aligned to %zu bytes", role, pointer,
+                             alignment);
     offze_status status =
         offze_memory_check(offze_queue_get_device(call->queue), pointer, count * type.size);
     return status == OFFZE_OK
@@ -179,28 +168,4 @@ offze_status ofz_call_take_scratch(ofz_call *call, size_t bytes, offze_arg *memo
     TRY(offze_queue_alloc(call->queue, bytes, &call->scratch[call->scratch_count]));
     *memory = OFFZE_POINTER(call->scratch[call->scratch_count++]);
     return OFFZE_OK;
-}
-
-/* A GPU wants many sub-groups at work. On a CPU, less is not worth waking another thread. */
-ofz_chunks ofz_call_cut(const ofz_call *call, size_t count)
-{
-    size_t share = call->device->is_gpu ? 2048 : 32768;
-    return (ofz_chunks){count, share, count ? ofz_divide_up(count, share) : 1};
-}
-
-offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups)
-{
-    return (offze_nd_range){.struct_size = sizeof(offze_nd_range),
-                            .site = call->site,
-                            .global = OFFZE_RANGE(groups * call->group_size),
-                            .local = OFFZE_RANGE(call->group_size),
-                            .label = call->name};
-}
-
-offze_nd_range ofz_call_range_for(const ofz_call *call, ofz_chunks chunks)
-{
-    enum { MAX_GROUPS = 1 << 16 };
-    size_t groups =
-        ofz_divide_up(chunks.number * narrowest_sub_group(call->device), call->group_size);
-    return ofz_call_range_of_groups(call, groups < MAX_GROUPS ? groups : MAX_GROUPS);
 }

@@ -1,10 +1,8 @@
-/* One call of an algorithm: its checks, its scratch memory, and the shapes of its launches. */
-#ifndef OFZ_ALGORITHMS_CALL_H
-#define OFZ_ALGORITHMS_CALL_H
+/* One call of a reduction or another algorithm: its checks and its scratch memory. */
+#ifndef OFZ_CALL_CALL_H
+#define OFZ_CALL_CALL_H
 
-#include <offze/algorithms.h>
-
-#include "plans.h"
+#include <offze/offze.h>
 
 /* Returns from the calling function unless `step` succeeds. */
 #define TRY(step)                                                                                  \
@@ -21,10 +19,18 @@ typedef struct ofz_call {
     offze_queue *queue;
     const offze_device_info *device;
     offze_site site;
-    size_t group_size; /* a power of two, with at most OFZ_MAX_SUB_GROUPS sub-groups */
     void *scratch[OFZ_MAX_SCRATCH];
     size_t scratch_count;
 } ofz_call;
+
+offze_status ofz_refuse_desc_size(const char *name, size_t given, size_t size);
+
+/* Fails unless a descriptor's struct_size is `size` or 0. The message calls it "the NAME". */
+static inline offze_status ofz_check_desc_size(const char *name, const void *desc, size_t size)
+{
+    size_t given = *(const size_t *)desc;
+    return given == size || given == 0 ? OFFZE_OK : ofz_refuse_desc_size(name, given, size);
+}
 
 /* Checks the queue and the descriptor, whose present layout has `size` bytes. Then it runs the
  * algorithm, frees its scratch memory, and gives any failure the descriptor's site. */
@@ -37,6 +43,9 @@ ofz_call_fail(const ofz_call *call, offze_status status, const char *format, ...
 
 /* Gives the name of the kernels' variant for a type of number, or fails. */
 offze_status ofz_call_check_number(const ofz_call *call, offze_type type, const char **variant);
+
+/* Fails unless a reduction has this operation, and `y` is absent from all but a dot product. */
+offze_status ofz_call_check_operation(const ofz_call *call, offze_operation operation, offze_arg y);
 
 /* Fails unless the array has `count` elements of this type. A type of kind OTHER suits any of its
  * size, and needs an alignment of at most 4. */
@@ -65,16 +74,5 @@ static inline offze_arg ofz_or_null(offze_arg array)
 
 /* Device memory that lasts to the end of the call. */
 offze_status ofz_call_take_scratch(ofz_call *call, size_t bytes, offze_arg *memory);
-
-/* Cuts `count` elements into chunks for sub-groups, and gives the launch that covers them. */
-ofz_chunks ofz_call_cut(const ofz_call *call, size_t count);
-offze_nd_range ofz_call_range_for(const ofz_call *call, ofz_chunks chunks);
-
-offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups);
-
-static inline size_t ofz_divide_up(size_t a, size_t b)
-{
-    return a / b + (a % b != 0);
-}
 
 #endif

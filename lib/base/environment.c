@@ -1,0 +1,107 @@
+#include "base/environment.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/vector.h"
+
+#define RANKS(launcher, local, world)                                                              \
+    {local, "none", "the rank on the node, from " launcher},                                       \
+    {                                                                                              \
+        world, "none", "the rank in the job, from " launcher                                       \
+    }
+
+const ofz_variable ofz_variables[] = {
+    [OFZ_ENV_DEVICE] =
+        {"OFFZE_DEVICE", "an Intel GPU, else an NVIDIA GPU, else the CPU",
+         "the device: gpu, cpu, intel or cuda, with an optional :index or :index.sub_device"},
+    [OFZ_ENV_CHECK] = {"OFFZE_CHECK", "0", "1 checks for stray writes, dead handles and leaks",
+                       .is_switch = true},
+    [OFZ_ENV_PROFILE] = {"OFFZE_PROFILE", "none",
+                         "1 prints a profile at exit, and any other value names its file"},
+    [OFZ_ENV_TRACE] = {"OFFZE_TRACE", "none", "the file for the timeline"},
+    [OFZ_ENV_GRAPH] = {"OFFZE_GRAPH", "none", "the file for the graph of commands"},
+    [OFZ_ENV_LARGE_ALLOCATIONS] = {"OFFZE_LARGE_ALLOCATIONS", "0",
+                                   "1 lets one allocation be as large as an Intel GPU's memory",
+                                   .is_switch = true},
+    [OFZ_ENV_DRIVER_DIR] = {"OFFZE_DRIVER_DIR", "the folder offze beside the library",
+                            "the only folder in which to look for the bundled drivers"},
+    [OFZ_ENV_OPENCL_PLATFORM] = {"OFFZE_OPENCL_PLATFORM", "the first that suits",
+                                 "part of the name or vendor of the CPU driver's OpenCL platform"},
+    [OFZ_ENV_STRICT] = {"OFFZE_STRICT", "0", "1 turns on the CPU driver's strict mode",
+                        .is_switch = true},
+    [OFZ_ENV_STRICT_PROFILE] =
+        {"OFFZE_STRICT_PROFILE", "mixed",
+         "the driver that strict mode imitates: mixed, old, current or latest"},
+    [OFZ_ENV_STRICT_SEED] = {"OFFZE_STRICT_SEED", "0",
+                             "the seed for strict mode's order of unordered commands"},
+    [OFZ_ENV_STRICT_CARDS] = {"OFFZE_STRICT_CARDS", "the profile's",
+                              "the number of cards in strict mode, from 1 to 16"},
+    [OFZ_ENV_STRICT_CLOCK] = {"OFFZE_STRICT_CLOCK", "real time",
+                              "START,STEP in ticks, for a kernel clock that only launches advance"},
+    [OFZ_ENV_LLVM] = {"OFFZE_LLVM", "the tools in PATH",
+                      "the version or the folder of the LLVM that compiles kernels"},
+    [OFZ_ENV_LIBCLC] = {"OFFZE_LIBCLC", "the system's", "libclc's bitcode for NVIDIA GPUs"},
+
+    [OFZ_ENV_ZE_AFFINITY_MASK] = {"ZE_AFFINITY_MASK", "all",
+                                  "the cards and tiles that Intel's driver and strict mode show"},
+    [OFZ_ENV_ZE_FLAT_DEVICE_HIERARCHY] =
+        {"ZE_FLAT_DEVICE_HIERARCHY", "the driver's choice",
+         "COMPOSITE, FLAT or COMBINED: whether tiles are sub-devices or devices"},
+    [OFZ_ENV_ZE_ENABLE_ALT_DRIVERS] =
+        {"ZE_ENABLE_ALT_DRIVERS", "none",
+         "drivers for the loader; a bundled one among them is used through the loader"},
+    [OFZ_ENV_CUDA_HOME] = {"CUDA_HOME", "the folder of nvcc", "the CUDA toolkit"},
+    [OFZ_ENV_POCL_AFFINITY] = {"POCL_AFFINITY", "none", "if it is set, PoCL binds its own threads"},
+    [OFZ_ENV_POCL_CACHE_DIR] = {"POCL_CACHE_DIR", "a folder in the user's cache",
+                                "where PoCL keeps compiled kernels"},
+    [OFZ_ENV_XDG_CACHE_HOME] = {"XDG_CACHE_HOME", ".cache in the home folder", "the user's cache"},
+    [OFZ_ENV_HOME] = {"HOME", "none", "the home folder"},
+    [OFZ_ENV_PATH] = {"PATH", "/usr/bin:/bin", "where to look for the tools that compile kernels"},
+    [OFZ_ENV_TMPDIR] = {"TMPDIR", "/tmp", "the folder for temporary files"},
+
+    /* The first that is set counts. The schedulers come last, and Slurm after Flux, which may run
+     * inside it. Under another launcher their variables describe the batch script or a daemon, and
+     * are the same for all of a node. */
+    [OFZ_ENV_FIRST_RANK] = RANKS("Open MPI", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK"),
+    RANKS("MPICH and Intel MPI", "MPI_LOCALRANKID", "PMI_RANK"),
+    RANKS("MVAPICH2", "MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_RANK"),
+    RANKS("MVAPICH", "MVP_COMM_WORLD_LOCAL_RANK", "MVP_COMM_WORLD_RANK"),
+    RANKS("PALS", "PALS_LOCAL_RANKID", "PALS_RANKID"),
+    RANKS("other launchers", "PMI_LOCAL_RANK", "PMIX_RANK"),
+    RANKS("Flux", "FLUX_TASK_LOCAL_ID", "FLUX_TASK_RANK"),
+    RANKS("Slurm", "SLURM_LOCALID", "SLURM_PROCID"),
+};
+
+const char *ofz_env_text(ofz_variable_id id)
+{
+    const char *text = secure_getenv(ofz_variables[id].name);
+    return text && *text ? text : NULL;
+}
+
+static bool switch_is(ofz_variable_id id, bool position)
+{
+    static const char *const words[][2] = {
+        {"0", "1"}, {"off", "on"}, {"no", "yes"}, {"false", "true"}};
+    const char *text = ofz_env_text(id);
+    if (!text)
+        return !position;
+    for (size_t i = 0; i < OFZ_COUNT(words); i++)
+        if (strcasecmp(text, words[i][position]) == 0)
+            return true;
+    return false;
+}
+
+bool ofz_env_is_on(ofz_variable_id id)
+{
+    return switch_is(id, true);
+}
+
+offze_status ofz_env_check_switches(void)
+{
+    for (ofz_variable_id id = 0; id < OFZ_ENV_COUNT; id++)
+        if (ofz_variables[id].is_switch && !switch_is(id, true) && !switch_is(id, false))
+            return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%s is \"%.100s\", but must be 0 or 1",
+                            ofz_variables[id].name, ofz_env_text(id));
+    return OFFZE_OK;
+}

@@ -7,6 +7,13 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 jobs=$(nproc)
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 
+# skip REASON ends a step that cannot run. A step runs whole or not at all.
+skipped=77
+skip() {
+    echo "skipped: $1"
+    exit $skipped
+}
+
 # Shows a command's output only if it fails.
 quietly() {
     local output
@@ -27,20 +34,40 @@ sources() {
     git ls-files --cached --others --exclude-standard -- "$@"
 }
 
-# from_conda_forge PACKAGE installs it in build/conda/PACKAGE, or says why it cannot.
+readme_commands() {
+    # shellcheck disable=SC2016 # the backquotes are Markdown's
+    sed -n '/^```sh$/,/^```$/{ /^```sh$/d; /^```$/q; p; }' README.md | grep .
+}
+
+# run_tests FOLDER CTEST_OPTION... fails if a test that it picks fails or is skipped as a whole.
+run_tests() {
+    local output
+    output=$(ctest --parallel "$jobs" --output-on-failure --no-tests=error --test-dir "$@") &&
+        [[ $output != *'did not run:'* ]] && grep 'tests passed' <<<"$output" && return
+    echo "$output"
+    return 1
+}
+
+# from_conda_forge PACKAGE installs it in build/conda/PACKAGE, or skips the step.
 from_conda_forge() {
     local prefix=$PWD/build/conda/$1
     [ ! -d "$prefix" ] || return 0
-    if ! command -v micromamba >/dev/null; then
-        echo "skipped: Debian 12 has no current $1, and there is no micromamba to fetch it"
-        return 1
-    fi
+    command -v micromamba >/dev/null ||
+        skip "Debian 12 has no current $1, and there is no micromamba to fetch it"
     for _ in 1 2 3; do
         quietly timeout 300 micromamba create --yes --prefix "$prefix" -c conda-forge "$1" && return
         rm -rf "$prefix"
     done
-    echo "skipped: micromamba could not fetch $1"
-    return 1
+    skip "micromamba could not fetch $1"
+}
+
+# Points the tests at Intel's current driver, in build/intel, or skips the step.
+use_intel_driver() {
+    export OFFZE_TEST_INTEL_DIR=${OFFZE_TEST_INTEL_DIR:-$PWD/build/intel}
+    [ ! -x "$OFFZE_TEST_INTEL_DIR/bin/ocloc" ] || return 0
+    update_package_lists
+    test/intel/fetch_driver.sh "$OFFZE_TEST_INTEL_DIR" ||
+        skip "Intel's current driver could not be fetched"
 }
 
 # test_with_sanitizers FOLDER SANITIZERS CTEST_OPTION...
@@ -57,5 +84,5 @@ test_with_sanitizers() {
     export ZE_ENABLE_ALT_DRIVERS=none OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
     export OFFZE_TEST_LAUNCHES=10000
     setarch --addr-no-randomize ctest --test-dir "$1" --parallel "$jobs" --output-on-failure \
-        --no-tests=error --label-exclude 'intel|loader' "${@:3}"
+        --no-tests=error --label-exclude 'intel|loader|strict-(old|current)' "${@:3}"
 }

@@ -37,3 +37,17 @@ in_root() {
         cp /etc/hosts /etc/resolv.conf "$root/etc"
         exec chroot "$root" env --chdir="$PWD" LC_ALL=C.UTF-8 PATH=/usr/sbin:/usr/bin "$@"' in_root "$@"
 }
+
+# follow_readme_on RELEASE runs the README's first commands on a copy of the checkout in that root.
+follow_readme_on() {
+    local root=$PWD/build/roots/$1 reason commands
+    local copy=$root.checkout
+    need_packages git debootstrap debian-archive-keyring
+    reason=$(make_root "$1" "$root" 2>&1) ||
+        skip "Debian $1 could not be fetched: $(tail -n 3 <<<"$reason")"
+    commands=$(readme_commands)
+    mkdir -p "$copy"
+    sources | tar --create --files-from - | tar --extract --directory "$copy"
+    cd "$copy" || return
+    quietly in_root "$root" "$copy" bash -exc "$commands"
+}

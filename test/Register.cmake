@@ -12,7 +12,8 @@ endfunction()
 
 # offze_register_test(name COMMAND word... [LABELS label...])
 # A test labelled "device" or "example" runs again under each profile of the CPU driver's strict
-# mode, as <name>.<profile> with the label strict-<profile>.
+# mode, as <name>.<profile> with the label strict-<profile>. The tests of what kernels compute,
+# which no profile changes, run under only one.
 function(offze_register_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS")
   _offze_add_ctest(${name} "${arg_LABELS}" ${arg_COMMAND})
@@ -20,12 +21,17 @@ function(offze_register_test name)
     return()
   endif()
 
-  foreach(profile IN ITEMS mixed old current latest)
+  set(profiles mixed)
+  if(NOT name MATCHES "^(kernel_|random|runtime_math$)")
+    list(APPEND profiles old current latest)
+  endif()
+  foreach(profile IN LISTS profiles)
     _offze_add_ctest(${name}.${profile} strict-${profile} ${arg_COMMAND})
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${profile}") # so that the runs can overlap
     file(MAKE_DIRECTORY "${folder}")
     set_tests_properties(${name}.${profile} PROPERTIES WORKING_DIRECTORY "${folder}"
-      ENVIRONMENT "OFFZE_DEVICE=cpu;OFFZE_STRICT=1;OFFZE_STRICT_PROFILE=${profile}")
+      ENVIRONMENT
+      "OFFZE_DEVICE=cpu;OFFZE_STRICT=1;OFFZE_STRICT_PROFILE=${profile};OFFZE_TEST_LAUNCHES=10000")
   endforeach()
 endfunction()
 

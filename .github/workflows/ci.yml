@@ -4,6 +4,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: "17 2 * * *"
   workflow_dispatch:
 
 permissions:
@@ -12,23 +14,24 @@ permissions:
 jobs:
   hosted:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: ${{ github.event_name == 'schedule' && 180 || 60 }}
     container:
       image: debian:12
       # ThreadSanitizer needs address randomization off, which Docker's default profile forbids.
-      options: --security-opt seccomp=unconfined
+      # The roots of other Debians need mounts.
+      options: --privileged
     steps:
       - name: Install what the actions need
         run: apt-get update && apt-get install --yes --no-install-recommends git ca-certificates bzip2
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 0 # release 1.0 is built from the history
+          fetch-depth: 0 # earlier releases are built from the history
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba
           init-shell: none
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: .ci/run ${{ github.event_name == 'schedule' && 'all' || '' }}
 
   # Runs on request, and on each push once the repository variable INTEL_GPU_RUNNER is "true".
   # A pull request's code never runs on the self-hosted machine.

@@ -58,7 +58,8 @@ foreach(gpu IN LISTS gpus_current)
 endforeach()
 
 # No kernel runs in capture mode, and the self-test must notice.
-offze_register_test(intel_selftest LABELS intel COMMAND "${capture}" pvc $<TARGET_FILE:offze_tool> selftest)
+offze_register_test(intel_selftest LABELS intel
+  COMMAND "${capture}" pvc $<TARGET_FILE:offze_tool> selftest)
 set_tests_properties(intel_selftest PROPERTIES
   PASS_REGULAR_EXPRESSION "launches +failed: element.*FAILED" FAIL_REGULAR_EXPRESSION " passed")
 

@@ -196,8 +196,16 @@ static void any_name_is_drawn_as_it_is(void **state)
     command(
         (offze_trace_record){OFFZE_TRACE_LAUNCH, .name = AWKWARD_NAME, .queue_name = AWKWARD_NAME});
     launch(1, "r", &awkward, NULL);
-#define DRAWN "a\\'b\\\\N<c>{|}&lt;?\xc3\xa9?\\\\"
-    assert_drawn("[frames, arrows]", "[[['" DRAWN "',2]],['" DRAWN ">r " DRAWN ": read']]");
+    /* In the JSON of Graphviz 14, backslashes are doubled. A picture shows what people see. */
+    const char *path = scratch_path("graph.dot");
+    assert_ok(ofz_dot_write(dot, path));
+    char *picture = output_of((const char *[]){"dot", "-Tsvg", path, NULL});
+#define DRAWN "a&quot;b\\N&lt;c&gt;{|}&amp;lt;?\xc3\xa9?\\"
+    const char *frame = strstr(picture, ">" DRAWN "</text>");
+    assert_non_null(frame);
+    assert_contains(frame + 1, ">" DRAWN "</text>"); /* the node */
+    assert_contains(picture, DRAWN ": read");
+    free(picture);
 }
 
 static void huge_commands_are_cut_short(void **state)

@@ -1,4 +1,4 @@
-# Builds the projects in the folders PROGRAMS with an offze fetched from the git repository URL.
+# Builds the project in the folder PROGRAM with an offze fetched from the git repository URL.
 cmake_minimum_required(VERSION 3.24)
 project(fetch C)
 
@@ -15,7 +15,4 @@ if(TARGET heat OR TARGET test_base_error)
   message(FATAL_ERROR "offze builds its examples or tests in another project")
 endif()
 
-foreach(program IN LISTS PROGRAMS)
-  get_filename_component(name "${program}" NAME)
-  add_subdirectory("${program}" ${name})
-endforeach()
+add_subdirectory("${PROGRAM}" program)

@@ -14,10 +14,9 @@ static inline size_t size_to_try(size_t index, uint64_t *seed)
 {
     static const size_t awkward[] = {0,   1,   2,    3,    5,    31,    33,
                                      127, 513, 2047, 2048, 4097, 32769, 100003};
-    return index < COUNT_OF(awkward)
-               ? awkward[index]
-               : random_below(seed,
-                              selected_info()->backend == OFFZE_BACKEND_CPU ? 300000 : 9000000);
+    const size_t limit = number_from_environment(
+        "OFFZE_TEST_ELEMENTS", selected_info()->backend == OFFZE_BACKEND_CPU ? 300000 : 9000000);
+    return index < COUNT_OF(awkward) ? awkward[index] : random_below(seed, limit);
 }
 
 enum { SIZES = 16, TYPES = 6 };

@@ -95,3 +95,4 @@ if(TARGET ze_offze_cpu)
 endif()
 
 add_subdirectory(cost)
+add_subdirectory(execute)

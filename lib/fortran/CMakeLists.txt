@@ -2,6 +2,7 @@
 # static, since a module's symbols and its .mod files belong to the compiler that made them.
 file(GLOB sources CONFIGURE_DEPENDS *.f90)
 add_library(offze_fortran STATIC ${sources})
+set_source_files_properties(gfortran.f90 PROPERTIES Fortran_PREPROCESS ON)
 add_library(offze::fortran ALIAS offze_fortran)
 set_target_properties(offze_fortran PROPERTIES
   EXPORT_NAME fortran

@@ -1,15 +1,17 @@
 module ofz_buffers
     use ofz_arrays
     use ofz_binding
+    use ofz_descriptors
     use ofz_errors
     use ofz_queues
     use ofz_structs
     implicit none (type, external)
     private
     public :: offze_memory, offze_pointer, offze_buffer, offze_buffer_info, offze_buffer_get_info
-    public :: offze_buffer_create, offze_buffer_create_sub, offze_buffer_destroy
+    public :: offze_buffer_create_sub, offze_buffer_destroy
     public :: offze_buffer_discard, offze_queue_prefetch, offze_queue_write_back
-    public :: offze_queue_copy_buffer, offze_queue_fill_buffer, check_element, bounds_of
+    public :: offze_queue_copy_buffer, offze_queue_fill_buffer
+    public :: buffer_at, create_over, create_of_type, check_element, bounds_of
 
     ! What a kernel, task, reduction or region takes: a buffer, or offze_pointer(address).
     type, abstract :: offze_memory
@@ -19,8 +21,12 @@ module ofz_buffers
         integer, pointer, private :: escapes => null()
     end type
 
+    ! Tells a buffer from another variable where a dummy must be type(*).
+    integer(c_int64_t), parameter :: buffer_mark = transfer("offzebuf", 0_c_int64_t)
+
     ! The library knows of three dimensions, and of no lower bounds.
     type, extends(offze_memory) :: offze_buffer
+        integer(c_int64_t), private :: mark = buffer_mark
         integer, private :: rank = 0
         integer(c_size_t), private :: extents(max_rank) = 1, lower(max_rank) = 1
     end type
@@ -35,10 +41,6 @@ module ofz_buffers
         integer(c_size_t) :: bytes = 0, offset = 0
     end type
 
-    interface offze_buffer_create
-        module procedure create_over_array, create_of_type
-    end interface
-
     procedure(makes_from_pointer), bind(C, name="offze_buffer_create") :: c_create
     procedure(makes_from_2_pointers), bind(C, name="offze_buffer_create_sub") :: c_create_sub
     procedure(takes_pointer), bind(C, name="offze_buffer_destroy") :: c_destroy
@@ -51,50 +53,46 @@ module ofz_buffers
 
 contains
 
-    ! The buffer has the array's type and shape, and owns it until it is destroyed, so the array
-    ! needs the target attribute. Fails with INVALID_POINTER if it is not contiguous. The buffer's
-    ! range folds dimensions after the third into the third. With lower=lbound(array), maps have the
-    ! array's lower bounds.
-    integer function create_over_array(buffer, array, name, read_only, unsigned, lower) &
-        result(status)
+    ! Clears the buffer, as intent(out) would.
+    integer function buffer_at(address, buffer) result(status)
+        type(c_ptr), intent(in) :: address
+        type(offze_buffer), pointer, intent(out) :: buffer
+        call c_f_pointer(address, buffer)
+        if (buffer%mark == buffer_mark) then
+            buffer = offze_buffer()
+            status = OFFZE_OK
+        else
+            status = fail(OFFZE_ERROR_ARGUMENT_TYPE, "the first argument must be one offze_buffer")
+        end if
+    end function
+
+    integer function create_over(buffer, array, name, read_only, unsigned, lower) result(status)
         type(offze_buffer), intent(out) :: buffer
-        class(*), target, intent(inout) :: array(..)
+        type(c_descriptor), intent(in) :: array
         character(*), intent(in), optional :: name
-        class(*), intent(in), optional :: read_only, unsigned, lower(:)
+        logical, intent(in) :: read_only, unsigned
+        type(c_descriptor), intent(in), optional :: lower
         type(variable) :: it
         type(offze_range) :: range
         integer(c_size_t) :: folded(3), bounds(max_rank)
         bounds = 1
-        status = describe(array, it, unsigned)
-        if (status == OFFZE_OK .and. present(lower)) status = set_lower(bounds, lower, rank(array))
+        status = describe(array, it)
+        if (status == OFFZE_OK .and. present(lower)) status = get_lower(lower, it%rank, bounds)
         if (told("offze_buffer_create", status) /= OFFZE_OK) return
         folded = [it%extents(:2), product(it%extents(3:))]
-        range = offze_range(folded(:min(max(rank(array), 1), 3)))
-        status = create_of_type(buffer, it%type, range, name, read_only, it%address)
-        buffer%rank = rank(array)
+        range = offze_range(folded(:min(max(it%rank, 1), 3)))
+        status = create_of_type(buffer, type_in(array, unsigned), range, name, read_only, &
+                                it%address)
+        buffer%rank = it%rank
         buffer%extents = it%extents
         buffer%lower = bounds
     end function
 
-    integer function set_lower(bounds, lower, rank) result(status)
-        integer(c_size_t), intent(inout) :: bounds(max_rank)
-        class(*), intent(in) :: lower(:)
-        integer, intent(in) :: rank
-        integer :: i
-        status = OFFZE_OK
-        do i = 1, min(size(lower), rank)
-            bounds(i) = to_int64(lower(i))
-        end do
-        if (size(lower) /= rank .or. any(bounds == -huge(bounds))) status = &
-            fail(OFFZE_ERROR_INVALID_RANGE, "lower must have one integer for each dimension")
-    end function
-
     ! The bounds of a pointer of this rank to the buffer.
-    integer function bounds_of(buffer, rank, extents, bounds, lower) result(status)
+    integer function bounds_of(buffer, rank, extents, bounds) result(status)
         type(offze_buffer), intent(in) :: buffer
         integer, intent(in) :: rank
         integer(c_size_t), intent(out) :: extents(max_rank), bounds(max_rank)
-        class(*), intent(in), optional :: lower(:)
         type(offze_buffer_info) :: info
         character(80) :: message
         info = offze_buffer_get_info(buffer)
@@ -113,7 +111,6 @@ contains
                 max(buffer%rank, int(info%range%dims)), " and the pointer has rank ", rank
             status = fail(OFFZE_ERROR_INVALID_RANGE, message)
         end if
-        if (status == OFFZE_OK .and. present(lower)) status = set_lower(bounds, lower, rank)
     end function
 
     integer function create_of_type(buffer, type, range, name, read_only, host, device_memory) &

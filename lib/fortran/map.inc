@@ -1,10 +1,12 @@
 ! The rest of each map function in maps.f90, which differ only in their type.
 type(offze_buffer), intent(in) :: buffer
 class(*), intent(in) :: access
-class(*), intent(in), optional :: lower(:)
+type(*), target, intent(in), optional :: lower(:)
+type(c_descriptor), allocatable :: bounds
 type(c_ptr) :: address
 integer(c_size_t) :: n(max_rank), l(max_rank), u(max_rank)
-status = map_as(buffer, access, element, rank(host), address, n, l, lower)
+if (present(lower)) bounds = descriptor_of(lower)
+status = map_as(buffer, access, element, rank(host), address, n, l, bounds)
 if (status /= OFFZE_OK) return
 call c_f_pointer(address, flat, [product(n)])
 u = l + n - 1

@@ -2,6 +2,7 @@ module ofz_maps
     use ofz_arrays
     use ofz_binding
     use ofz_buffers
+    use ofz_descriptors
     use ofz_errors
     use ofz_structs
     implicit none (type, external)
@@ -50,9 +51,10 @@ contains
         integer, intent(in) :: rank
         type(c_ptr), intent(out) :: address
         integer(c_size_t), intent(out) :: extents(max_rank), bounds(max_rank)
-        class(*), intent(in), optional :: lower(:)
+        type(c_descriptor), intent(in), optional :: lower
         integer(c_int64_t), target, save :: nothing(2)
-        status = bounds_of(buffer, rank, extents, bounds, lower)
+        status = bounds_of(buffer, rank, extents, bounds)
+        if (status == OFFZE_OK .and. present(lower)) status = get_lower(lower, rank, bounds)
         if (status == OFFZE_OK) status = check_element(buffer, element)
         if (told("offze_buffer_map", status) == OFFZE_OK) &
             status = map_address(buffer, access, address)

@@ -10,6 +10,7 @@ module offze
     use ofz_devices
     use ofz_embedding
     use ofz_errors
+    use ofz_gfortran
     use ofz_graphs
     use ofz_interop
     use ofz_maps
@@ -18,5 +19,6 @@ module offze
     use ofz_queues
     use ofz_ranges
     implicit none (type, external)
-    private :: args_to_c, bounds_of, check_element, element_type, memory_to_c, told
+    private :: args_to_c, bounds_of, buffer_at, check_element, create_of_type, create_over
+    private :: element_type, memory_to_c, set_table, told
 end module

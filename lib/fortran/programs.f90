@@ -3,6 +3,7 @@ module ofz_programs
     use ofz_arguments
     use ofz_arrays
     use ofz_binding
+    use ofz_descriptors
     use ofz_devices
     use ofz_errors
     use ofz_queues
@@ -14,9 +15,9 @@ module ofz_programs
     public :: offze_kernel, offze_program_find_kernel, offze_kernel_get_max_group_size
     public :: offze_nd_range, offze_queue_launch, offze_queue_launch_embedded
     public :: offze_kernel_resources, offze_kernel_get_resources
-    public :: offze_program_get_table, offze_queue_set_table
+    public :: offze_program_get_table, set_table
 
-    type :: offze_program
+    type, bind(C) :: offze_program
         type(c_ptr) :: handle = c_null_ptr
     end type
 
@@ -98,7 +99,7 @@ contains
         integer(c_int8_t), contiguous, target, intent(in) :: bytes(:)
         type(offze_program), intent(out) :: program
         type(variable) :: it
-        status = describe(bytes, it)
+        status = told("offze_program_create", describe(descriptor_of(bytes), it))
         if (status /= OFFZE_OK) return
         status = told("offze_program_create", c_create(it%address, it%bytes, program%handle))
     end function
@@ -144,12 +145,11 @@ contains
         status = told("offze_program_get_table", status)
     end function
 
-    ! The queue reads `from` later, so it needs the target attribute, and must last until a wait.
-    integer function offze_queue_set_table(queue, program, name, from) result(status)
+    integer function set_table(queue, program, name, from) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_program), intent(in) :: program
         character(*), intent(in) :: name
-        class(*), target, intent(inout) :: from(..)
+        type(c_descriptor), intent(in) :: from
         character(:), allocatable, target :: storage
         type(variable) :: it
         status = told("offze_queue_set_table", describe(from, it))

@@ -116,6 +116,11 @@ static bool is_integer(const offze_parameter *info)
            info->type.kind != OFFZE_TYPE_FLOAT && component_count(info) == 1;
 }
 
+static bool is_vector(const offze_parameter *info)
+{
+    return info->kind == OFFZE_PARAMETER_VALUE && component_count(info) > 1;
+}
+
 static bool is_complex(const offze_parameter *info)
 {
     return info->kind == OFFZE_PARAMETER_VALUE && info->type.kind == OFFZE_TYPE_FLOAT &&
@@ -135,10 +140,11 @@ static void print_dummy(FILE *out, offze_parameter parameter, const char *name, 
         type = "type(offze_arg)";
     else if (info->kind == OFFZE_PARAMETER_VALUE)
         type = component && !is_integer(info) ? component : "class(*), target";
-    fprintf(out, "        %s, intent(in) :: %s", type, name);
-    if (info->kind == OFFZE_PARAMETER_VALUE && component_count(info) > 1)
-        fprintf(out, "(%zu)", component_count(info));
-    fputc('\n', out);
+    /* An explicit shape would let through an array that is too short at run time. */
+    if (is_vector(info))
+        fprintf(out, "        %s, contiguous, intent(in) :: %s(..)\n", type, name);
+    else
+        fprintf(out, "        %s, intent(in) :: %s\n", type, name);
 }
 
 static void print_conversion(FILE *out, offze_parameter parameter, const char *name)
@@ -149,8 +155,9 @@ static void print_conversion(FILE *out, offze_parameter parameter, const char *n
         fprintf(out, "%s\n", name);
     else if (info->kind != OFFZE_PARAMETER_VALUE)
         fprintf(out, "offze_use(%s)\n", name);
-    else if (component_count(info) == 3)
-        fprintf(out, "offze_value([%s, &\n            %s(3)])\n", name, name);
+    else if (is_vector(info))
+        fprintf(out, "offze_stub_vector(%s, &\n            %zu_c_int)\n", name,
+                component_count(info));
     else if (is_half) /* an array is checked by its size alone */
         fprintf(out, "offze_value([%s])\n", name);
     else if (is_integer(info))

@@ -8,16 +8,19 @@ void fail_test(const char *message)
     fail_now("%s", message);
 }
 
-void skip_test(const char *reason)
-{
-    skip_because(reason);
-}
-
 #define FORTRAN_TESTS(X)                                                                           \
     X(arrays_give_their_type_and_shape)                                                            \
-    X(arrays_may_come_from_anywhere)                                                               \
+    X(derived_types_take_every_option)                                                             \
+    X(a_map_takes_any_bounds_and_any_pointer)                                                      \
+    X(whole_arrays_are_used_whatever_the_stack_held)                                               \
+    X(pointers_are_judged_by_their_present_target)                                                 \
+    X(sections_with_gaps_are_refused)                                                              \
+    X(components_are_refused_and_left_intact)                                                      \
+    X(polymorphic_arrays_are_used_once_their_type_is_known)                                        \
+    X(an_array_may_be_empty_but_must_have_a_size)                                                  \
+    X(values_outlive_their_temporaries)                                                            \
+    X(vectors_take_any_array_of_their_length)                                                      \
     X(a_contiguous_section_is_used_in_place)                                                       \
-    X(other_sections_are_errors)                                                                   \
     X(a_map_has_the_buffers_shape)                                                                 \
     X(buffers_move_and_copy)                                                                       \
     X(stubs_pass_every_kind_of_argument)                                                           \
@@ -27,8 +30,6 @@ void skip_test(const char *reason)
     X(raw_memory_is_ordered_by_events)                                                             \
     X(a_region_is_an_array_section)                                                                \
     X(host_tasks_take_fortran_procedures)                                                          \
-    X(a_component_of_each_element_is_an_error)                                                     \
-    X(a_type_that_owns_memory_is_refused)                                                          \
     X(deep_arrays_map_back_with_their_bounds)                                                      \
     X(logicals_and_complex_numbers_are_arguments)                                                  \
     X(errors_speak_fortran)                                                                        \

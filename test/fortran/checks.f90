@@ -16,11 +16,6 @@ module checks
             import
             character(kind=c_char), intent(in) :: message(*)
         end subroutine
-
-        subroutine skip_test(reason) bind(C)
-            import
-            character(kind=c_char), intent(in) :: reason(*)
-        end subroutine
     end interface
 
 contains

@@ -87,9 +87,11 @@ fortran -fdefault-integer-8 -fdefault-real-8 stubs.f90 wide.f90
 fortran stubs.f90
 
 # What would be a temporary cannot become a buffer.
-use_stubs 'offze_buffer_create(b, a)'
-fails_with 'generic\|variable definition context' use_stubs 'offze_buffer_create(b, 2 * a)'
-fails_with 'generic\|vector subscript' use_stubs 'offze_buffer_create(b, a([1, 3]))'
+use_stubs "offze_buffer_create(b, a) + offze_queue_set_table(q, offze_program(), 't', a)"
+for temporary in '2 * a' '(a)' 'a([1, 3])' 'reshape(a, [2, 4])' '[1.0, 2.0]' 'offze_range(1)'; do
+    fails_with 'generic' use_stubs "offze_buffer_create(b, $temporary)"
+    fails_with 'generic' use_stubs "offze_queue_set_table(q, offze_program(), 't', $temporary)"
+done
 
 echo 'kernel void Step(void) {} kernel void step_(void) {} kernel void sTep(void) {}' >case.cl
 fails_with 'Step and sTep' "$offze" compile --no-native case.cl --fortran case.f90

@@ -43,3 +43,9 @@ kernel void read_primes(global int *out)
 {
     *out = primes[0] * primes[3];
 }
+
+kernel void unpack(global float *out, float3 three, float4 four)
+{
+    vstore3(three, 0, out);
+    vstore4(four, 0, out + 3);
+}

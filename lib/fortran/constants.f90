@@ -61,6 +61,11 @@ module ofz_constants
     end enum
 
     enum, bind(C)
+        enumerator :: OFFZE_BORROW = 0
+        enumerator :: OFFZE_TAKE = 1
+    end enum
+
+    enum, bind(C)
         enumerator :: OFFZE_SUM = 0
         enumerator :: OFFZE_MIN = 1
         enumerator :: OFFZE_MAX = 2

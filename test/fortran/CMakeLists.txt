@@ -7,7 +7,7 @@ offze_add_test(fortran_layout SOURCES layout_test.c layout.F90 LIBRARIES offze::
 set_target_properties(test_fortran_layout PROPERTIES LINKER_LANGUAGE C)
 
 offze_add_test(fortran_api SOURCES api_test.c checks.f90 arrays.f90 forms.f90 commands.f90
-  stubs.f90 algorithms.f90 KERNELS sample.cl LIBRARIES offze::fortran LABELS device)
+  stubs.f90 algorithms.f90 interop.f90 KERNELS sample.cl LIBRARIES offze::fortran LABELS device)
 offze_add_kernels(test_fortran_api multiples.cl VARIANTS FACTOR=3,10)
 set_target_properties(test_fortran_api PROPERTIES LINKER_LANGUAGE C)
 # The expected values are exact, and gfortran 12 takes allocation on assignment for a stray read.

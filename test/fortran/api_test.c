@@ -8,6 +8,20 @@ void fail_test(const char *message)
     fail_now("%s", message);
 }
 
+/* Puts a new context in the handles, and makes an immediate list and device memory in it. */
+void make_foreign_handles(offze_ze_device *handles, ze_command_list_handle_t *list, size_t bytes,
+                          void **memory)
+{
+    offze_device *device = selected_device();
+    const ze_context_desc_t context = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
+    const ze_device_mem_alloc_desc_t allocation = {.stype =
+                                                       ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    assert_ze(OFFZE_ZE(device, zeContextCreate)(handles->driver, &context, &handles->context));
+    assert_ze(OFFZE_ZE(device, zeMemAllocDevice)(handles->context, &allocation, bytes, 0,
+                                                 handles->device, memory));
+    *list = new_immediate_list_in(*handles);
+}
+
 #define FORTRAN_TESTS(X)                                                                           \
     X(arrays_give_their_type_and_shape)                                                            \
     X(derived_types_take_every_option)                                                             \
@@ -20,6 +34,7 @@ void fail_test(const char *message)
     X(an_array_may_be_empty_but_must_have_a_size)                                                  \
     X(values_outlive_their_temporaries)                                                            \
     X(vectors_take_any_array_of_their_length)                                                      \
+    X(foreign_handles_are_adopted)                                                                 \
     X(a_contiguous_section_is_used_in_place)                                                       \
     X(a_map_has_the_buffers_shape)                                                                 \
     X(buffers_move_and_copy)                                                                       \

@@ -2,6 +2,7 @@
 subroutine fortran_layout(numbers) bind(C)
     use ofz_constants
     use ofz_embedding
+    use ofz_interop, only: offze_ze_device
     use ofz_programs, only: offze_kernel_resources
     use ofz_structs
     implicit none

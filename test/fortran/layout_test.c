@@ -1,4 +1,5 @@
 #include <offze/algorithms.h>
+#include <offze/interop.h>
 
 #include "support/host.h"
 

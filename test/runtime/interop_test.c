@@ -42,20 +42,7 @@ static ze_kernel_handle_t new_kernel(ze_module_handle_t module, const char *name
 
 static ze_command_list_handle_t new_immediate_list(void)
 {
-    ze_command_queue_group_properties_t groups[16];
-    uint32_t count = COUNT_OF(groups), ordinal = 0;
-    for (uint32_t i = 0; i < count; i++)
-        groups[i] = (ze_command_queue_group_properties_t){
-            .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
-    assert_ze(ZE(zeDeviceGetCommandQueueGroupProperties)(handles().device, &count, groups));
-    while (!(groups[ordinal].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE))
-        assert_true(++ordinal < count);
-    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-                                          .ordinal = ordinal,
-                                          .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
-    ze_command_list_handle_t list;
-    assert_ze(ZE(zeCommandListCreateImmediate)(handles().context, handles().device, &desc, &list));
-    return list;
+    return new_immediate_list_in(handles());
 }
 
 static ze_event_handle_t new_event(ze_event_pool_handle_t *pool)

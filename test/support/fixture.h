@@ -63,6 +63,28 @@ static inline offze_device *twin_device(void)
     return twin;
 }
 
+/* A list for the first compute group, as offze_queue_adopt takes it. */
+static inline ze_command_list_handle_t new_immediate_list_in(offze_ze_device handles)
+{
+    offze_device *device = selected_device();
+    ze_command_queue_group_properties_t groups[16];
+    uint32_t count = sizeof groups / sizeof *groups, ordinal = 0;
+    for (uint32_t i = 0; i < count; i++)
+        groups[i] = (ze_command_queue_group_properties_t){
+            .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
+    assert_ze(
+        OFFZE_ZE(device, zeDeviceGetCommandQueueGroupProperties)(handles.device, &count, groups));
+    while (!(groups[ordinal].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE))
+        assert_true(++ordinal < count);
+    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                          .ordinal = ordinal,
+                                          .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
+    ze_command_list_handle_t list;
+    assert_ze(OFFZE_ZE(device, zeCommandListCreateImmediate)(handles.context, handles.device, &desc,
+                                                             &list));
+    return list;
+}
+
 /* A device that shares no memory with the selected one: another if there is one, else its twin. */
 static inline offze_device *second_device(void)
 {

@@ -48,9 +48,21 @@ run_tests() {
     return 1
 }
 
-# from_conda_forge PACKAGE installs it in build/conda/PACKAGE, or skips the step.
+# test_fortran_with COMPILER FOLDER TESTS CMAKE_OPTION... runs the example and the tests whose names
+# match fortran_(TESTS). What a compiler passes for an array depends on the level of optimization.
+test_fortran_with() {
+    local level
+    for level in -O0 -O2; do
+        quietly cmake -S . -B "$2" -DCMAKE_Fortran_COMPILER="$1" -DOFFZE_BUILD_CUDA=OFF \
+            -DCMAKE_Fortran_FLAGS_RELWITHDEBINFO="$level" "${@:4}"
+        quietly cmake --build "$2" --target test_fortran_api test_fortran_layout wave
+        run_tests "$2" --tests-regex "^(fortran_($3)|example_wave)\$"
+    done
+}
+
+# from_conda_forge PACKAGE[=VERSION] installs it in build/conda/PACKAGE[-VERSION], or skips.
 from_conda_forge() {
-    local prefix=$PWD/build/conda/$1
+    local prefix=$PWD/build/conda/${1/=/-}
     [ ! -d "$prefix" ] || return 0
     command -v micromamba >/dev/null ||
         skip "Debian 12 has no current $1, and there is no micromamba to fetch it"

@@ -1,5 +1,6 @@
 #include "spirv/fit.h"
 
+#include "spirv/intel/avoid.h"
 #include "spirv/spirv.h"
 #include "spirv/writer.h"
 
@@ -52,6 +53,8 @@ offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void 
     take_step(fitted, owned, made, size);
     if (!consumer.is_intel)
         return OFFZE_OK;
+    OFZ_TRY(ofz_spirv_avoid_intel_faults(fitted, &made, &size));
+    take_step(fitted, owned, made, size);
     OFZ_TRY(unname_long_constants(fitted, &made, &size));
     take_step(fitted, owned, made, size);
     return OFFZE_OK;

@@ -2,6 +2,7 @@
 
 #include "fuzz.h"
 #include "spirv/hints.h"
+#include "spirv/intel/avoid.h"
 #include "spirv/spirv.h"
 
 static void check_kernel(const ofz_spirv *module, const ofz_spirv_kernel *kernel)
@@ -37,6 +38,14 @@ static void check_restriction(const ofz_spirv *module, offze_features available)
     free(bytes);
 }
 
+static void check_avoidance(const ofz_spirv *module)
+{
+    void *bytes;
+    size_t size;
+    accepted(ofz_spirv_avoid_intel_faults(module, &bytes, &size));
+    free(bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     ofz_spirv module;
@@ -45,6 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     OFZ_EACH (kernel, &module.kernels)
         check_kernel(&module, kernel);
     check_hints(&module);
+    check_avoidance(&module);
     /* The header's generator word means nothing to the reader, so it picks the features. */
     check_restriction(&module, module.words[2] & OFZ_ALL_FEATURES);
     ofz_spirv_free(&module);

@@ -19,3 +19,5 @@ set_target_properties(intel_execute PROPERTIES
   OUTPUT_NAME ze_loader SOVERSION 1 C_VISIBILITY_PRESET hidden)
 set_target_properties(intel_execute ze_real_loader PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_subdirectory(tests)

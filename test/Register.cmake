@@ -22,7 +22,7 @@ function(offze_register_test name)
   endif()
 
   set(profiles mixed)
-  if(NOT name MATCHES "^(kernel_|random|runtime_math$)")
+  if(NOT name MATCHES "^(kernel_|random|runtime_math$|tool_selftest)")
     list(APPEND profiles old current latest)
   endif()
   foreach(profile IN LISTS profiles)

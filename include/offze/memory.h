@@ -29,15 +29,16 @@ OFFZE_API offze_status offze_memory_check(offze_device *device, const void *memo
 
 /* Pins ordinary memory of the program's, so that copies between it and the device are as fast as
  * those of pinned memory. Kernels still cannot use it. On a device without has_host_import this
- * has no effect. Fails with IN_USE if a part of it is pinned already. */
+ * has no effect. It may block for the work on a buffer that has this memory. Fails with IN_USE if
+ * the program has pinned a part of it already, or DEADLOCK. */
 OFFZE_API offze_status offze_memory_pin(offze_device *device, void *memory, size_t bytes);
 
 /* Blocks until the work enqueued so far is done, and unpins what was pinned from this address. Call
  * it before the memory is freed. Fails with INVALID_POINTER or DEADLOCK. */
 OFFZE_API offze_status offze_memory_unpin(void *memory);
 
-/* The device memory that is free now. Where the driver does not say, this is the device's size less
- * what the library holds, so it misses what other processes use. */
+/* The device memory that is free now. It is at most the device's size less what the library holds,
+ * and counts what other processes use only where the driver knows that. */
 OFFZE_API offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes);
 
 /* Device memory from the queue's pool, usable by work enqueued between the two calls. Once the pool

@@ -21,6 +21,8 @@ const ofz_variable ofz_variables[] = {
                          "1 prints a profile at exit, and any other value names its file"},
     [OFZ_ENV_TRACE] = {"OFFZE_TRACE", "none", "the file for the timeline"},
     [OFZ_ENV_GRAPH] = {"OFFZE_GRAPH", "none", "the file for the graph of commands"},
+    [OFZ_ENV_DISABLE] = {"OFFZE_DISABLE", "none",
+                         "the optional paths of a driver to turn off, with commas between them"},
     [OFZ_ENV_LARGE_ALLOCATIONS] = {"OFFZE_LARGE_ALLOCATIONS", "0",
                                    "1 lets one allocation be as large as an Intel GPU's memory",
                                    .is_switch = true},
@@ -32,7 +34,7 @@ const ofz_variable ofz_variables[] = {
                         .is_switch = true},
     [OFZ_ENV_STRICT_PROFILE] =
         {"OFFZE_STRICT_PROFILE", "mixed",
-         "the driver that strict mode imitates: mixed, old, current or latest"},
+         "the driver that strict mode imitates: mixed, old, long_term, current or latest"},
     [OFZ_ENV_STRICT_SEED] = {"OFFZE_STRICT_SEED", "0",
                              "the seed for strict mode's order of unordered commands"},
     [OFZ_ENV_STRICT_CARDS] = {"OFFZE_STRICT_CARDS", "the profile's",
@@ -51,6 +53,9 @@ const ofz_variable ofz_variables[] = {
     [OFZ_ENV_ZE_ENABLE_ALT_DRIVERS] =
         {"ZE_ENABLE_ALT_DRIVERS", "none",
          "drivers for the loader; a bundled one among them is used through the loader"},
+    [OFZ_ENV_ZE_ENABLE_VALIDATION_LAYER] =
+        {"ZE_ENABLE_VALIDATION_LAYER", "0",
+         "1 turns on the loader's checks; offze then takes only the paths that they know"},
     [OFZ_ENV_CUDA_HOME] = {"CUDA_HOME", "the folder of nvcc", "the CUDA toolkit"},
     [OFZ_ENV_POCL_AFFINITY] = {"POCL_AFFINITY", "none", "if it is set, PoCL binds its own threads"},
     [OFZ_ENV_POCL_CACHE_DIR] = {"POCL_CACHE_DIR", "a folder in the user's cache",

@@ -26,8 +26,8 @@ typedef enum ofz_lock_rank {
     OFZ_LOCK_STREAM,    /* a stream, with its kernel handles, its grants and its queue's state */
     OFZ_LOCK_SLEEPERS,  /* who waits for which backlog */
     OFZ_LOCK_RETIRED,   /* the frees that wait for their work */
-    OFZ_LOCK_REGISTRY,  /* the allocations that users were given; apart from that, what they pinned
-                         */
+    OFZ_LOCK_REGISTRY,  /* the allocations that users were given */
+    OFZ_LOCK_PINS,      /* the ordinary host memory that is pinned */
     OFZ_LOCK_EVENTS,    /* a device's spare events of one sort */
     OFZ_LOCK_TRACE,     /* the subscribers and the trace files; held during their callbacks */
     OFZ_LOCK_CHECK,     /* the handles and the host bytes that OFFZE_CHECK keeps track of */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/path_names.h"
 #include "base/utf8.h"
 #include "spirv/spirv.h"
 
@@ -113,31 +114,12 @@ int ofz_report_end(const char *problem)
     return lost || problem;
 }
 
-static const struct {
-    const char *key, *name;
-    size_t offset;
-} paths[] = {
-#define PATH(member, name)                                                                         \
-    {                                                                                              \
-#member, name, offsetof(offze_device_info, member)                                         \
-    }
-    PATH(has_in_order_lists, "in-order lists"),       PATH(has_counter_events, "counter events"),
-    PATH(has_list_append, "appended lists"),          PATH(has_mutable_lists, "mutable lists"),
-    PATH(has_copy_offload, "copy offload"),           PATH(has_host_import, "host import"),
-    PATH(has_large_allocations, "large allocations"),
-};
-
-static bool takes_path(const offze_device_info *device, size_t path)
-{
-    return *(const bool *)((const char *)device + paths[path].offset);
-}
-
 void ofz_report_paths(const offze_device_info *device)
 {
     const char *separator = "";
-    for (size_t i = 0; i < OFZ_COUNT(paths); i++) {
-        if (takes_path(device, i)) {
-            printf("%s%s", separator, paths[i].name);
+    for (size_t path = OFZ_PATH_COUNT; path-- > 0;) {
+        if (ofz_path_is_taken(device, path)) {
+            printf("%s%s", separator, ofz_path_name(path));
             separator = ", ";
         }
     }
@@ -146,6 +128,9 @@ void ofz_report_paths(const offze_device_info *device)
 
 void ofz_json_paths(ofz_json *json, const offze_device_info *device)
 {
-    for (size_t i = 0; i < OFZ_COUNT(paths); i++)
-        ofz_json_bool(json, paths[i].key, takes_path(device, i));
+    for (size_t path = OFZ_PATH_COUNT; path-- > 0;) {
+        char key[64];
+        snprintf(key, sizeof key, "has_%s", ofz_path_name(path));
+        ofz_json_bool(json, key, ofz_path_is_taken(device, path));
+    }
 }

@@ -1,131 +1,136 @@
 #include "tool/selftest.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "base/error.h"
+#include "base/path_names.h"
 #include "tool/info_report.h"
-#include "tool/selftest_checks.h"
+#include "tool/selftest_run.h"
 
 static const char usage[] = "usage: offze selftest [--json]\n"
                             "Checks and measures the device that OFFZE_DEVICE selects. It exits "
-                            "with 1 if anything fails.\n";
+                            "with 1 if anything fails,\nand then says which path to turn off, if "
+                            "that helps.\n";
 
-enum { SECONDS_FOR_A_CHECK = 20, SECONDS_FOR_ALL = 55 };
+static const char *const verdicts[] = {
+    [OFZ_NOT_RUN] = "not run", [OFZ_PASSED] = "passed", [OFZ_SKIPPED] = "skipped",
+    [OFZ_FAILED] = "failed",   [OFZ_HUNG] = "hung",     [OFZ_CRASHED] = "crashed"};
 
-typedef enum verdict { NOT_RUN, PASSED, FAILED, HUNG } verdict;
-static const char *const verdicts[] = {"not run", "passed", "failed", "hung"};
+typedef struct report {
+    ofz_findings found;
+    bool passed;
+    char remedy[256]; /* paths for OFFZE_DISABLE, or "" */
+} report;
 
-typedef struct outcome {
-    verdict verdict;
-    double figure;
-    char message[OFZ_MESSAGE_CAPACITY];
-} outcome;
-
-/* A check that hangs keeps its thread, which may still write here. */
-static struct {
-    offze_device *device;
-    const ofz_check *check; /* or NULL to select the device */
-    outcome outcome;
-} job;
-
-static void *work(void *unused)
+static void print_text(const report *result)
 {
-    offze_status status = job.check ? ofz_check_run(job.check, job.device, &job.outcome.figure)
-                                    : offze_device_select(NULL, &job.device);
-    job.outcome.verdict = status == OFFZE_OK ? PASSED : FAILED;
-    snprintf(job.outcome.message, sizeof job.outcome.message, "%s",
-             status == OFFZE_OK ? "" : offze_last_error()->message);
-    return unused;
-}
-
-static void run_in_time(const ofz_check *check, time_t end_of_all, outcome *result)
-{
-    pthread_t thread;
-    time_t start = time(NULL), end = start + SECONDS_FOR_A_CHECK;
-    const struct timespec deadline = {.tv_sec = end < end_of_all ? end : end_of_all};
-    job.check = check;
-    *result = (outcome){FAILED, .message = "no thread could be started"};
-    if (pthread_create(&thread, NULL, work, NULL) != 0)
-        return;
-    if (pthread_timedjoin_np(thread, NULL, &deadline) == 0) {
-        *result = job.outcome;
-        return;
-    }
-    result->verdict = HUNG;
-    snprintf(result->message, sizeof result->message, "it did not end within %ld seconds",
-             (long)(deadline.tv_sec - start));
-}
-
-static void print_text(const offze_device_info *device, const outcome *outcomes, bool passed)
-{
+    const ofz_findings *found = &result->found;
     printf("offze %s on ", offze_version());
-    ofz_report_text(device->name);
+    ofz_report_text(found->name);
     printf(" (%s)\n  driver            version 0x%08x, Level Zero %u.%u\n  paths             ",
-           device->selector, device->driver_version, device->api_major, device->api_minor);
-    ofz_report_paths(device);
+           found->selector, found->device.driver_version, found->device.api_major,
+           found->device.api_minor);
+    ofz_report_paths(&found->device);
     puts("\n");
     for (size_t i = 0; i < OFZ_CHECK_COUNT; i++) {
-        printf("  %-18s%s", ofz_checks[i].name, verdicts[outcomes[i].verdict]);
-        if (outcomes[i].verdict == PASSED && ofz_checks[i].unit)
-            printf(": %.4g %s", outcomes[i].figure, ofz_checks[i].unit);
-        fputs(*outcomes[i].message ? ": " : "", stdout);
-        ofz_report_text(outcomes[i].message);
+        const ofz_finding *finding = &found->checks[i];
+        printf("  %-18s%s", ofz_checks[i].name, verdicts[finding->verdict]);
+        if (finding->verdict == OFZ_PASSED && ofz_checks[i].unit)
+            printf(": %.4g %s", finding->figure, ofz_checks[i].unit);
+        fputs(*finding->message ? ": " : "", stdout);
+        ofz_report_text(finding->message);
         putchar('\n');
     }
-    puts(passed ? "\nPASSED" : "\nFAILED");
+    if (*result->remedy)
+        printf("\nThe checks that failed succeed with OFFZE_DISABLE=%s\n", result->remedy);
+    else if (!result->passed && found->selection.verdict == OFZ_PASSED)
+        puts("\nTurning paths off does not help.");
+    puts(result->passed ? "\nPASSED" : "\nFAILED");
 }
 
-static void print_json(const offze_device_info *device, const outcome *outcomes, bool passed)
+static void print_json(const report *result)
 {
+    const ofz_findings *found = &result->found;
     ofz_json json = {0};
     ofz_json_open(&json, NULL, '{');
     ofz_json_string(&json, "version", offze_version());
-    ofz_json_string(&json, "device", device->name);
-    ofz_json_string(&json, "selector", device->selector);
-    ofz_json_size(&json, "driver_version", device->driver_version);
-    ofz_json_literal(&json, "api_version", "\"%u.%u\"", device->api_major, device->api_minor);
-    ofz_json_paths(&json, device);
+    ofz_json_string(&json, "device", found->name);
+    ofz_json_string(&json, "selector", found->selector);
+    ofz_json_size(&json, "driver_version", found->device.driver_version);
+    ofz_json_literal(&json, "api_version", "\"%u.%u\"", found->device.api_major,
+                     found->device.api_minor);
+    ofz_json_paths(&json, &found->device);
     ofz_json_open(&json, "checks", '[');
     for (size_t i = 0; i < OFZ_CHECK_COUNT; i++) {
+        const ofz_finding *finding = &found->checks[i];
         ofz_json_open(&json, NULL, '{');
         ofz_json_string(&json, "name", ofz_checks[i].name);
-        ofz_json_string(&json, "result", verdicts[outcomes[i].verdict]);
-        ofz_json_string(&json, "problem", *outcomes[i].message ? outcomes[i].message : NULL);
-        if (outcomes[i].verdict == PASSED && ofz_checks[i].unit) {
-            ofz_json_literal(&json, "figure", "%.4g", outcomes[i].figure);
+        ofz_json_string(&json, "result", verdicts[finding->verdict]);
+        ofz_json_string(&json, "problem", *finding->message ? finding->message : NULL);
+        if (finding->verdict == OFZ_PASSED && ofz_checks[i].unit) {
+            ofz_json_literal(&json, "figure", "%.4g", finding->figure);
             ofz_json_string(&json, "unit", ofz_checks[i].unit);
         }
         ofz_json_close(&json, '}');
     }
     ofz_json_close(&json, ']');
-    ofz_json_bool(&json, "passed", passed);
+    ofz_json_string(&json, "disable", *result->remedy ? result->remedy : NULL);
+    ofz_json_bool(&json, "passed", result->passed);
     ofz_json_close(&json, '}');
 }
 
-/* After a hang nothing more is run, and the program ends without waiting for the driver. */
-static int run(void print(const offze_device_info *, const outcome *, bool))
+/* A bit for each check that went wrong. */
+static uint32_t failures_of(const ofz_findings *found)
 {
-    static outcome selection, outcomes[OFZ_CHECK_COUNT];
-    const time_t end = time(NULL) + SECONDS_FOR_ALL;
-    run_in_time(NULL, end, &selection);
-    bool passed = selection.verdict == PASSED, hung = selection.verdict == HUNG;
-    for (size_t i = 0; i < OFZ_CHECK_COUNT && selection.verdict == PASSED && !hung; i++) {
-        run_in_time(&ofz_checks[i], end, &outcomes[i]);
-        passed &= outcomes[i].verdict == PASSED;
-        hung = outcomes[i].verdict == HUNG;
+    uint32_t failures = 0;
+    for (size_t i = 0; i < OFZ_CHECK_COUNT; i++)
+        failures |= (uint32_t)(found->checks[i].verdict >= OFZ_FAILED) << i;
+    return failures;
+}
+
+static bool cures(const char *disabled, uint32_t failures)
+{
+    static ofz_findings again;
+    ofz_selftest_run(failures, disabled, &again);
+    return again.selection.verdict == OFZ_PASSED && failures_of(&again) == 0;
+}
+
+/* Turning all paths off first saves the other tries where no path is at fault. */
+static void find_remedy(report *result)
+{
+    const offze_device_info *device = &result->found.device;
+    const uint32_t failures = failures_of(&result->found);
+    char all[sizeof result->remedy] = "";
+    for (size_t path = 0; path < OFZ_PATH_COUNT; path++)
+        if (ofz_path_is_taken(device, path))
+            snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s", *all ? "," : "",
+                     ofz_path_name(path));
+    if (!*all || !cures(all, failures))
+        return;
+    const char *remedy = all;
+    for (size_t path = 0; path < OFZ_PATH_COUNT && remedy == all; path++)
+        if (ofz_path_is_taken(device, path) && cures(ofz_path_name(path), failures))
+            remedy = ofz_path_name(path);
+    snprintf(result->remedy, sizeof result->remedy, "%s", remedy);
+}
+
+static int run(void print(const report *))
+{
+    static report result;
+    ofz_findings *found = &result.found;
+    ofz_selftest_run(UINT32_MAX, "", found);
+    bool has_device = found->selection.verdict == OFZ_PASSED;
+    result.passed = has_device && failures_of(found) == 0;
+    if (has_device && !result.passed)
+        find_remedy(&result);
+    if (!has_device) {
+        strcpy(found->name, "no device");
+        strcpy(found->selector, "none");
     }
-    static const offze_device_info none = {.name = "no device", .selector = "none"};
-    print(selection.verdict == PASSED ? offze_device_get_info(job.device) : &none, outcomes,
-          passed);
-    int status = ofz_report_end(*selection.message ? selection.message : NULL);
-    if (hung)
-        _exit(EXIT_FAILURE);
-    return passed ? status : EXIT_FAILURE;
+    print(&result);
+    int status = ofz_report_end(has_device ? NULL : found->selection.message);
+    return result.passed ? status : EXIT_FAILURE;
 }
 
 int ofz_tool_selftest(int argc, char **argv)

@@ -13,7 +13,7 @@ struct ofz_trial {
     offze_queue *queue, *other;
     offze_buffer *data;
     offze_graph *graph;
-    offze_event *event;
+    offze_event *event, *mark;
     void *memory[2];
     double figure;
     uint32_t host[COUNT], expected[COUNT];
@@ -196,6 +196,105 @@ static double seconds_since(uint64_t start)
     return (double)(ofz_now() - start) / OFZ_NS_PER_SECOND;
 }
 
+/* A timed launch, and the many before it, must lie within the time that the host saw. */
+static offze_status check_timestamps(ofz_trial *trial)
+{
+    enum { LAUNCHES = 200 };
+    double own, between;
+    const uint64_t start = ofz_now();
+    OFZ_TRY(offze_queue_mark(trial->queue, &trial->mark));
+    for (uint32_t i = 0; i < LAUNCHES; i++)
+        OFZ_TRY(advance(trial, trial->queue, i));
+    OFZ_TRY(advance_launch(trial->queue, OVER(COUNT, .event = &trial->event), trial->data, 1));
+    advance_on_host(trial->expected, COUNT, 1);
+    OFZ_TRY(advance(trial, trial->queue, 2));
+    OFZ_TRY(offze_event_get_duration(trial->event, &own));
+    OFZ_TRY(offze_event_get_elapsed(trial->mark, trial->event, &between));
+    const double seen = seconds_since(start);
+    if (!(own > 0 && own < between && between < 1.1 * seen))
+        return ofz_fail(OFFZE_ERROR_DRIVER,
+                        "the last of %d launches took %g s, all took %g s, and the host saw %g s",
+                        LAUNCHES + 1, own, between, seen);
+    return compare_buffer(trial);
+}
+
+/* Writes a column of an array in memory[0], and reads it to pinned memory many times over. Plain
+ * copies then show that it is in the right place. */
+static offze_status check_column(ofz_trial *trial, size_t width, size_t first_row)
+{
+    enum { ROWS = 256, ROUNDS = 300 };
+    const offze_range range = OFFZE_RANGE(1, ROWS);
+    const offze_place column = {.pointer = trial->memory[0],
+                                .shape = OFFZE_RANGE(width, first_row + ROWS),
+                                .offset = OFFZE_RANGE(width - 1, first_row)};
+    OFZ_TRY(allocate(trial, 1, OFFZE_MEMORY_PINNED, ROWS * sizeof(uint32_t)));
+    uint32_t *got = memset(trial->memory[1], 0, ROWS * sizeof *got);
+    OFZ_TRY(
+        offze_queue_copy_region(trial->queue, OFFZE_REGION(uint32_t, .range = range, .to = column,
+                                                           .from.pointer = trial->expected)));
+    for (int round = 0; round < ROUNDS; round++)
+        OFZ_TRY(
+            offze_queue_copy_region(trial->queue, OFFZE_REGION(uint32_t, .range = range,
+                                                               .to.pointer = got, .from = column)));
+    OFZ_TRY(offze_queue_wait(trial->queue));
+    OFZ_TRY(compare("the column", got, trial->expected, ROWS));
+    memset(got, 0, ROWS * sizeof *got);
+    for (size_t row = 0; row < ROWS; row++)
+        OFZ_TRY(offze_queue_copy(trial->queue, got + row,
+                                 (uint32_t *)trial->memory[0] + (first_row + row + 1) * width - 1,
+                                 sizeof *got));
+    OFZ_TRY(offze_queue_wait(trial->queue));
+    return compare("the array's column", got, trial->expected, ROWS);
+}
+
+static offze_status check_wide_regions(ofz_trial *trial)
+{
+    enum { WIDTH = 80000 };
+    OFZ_TRY(allocate(trial, 0, OFFZE_MEMORY_DEVICE, sizeof(uint32_t[256][WIDTH])));
+    return check_column(trial, WIDTH, 0);
+}
+
+#define GIB ((size_t)1 << 30)
+
+/* It leaves half of the free memory, which may be the host's, to others. */
+static offze_status allocate_if_room(ofz_trial *trial, size_t bytes)
+{
+    offze_device *device = offze_queue_get_device(trial->queue);
+    size_t free_bytes;
+    OFZ_TRY(offze_device_get_free_memory(device, &free_bytes));
+    if (bytes > free_bytes / 2 || bytes > offze_device_get_info(device)->max_allocation_bytes)
+        return ofz_fail(OFZ_NO_ROOM, "there is no room for %zu MiB in one allocation", bytes >> 20);
+    return allocate(trial, 0, OFFZE_MEMORY_DEVICE, bytes);
+}
+
+static offze_status check_far_regions(ofz_trial *trial)
+{
+    enum { WIDTH = 1024 };
+    OFZ_TRY(allocate_if_room(trial, 4 * GIB + sizeof(uint32_t[256][WIDTH])));
+    return check_column(trial, WIDTH, 4 * GIB / sizeof(uint32_t[WIDTH]));
+}
+
+/* A count of bytes would wrap at 4 GiB, and one of words at 16. */
+static offze_status check_large_fills(ofz_trial *trial)
+{
+    enum { SAMPLES = 64 };
+    const uint32_t *element = trial->expected;
+    const size_t size = 2 * sizeof *element;
+    size_t bytes =
+        offze_device_get_info(offze_queue_get_device(trial->queue))->is_gpu ? 17 * GIB : 0;
+    offze_status status = bytes ? allocate_if_room(trial, bytes) : OFZ_NO_ROOM;
+    OFZ_TRY(status == OFZ_NO_ROOM ? allocate_if_room(trial, bytes = 4 * GIB + GIB / 64) : status);
+    OFZ_TRY(offze_queue_fill(trial->queue, trial->memory[0], element, size, bytes / size));
+    for (size_t i = 1; i <= SAMPLES; i++) {
+        uint32_t got[2];
+        OFZ_TRY(offze_queue_copy(trial->queue, got,
+                                 (char *)trial->memory[0] + bytes / SAMPLES * i - size, size));
+        OFZ_TRY(offze_queue_wait(trial->queue));
+        OFZ_TRY(compare("a sample of the fill", got, element, 2));
+    }
+    return OFFZE_OK;
+}
+
 /* Each measurement is of its second round, and counts only if the results are right. */
 static offze_status measure_launches(ofz_trial *trial)
 {
@@ -259,8 +358,12 @@ const ofz_check ofz_checks[] = {
     {"launches", .run = check_launches},
     {"buffers", .run = check_buffers},
     {"copies", .run = check_copies},
+    {"wide regions", .run = check_wide_regions},
+    {"far regions", .run = check_far_regions},
     {"fills", .run = check_fills},
+    {"large fills", .run = check_large_fills},
     {"events", .run = check_events},
+    {"timestamps", .run = check_timestamps},
     {"graphs", .run = check_graphs},
     {"tasks", .run = check_tasks},
     {"reductions", .run = check_reductions},
@@ -284,6 +387,7 @@ static offze_status open_trial(ofz_trial *trial, offze_device *device)
 static bool close_trial(ofz_trial *trial)
 {
     bool failed = offze_event_destroy(trial->event);
+    failed |= offze_event_destroy(trial->mark) != OFFZE_OK;
     failed |= offze_graph_destroy(trial->graph) != OFFZE_OK;
     failed |= offze_buffer_destroy(trial->data) != OFFZE_OK;
     failed |= offze_queue_destroy(trial->other) != OFFZE_OK;

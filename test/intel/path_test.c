@@ -12,7 +12,10 @@ static void the_paths_follow_the_driver(void **state)
     assert_int_equal(info->has_list_append, is_current_driver());
     assert_int_equal(info->has_counter_events, is_current_driver());
     assert_true(info->sub_group_size_count > 0);
-    if (strcmp(captured_gpu->name, "pvc") == 0 || strcmp(captured_gpu->name, "bmg") == 0)
+    const bool is_card_since_pvc =
+        strcmp(captured_gpu->name, "pvc") == 0 || strcmp(captured_gpu->name, "bmg") == 0;
+    assert_int_equal(info->has_copy_offload, is_current_driver() && is_card_since_pvc);
+    if (is_card_since_pvc)
         assert_int_equal(info->has_mutable_lists, is_current_driver());
 }
 
@@ -76,10 +79,36 @@ static void a_global_size_that_would_wrap_is_refused(void **state)
                  "32 bits");
 }
 
+static void free_memory_falls_by_what_the_library_holds(void **state)
+{
+    (void)state;
+    size_t left;
+    void *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, 1 << 28);
+    assert_ok(offze_device_get_free_memory(selected_device(), &left));
+    assert_true(left <= selected_info()->memory_bytes - (1 << 28));
+    assert_ok(offze_memory_free(memory));
+}
+
+/* The driver's own region copy would abort the process here. */
+static void a_column_of_wide_rows_is_copied_again_and_again(void **state)
+{
+    const offze_range shape = OFFZE_RANGE(40000, 256);
+    void *grid = new_memory(NULL, OFFZE_MEMORY_DEVICE, offze_range_count(shape) * sizeof(double));
+    void *halo = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof(double[256]));
+    for (int step = 0; step < 300; step++)
+        assert_ok(offze_queue_copy_region(
+            *state, OFFZE_REGION(double, .range = OFFZE_RANGE(1, 256), .to.pointer = halo,
+                                 .from = {.pointer = grid, .shape = shape})));
+    assert_ok(offze_memory_free(grid));
+    assert_ok(offze_memory_free(halo));
+}
+
 int run_path_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_paths_follow_the_driver),
+        cmocka_unit_test(free_memory_falls_by_what_the_library_holds),
+        queue_test(a_column_of_wide_rows_is_copied_again_and_again),
         queue_test(a_graph_takes_new_values),
         cmocka_unit_test(an_adopted_list_takes_the_older_paths),
         queue_test(a_list_sheds_its_fill_patterns),

@@ -13,7 +13,7 @@ function(add_topic topic)
     LIBRARIES test_common offze LABELS device)
 endfunction()
 
-foreach(topic api buffer check coherence copy device failure graph interop limits memory model
+foreach(topic api buffer check coherence copy device failure far graph interop limits memory model
               queue reduce room sub_buffer task thread)
   add_topic(${topic})
 endforeach()

@@ -215,6 +215,40 @@ static void halo_column_wraps_round_a_grid(void **state)
     assert_memory_equal(grid, want, sizeof grid);
 }
 
+/* Every unit from 1 to 16 bytes, more rows than a grid has groups, and more bytes than one piece.
+ */
+static void large_regions_are_exact(void **state)
+{
+    static const size_t shapes[][4] = {/* bytes of a row, its pitch, rows, planes */
+                                       {1, 3, 70001, 1},
+                                       {6, 10, 300, 301},
+                                       {4, 4100, 17, 5},
+                                       {1000, 1032, 33, 65},
+                                       {4096, 4112, 70, 70}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const size_t width = shapes[i][0], pitch = shapes[i][1], rows = shapes[i][2],
+                     planes = shapes[i][3];
+        const offze_range range = OFFZE_RANGE(width, rows, planes),
+                          whole = OFFZE_RANGE(pitch, rows + 1, planes);
+        const size_t count = offze_range_count(range), total = offze_range_count(whole);
+        uint8_t *packed = malloc(count), *back = malloc(count), *grid = calloc(total, 1),
+                *want = calloc(total, 1);
+        for (size_t at = 0; at < count; at++)
+            want[at % width + (at / width % rows + 1 + at / width / rows * (rows + 1)) * pitch] =
+                packed[at] = (uint8_t)(at % 251 + 1);
+        offze_buffer *buffer = new_buffer(OFFZE_BUFFER(uint8_t, .range = whole, .host = grid));
+        const offze_place inner = {.buffer = buffer, .offset = OFFZE_RANGE(0, 1, 0)};
+        assert_ok(offze_queue_copy_region(
+            *state, OFFZE_REGION(uint8_t, .range = range, .to = inner, .from.pointer = packed)));
+        assert_ok(offze_queue_copy_region(
+            *state, OFFZE_REGION(uint8_t, .range = range, .to.pointer = back, .from = inner)));
+        assert_ok(offze_queue_wait(*state));
+        assert_ok(offze_buffer_destroy(buffer));
+        assert_true(memcmp(grid, want, total) == 0 && memcmp(back, packed, count) == 0);
+        free(packed), free(back), free(grid), free(want);
+    }
+}
+
 static void region_is_checked(void **state)
 {
     static const int table[20][30];
@@ -264,6 +298,7 @@ int main(void)
         queue_test(fill_checks_its_target),
         queue_test(region_between_any_two_places),
         queue_test(halo_column_wraps_round_a_grid),
+        queue_test(large_regions_are_exact),
         queue_test(region_is_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@ endif()
 
 if(TARGET offze)
   offze_add_test(strict_library SOURCES library_test.c LIBRARIES offze KERNELS kernels.cl)
+  offze_add_kernels(test_strict_library kernels.cl NAME unoptimized PREFIX unoptimized_ OPTIONS -O0)
   add_dependencies(test_strict_library ze_offze_cpu)
 endif()
 
@@ -22,7 +23,7 @@ foreach(name IN ITEMS kernels doubles)
 endforeach()
 offze_add_test(strict
   SOURCES main.c raw.c order_rules.c lifetime_rules.c call_rules.c profile_rules.c recent_rules.c
-          "${data}/kernels.offze" "${data}/doubles.offze"
+          intel_rules.c "${data}/kernels.offze" "${data}/doubles.offze"
   LIBRARIES offze_image offze_ze "${OFFZE_LOADER_LIBRARY}")
 target_include_directories(test_strict SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 add_dependencies(test_strict ze_offze_cpu)

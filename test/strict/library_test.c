@@ -5,6 +5,7 @@
 
 #include "child.h"
 #include "kernels.offze.h"
+#include "unoptimized.offze.h"
 
 #define OK(call) require((call) == OFFZE_OK)
 
@@ -47,7 +48,7 @@ static void time_two_kernels(const void *unused)
 static void duration_is_exact_across_the_wrap(void **state)
 {
     (void)state;
-    const char *const profiles[] = {"old", "current"};
+    const char *const profiles[] = {"old", "long_term", "current"};
     for (size_t i = 0; i < COUNT_OF(profiles); i++)
         assert_child_passes(
             text_of("OFFZE_STRICT_PROFILE=%s OFFZE_STRICT_CLOCK=4290000000,12500000", profiles[i]),
@@ -151,10 +152,82 @@ static void stray_accesses_name_their_kernel_and_allocation(void **state)
                  "400 bytes, and the offset from that is 4000000");
 }
 
+#define ONE_ITEM(...) OFFZE_ND_RANGE(.global = OFFZE_RANGE(1), __VA_ARGS__)
+
+static int *allocate_ints(offze_queue *queue, offze_memory_kind kind)
+{
+    void *memory;
+    OK(offze_memory_alloc(offze_queue_get_device(queue), kind, 64, &memory));
+    return memory;
+}
+
+static void use_events_after_their_queue(const void *unused)
+{
+    (void)unused;
+    offze_queue *queue;
+    offze_event *destroyed, *timed;
+    OK(offze_queue_create(NULL, &queue));
+    int *memory = allocate_ints(queue, OFFZE_MEMORY_DEVICE);
+    OK(offze_queue_mark(queue, &destroyed));
+    OK(set_launch(queue, ONE_ITEM(.event = &timed), memory, 1));
+    OK(set_launch(queue, ONE_ITEM(), memory, 2));
+    OK(offze_queue_destroy(queue));
+    OK(offze_event_destroy(destroyed));
+    OK(offze_event_get_duration(timed, &(double){0}));
+    OK(offze_event_destroy(timed));
+}
+
+static void change_unoptimized_graph(const void *unused)
+{
+    (void)unused;
+    offze_queue *queue;
+    offze_graph *graph;
+    OK(offze_queue_create(NULL, &queue));
+    int *memory = allocate_ints(queue, OFFZE_MEMORY_PINNED);
+    OK(offze_queue_begin_graph(queue));
+    OK(unoptimized_set_launch(queue, ONE_ITEM(), memory, 0));
+    OK(offze_queue_end_graph(queue, &graph));
+    for (int value = 1; value <= 3; value++) {
+        OK(offze_graph_set_value(graph, NULL, "value", OFFZE_VALUE(int, value)));
+        OK(offze_graph_replay(graph));
+        OK(offze_queue_wait(queue));
+        require(*memory == value);
+    }
+}
+
+/* The kernel's write reaches the host only if the list is drained. */
+static void run_ahead_of_small_copies(const void *unused)
+{
+    (void)unused;
+    offze_queue *queue;
+    static const int ordinary = 5;
+    for (int is_pinned = 0; is_pinned <= 1; is_pinned++) {
+        OK(offze_queue_create(NULL, &queue));
+        int *flag = allocate_ints(queue, OFFZE_MEMORY_PINNED),
+            *to = allocate_ints(queue, OFFZE_MEMORY_DEVICE);
+        const int *from = is_pinned ? allocate_ints(queue, OFFZE_MEMORY_PINNED) : &ordinary;
+        *flag = 0;
+        OK(set_launch(queue, ONE_ITEM(), flag, 1));
+        OK(offze_queue_copy(queue, to, from, sizeof *to));
+        require(*flag == 0);
+        OK(offze_queue_destroy(queue));
+        require(*flag == 1);
+    }
+}
+
+static void the_current_drivers_faults_are_avoided(void **state)
+{
+    (void)state;
+    assert_child_passes("OFFZE_STRICT_PROFILE=latest", use_events_after_their_queue, NULL);
+    assert_child_passes("OFFZE_STRICT_PROFILE=latest", change_unoptimized_graph, NULL);
+    assert_child_passes("OFFZE_STRICT_PROFILE=latest", run_ahead_of_small_copies, NULL);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(duration_is_exact_across_the_wrap),
+        cmocka_unit_test(the_current_drivers_faults_are_avoided),
         cmocka_unit_test(every_rank_has_its_own_tile),
         cmocka_unit_test(ranks_go_round_the_tiles_of_a_mask),
         cmocka_unit_test(a_mask_for_each_rank_gives_that_tile),

@@ -51,7 +51,7 @@ static void bad_settings_are_named(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"OFFZE_STRICT_PROFILE=new",
-         "OFFZE_STRICT_PROFILE is \"new\", not mixed, old, current or latest"},
+         "OFFZE_STRICT_PROFILE is \"new\", not mixed, old, long_term, current or latest"},
         {"OFFZE_STRICT_CARDS=17", "OFFZE_STRICT_CARDS is \"17\", not a number from 1 to 16"},
         {"OFFZE_STRICT_SEED=-1", "OFFZE_STRICT_SEED is \"-1\""},
         {"OFFZE_STRICT_CLOCK=5", "OFFZE_STRICT_CLOCK is \"5\", not START,STEP"},
@@ -103,8 +103,8 @@ static void the_seed_decides_the_order(void **state)
 
 int main(int argc, char **argv)
 {
-    const rule *const groups[] = {order_rules, lifetime_rules, call_rules, profile_rules,
-                                  recent_rules};
+    const rule *const groups[] = {order_rules,   lifetime_rules, call_rules,
+                                  profile_rules, recent_rules,   intel_rules};
     struct CMUnitTest tests[128] = {cmocka_unit_test(bad_settings_are_named),
                                     cmocka_unit_test(zero_or_nothing_turns_it_off),
                                     cmocka_unit_test(the_seed_decides_the_order)};

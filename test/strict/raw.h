@@ -26,10 +26,12 @@ typedef struct rule {
     }
 #define OLD .settings = "OFFZE_STRICT_PROFILE=old"
 #define LATEST .settings = "OFFZE_STRICT_PROFILE=latest"
+#define LONG_TERM .settings = "OFFZE_STRICT_PROFILE=long_term"
 #define CURRENT .settings = "OFFZE_STRICT_PROFILE=current"
 
 /* Each ends with a rule that has no name. */
-extern const rule order_rules[], lifetime_rules[], call_rules[], profile_rules[], recent_rules[];
+extern const rule order_rules[], lifetime_rules[], call_rules[], profile_rules[], recent_rules[],
+    intel_rules[];
 
 /* Each program runs twice: it must pass in silence when this is false, and be caught when true. */
 extern bool breaking;

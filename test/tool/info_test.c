@@ -56,15 +56,32 @@ static void lists_the_variables_with_their_values(void **state)
 static void a_bad_value_names_its_variable(void **state)
 {
     (void)state;
-    const char *const names[] = {"OFFZE_CHECK",          "OFFZE_LARGE_ALLOCATIONS",
-                                 "OFFZE_STRICT",         "OFFZE_DEVICE",
-                                 "OFFZE_STRICT_PROFILE", "OFFZE_STRICT_SEED",
-                                 "OFFZE_STRICT_CARDS",   "OFFZE_STRICT_CLOCK"};
+    const char *const names[] = {
+        "OFFZE_CHECK",       "OFFZE_LARGE_ALLOCATIONS", "OFFZE_STRICT",
+        "OFFZE_DEVICE",      "OFFZE_DISABLE",           "OFFZE_STRICT_PROFILE",
+        "OFFZE_STRICT_SEED", "OFFZE_STRICT_CARDS",      "OFFZE_STRICT_CLOCK"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         expect_failure(WORDS("OFFZE_DEVICE=cpu", "OFFZE_STRICT=1", text_of("%s=perhaps", names[i]),
                              TOOL, "info"),
                        WORDS(names[i], "perhaps"));
     expect_success(WORDS("OFFZE_CHECK=Off", "OFFZE_LARGE_ALLOCATIONS=yes", TOOL, "info"));
+}
+
+static void a_disabled_path_takes_those_that_need_it_along(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"",
+         "in_order_lists, list_append, counter_events, mutable_lists, copy_offload, host_import"},
+        {"copy_offload,mutable_lists", "in_order_lists, list_append, counter_events, host_import"},
+        {"list_append, host_import", "in_order_lists, mutable_lists, copy_offload"},
+        {"in_order_lists", "host_import"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_success(WORDS("OFFZE_DEVICE=cpu", "OFFZE_STRICT=1", "OFFZE_STRICT_PROFILE=latest",
+                             text_of("OFFZE_DISABLE=%s", cases[i][0]), TOOL, "info"));
+        assert_contains(printed, text_of("paths           %s\n", cases[i][1]));
+    }
 }
 
 int main(void)
@@ -75,6 +92,7 @@ int main(void)
         folder_test(still_prints_when_the_device_is_missing),
         folder_test(refuses_unknown_arguments),
         folder_test(lists_the_variables_with_their_values),
+        folder_test(a_disabled_path_takes_those_that_need_it_along),
         folder_test(a_bad_value_names_its_variable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

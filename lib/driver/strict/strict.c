@@ -64,7 +64,10 @@ static ze_result_t get_properties(ze_driver_handle_t driver, ze_driver_propertie
 {
     STRICT_CALL(zeDriverGetProperties);
     STRICT_STRUCT(properties, DRIVER_PROPERTIES);
-    return ofz_real.ze.Driver.pfnGetProperties(driver, properties);
+    OFZ_ZE_TRY(ofz_real.ze.Driver.pfnGetProperties(driver, properties));
+    if (ofz_strict_profile.is_long_term)
+        properties->driverVersion = 0x01030000 + 33578;
+    return ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t get_ipc_properties(ze_driver_handle_t driver,

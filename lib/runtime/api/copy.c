@@ -1,59 +1,36 @@
 /* Copies that the user asks for. */
+#include "runtime/api/region.h"
 #include "runtime/api_checks.h"
 #include "runtime/memory/memory.h"
-#include "runtime/queue/submit.h"
 #include "runtime/range.h"
 #include "runtime/stream/staged_copy.h"
 #include "runtime/type.h"
 
-/* A copy as its two ends are worked out. */
+/* Where one end of a copy is. */
+typedef struct home {
+    offze_buffer *buffer;
+    offze_device *device; /* the queue's if that reaches it, or another; NULL for ordinary memory */
+    bool is_pinned;
+} home;
+
 typedef struct plan {
     offze_queue *queue;
-    ofz_staged_copy command; /* each end's device is the one that can reach it */
-    ofz_submission submission;
-    ofz_use uses[2];
-    size_t bytes;
-    struct place_in_space {
-        const void *space; /* a storage whose address is not yet known, or NULL for all addresses */
-        uintptr_t start;
-    } to, from;
+    offze_site site;
+    ofz_copy copy;
+    home to, from;
 } plan;
 
-static void begin(plan *p, offze_queue *queue, ofz_copy copy, offze_site site)
+static offze_status set_buffer(plan *p, bool is_target, offze_buffer *buffer)
 {
-    offze_device *device = queue->stream->device;
-    *p = (plan){
-        .queue = queue,
-        .command = {{.copy = copy}, device, device},
-        .submission = {&p->command.plain.command, p->uses, .site = site},
-        .bytes = ofz_copy_bytes(&copy),
-    };
-}
-
-static struct ofz_copy_end *end_of(plan *p, bool is_target)
-{
-    return is_target ? &p->command.plain.copy.to : &p->command.plain.copy.from;
-}
-
-static offze_status set_buffer(plan *p, bool is_target, offze_buffer *buffer, size_t offset)
-{
-    offze_access access = OFFZE_READ;
-    if (is_target)
-        access = OFFZE_WRITE | (p->bytes == buffer->info.bytes ? OFZ_OVERWRITE : 0);
-    OFZ_TRY(ofz_view_check_access(buffer, access));
-    p->uses[p->submission.use_count++] =
-        (ofz_use){buffer, access, &end_of(p, is_target)->start, .offset = offset};
-    const char *given = buffer->storage->given_device_memory;
-    *(is_target ? &p->to : &p->from) = (struct place_in_space){
-        given ? NULL : buffer->storage, (uintptr_t)given + buffer->bytes.begin + offset};
+    OFZ_TRY(ofz_view_check_access(buffer, is_target ? OFFZE_WRITE : OFFZE_READ));
+    *(is_target ? &p->to : &p->from) = (home){buffer, .device = p->queue->stream->device};
     return OFFZE_OK;
 }
 
-static offze_status set_pointer(plan *p, bool is_target, const void *pointer, size_t offset)
+static offze_status set_pointer(plan *p, bool is_target, const void *pointer)
 {
     offze_device *device = p->queue->stream->device;
-    struct ofz_copy_end *end = end_of(p, is_target);
-    size_t span = ofz_copy_span(&p->command.plain.copy, end);
+    struct ofz_copy_end *end = is_target ? &p->copy.to : &p->copy.from;
     ofz_allocation allocation;
     bool registered;
     if (!pointer)
@@ -61,57 +38,143 @@ static offze_status set_pointer(plan *p, bool is_target, const void *pointer, si
                         is_target ? "target" : "source");
     OFZ_TRY(ofz_memory_identify(device, pointer, &allocation, &registered));
     if (allocation.start)
-        OFZ_TRY(ofz_allocation_check_span(&allocation, pointer, offset + span));
-    end->start = (char *)pointer + offset;
-    (is_target ? &p->to : &p->from)->start = (uintptr_t)end->start;
-    if (ofz_allocation_is_reachable(&allocation, device))
-        return OFFZE_OK;
-    bool is_on_device = allocation.start && allocation.kind != OFFZE_MEMORY_PINNED;
-    *(is_target ? &p->command.to : &p->command.from) = is_on_device ? allocation.device : NULL;
-    if (!is_on_device)
-        *(is_target ? &p->submission.host_written : &p->submission.host_read) =
-            (struct ofz_span){(uintptr_t)end->start, (uintptr_t)end->start + span};
+        OFZ_TRY(ofz_allocation_check_span(&allocation, pointer,
+                                          end->offset + ofz_copy_span(&p->copy, end)));
+    end->base = (char *)pointer;
+    home found = {.device = device,
+                  .is_pinned = allocation.start && allocation.kind == OFFZE_MEMORY_PINNED};
+    if (!ofz_allocation_is_reachable(&allocation, device))
+        found = (home){.device = allocation.start && !found.is_pinned ? allocation.device : NULL};
+    *(is_target ? &p->to : &p->from) = found;
     return OFFZE_OK;
+}
+
+/* An end's address; or else its offset in a storage, which is then the `space`. */
+static uintptr_t locate(const struct ofz_copy_end *end, const offze_buffer *buffer,
+                        const void **space)
+{
+    const char *base = buffer ? buffer->storage->given_device_memory : end->base;
+    *space = buffer && !base ? buffer->storage : NULL;
+    return (uintptr_t)base + (buffer ? buffer->bytes.begin : 0) + end->offset;
 }
 
 /* Strided ends may interleave, as a halo and its source do, so only solid ones are checked. */
 static offze_status check_apart(const plan *p)
 {
-    const ofz_copy *copy = &p->command.plain.copy;
-    uintptr_t to = p->to.start, from = p->from.start;
-    size_t bytes = p->bytes, distance = OFZ_MAX(to, from) - OFZ_MIN(to, from);
-    if (distance < bytes && p->to.space == p->from.space && p->command.to == p->command.from &&
-        ofz_copy_span(copy, &copy->to) == bytes && ofz_copy_span(copy, &copy->from) == bytes)
+    const void *spaces[2];
+    uintptr_t to = locate(&p->copy.to, p->to.buffer, &spaces[0]);
+    uintptr_t from = locate(&p->copy.from, p->from.buffer, &spaces[1]);
+    size_t bytes = ofz_copy_bytes(&p->copy), distance = OFZ_MAX(to, from) - OFZ_MIN(to, from);
+    if (distance < bytes && spaces[0] == spaces[1] && p->to.device == p->from.device &&
+        ofz_copy_is_solid(&p->copy, &p->copy.to) && ofz_copy_is_solid(&p->copy, &p->copy.from))
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                         "the ends of a copy of %zu bytes overlap: they are %zu apart", bytes,
                         distance);
     return OFFZE_OK;
 }
 
-static bool needs_host(const plan *p, const offze_device *owner, const struct ofz_copy_end *end)
+static ofz_use use_of_target(const plan *p)
 {
-    const offze_device *near = p->queue->stream->device;
-    if (owner)
-        return owner != near;
-    return ofz_copy_span(&p->command.plain.copy, end) != p->bytes &&
-           !ofz_context_copies_strided_host_memory(near->context);
+    bool is_whole = p->to.buffer && ofz_copy_bytes(&p->copy) == p->to.buffer->info.bytes;
+    return (ofz_use){p->to.buffer, .access = OFFZE_WRITE | (is_whole ? OFZ_OVERWRITE : 0)};
+}
+
+static bool is_near(const plan *p, const home *end)
+{
+    return end->device == p->queue->stream->device;
+}
+
+static bool needs_host(const plan *p, const home *where, const struct ofz_copy_end *end)
+{
+    return where->device ? !is_near(p, where) : !ofz_copy_is_solid(&p->copy, end);
 }
 
 static const ofz_command_type *choose_type(const plan *p)
 {
-    const ofz_staged_copy *command = &p->command;
-    if (needs_host(p, command->to, &command->plain.copy.to) ||
-        needs_host(p, command->from, &command->plain.copy.from))
+    const offze_device *device = p->queue->stream->device;
+    if (needs_host(p, &p->to, &p->copy.to) || needs_host(p, &p->from, &p->copy.from))
         return &ofz_staged_copy_type;
-    return command->from ? &ofz_copy_type
-                         : ofz_copy_type_for_upload(p->queue->stream->device, p->bytes);
+    if (!p->from.device)
+        return ofz_copy_type_for_upload(device, ofz_copy_bytes(&p->copy));
+    if (p->to.device && p->to.is_pinned != p->from.is_pinned)
+        return ofz_copy_type_for_pinned(device, ofz_copy_bytes(&p->copy));
+    return &ofz_copy_type;
 }
 
-static offze_status submit(plan *p)
+static struct ofz_span host_span(const plan *p, const home *where, const struct ofz_copy_end *end)
+{
+    uintptr_t start = (uintptr_t)end->base + end->offset;
+    return where->device ? (struct ofz_span){0}
+                         : (struct ofz_span){start, start + ofz_copy_span(&p->copy, end)};
+}
+
+/* For a copy that has no strided end within the reach of the queue's device. */
+static offze_status submit_without_kernel(const plan *p)
+{
+    ofz_staged_copy command = {{{.type = choose_type(p)}, p->copy}, p->to.device, p->from.device};
+    ofz_use uses[] = {{p->from.buffer, OFFZE_READ, .target = &command.plain.copy.from.base},
+                      use_of_target(p)};
+    uses[1].target = &command.plain.copy.to.base;
+    return ofz_submit(p->queue,
+                      &(ofz_submission){&command.plain.command, uses + !p->from.buffer,
+                                        (size_t)(!!p->from.buffer + !!p->to.buffer),
+                                        host_span(p, &p->from, &p->copy.from),
+                                        host_span(p, &p->to, &p->copy.to), .site = p->site});
+}
+
+static offze_status submit_directly(const plan *p)
+{
+    if (!is_near(p, &p->to) || !is_near(p, &p->from) ||
+        (ofz_copy_is_solid(&p->copy, &p->copy.to) && ofz_copy_is_solid(&p->copy, &p->copy.from)))
+        return submit_without_kernel(p);
+    return ofz_region_submit(p->queue, &p->copy, use_of_target(p),
+                             (ofz_use){p->from.buffer, .access = OFFZE_READ}, p->site);
+}
+
+/* The kernel reaches only one end, so the rows lie side by side in `scratch` on their way. */
+static offze_status submit_through(const plan *p, char *scratch)
+{
+    plan first = *p, second = *p;
+    if (ofz_copy_bytes(&p->copy) > OFZ_MAX_PIECE_BYTES) {
+        ofz_copy halves[2];
+        ofz_copy_split(&p->copy, halves);
+        first.copy = halves[0];
+        second.copy = halves[1];
+        OFZ_TRY(submit_through(&first, scratch));
+        return submit_through(&second, scratch);
+    }
+    first.copy.to = second.copy.from = ofz_copy_packed_end(&p->copy, scratch);
+    first.to = second.from = (home){.device = p->queue->stream->device};
+    OFZ_TRY(submit_directly(&first));
+    return submit_directly(&second);
+}
+
+/* So that the first of two commands is not left to run when the second is refused. */
+static offze_status check_target(const plan *p)
+{
+    offze_buffer *buffer = p->to.buffer;
+    if (!buffer || p->queue->is_recording)
+        return OFFZE_OK;
+    ofz_lock_take(&buffer->storage->lock);
+    offze_status status = ofz_view_check_usable(buffer, OFFZE_WRITE);
+    ofz_lock_release(&buffer->storage->lock);
+    return status;
+}
+
+static offze_status submit(const plan *p)
 {
     OFZ_TRY(check_apart(p));
-    p->command.plain.command.type = choose_type(p);
-    return ofz_submit(p->queue, &p->submission);
+    bool is_to_near = is_near(p, &p->to);
+    if (is_to_near == is_near(p, &p->from) ||
+        ofz_copy_is_solid(&p->copy, is_to_near ? &p->copy.to : &p->copy.from))
+        return submit_directly(p);
+    void *scratch;
+    OFZ_TRY(check_target(p));
+    OFZ_TRY(offze_queue_alloc(p->queue, OFZ_MIN(ofz_copy_bytes(&p->copy), OFZ_MAX_PIECE_BYTES),
+                              &scratch));
+    offze_status status = submit_through(p, scratch);
+    offze_status freed = offze_queue_free(p->queue, scratch);
+    return status != OFFZE_OK ? status : freed;
 }
 
 static offze_status copy_bytes(offze_queue *queue, void *to, const void *from, size_t bytes,
@@ -119,10 +182,9 @@ static offze_status copy_bytes(offze_queue *queue, void *to, const void *from, s
 {
     if (bytes == 0)
         return OFFZE_OK;
-    plan p;
-    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, bytes), site);
-    OFZ_TRY(set_pointer(&p, false, from, 0));
-    OFZ_TRY(set_pointer(&p, true, to, 0));
+    plan p = {queue, site, .copy = ofz_copy_of_bytes(NULL, NULL, bytes)};
+    OFZ_TRY(set_pointer(&p, false, from));
+    OFZ_TRY(set_pointer(&p, true, to));
     return submit(&p);
 }
 
@@ -149,10 +211,9 @@ static offze_status copy_buffer(offze_queue *queue, offze_buffer *to, offze_buff
                         OFZ_BUFFER_TEXT(from), to->info.bytes, OFZ_BUFFER_TEXT(to));
     if (to->info.bytes == 0)
         return OFFZE_OK;
-    plan p;
-    begin(&p, queue, ofz_copy_of_bytes(NULL, NULL, to->info.bytes), site);
-    OFZ_TRY(set_buffer(&p, false, from, 0));
-    OFZ_TRY(set_buffer(&p, true, to, 0));
+    plan p = {queue, site, .copy = ofz_copy_of_bytes(NULL, NULL, to->info.bytes)};
+    OFZ_TRY(set_buffer(&p, false, from));
+    OFZ_TRY(set_buffer(&p, true, to));
     return submit(&p);
 }
 
@@ -197,15 +258,15 @@ static offze_status set_place(plan *p, bool is_target, const offze_region *regio
     OFZ_TRY(ofz_range_check_inside(region->range, place->offset, shape));
     if (place->buffer)
         OFZ_TRY(check_buffer_place(region, place, bytes));
-    if (p->bytes == 0)
+    if (ofz_copy_bytes(&p->copy) == 0)
         return OFFZE_OK;
 
-    struct ofz_copy_end *end = end_of(p, is_target);
+    struct ofz_copy_end *end = is_target ? &p->copy.to : &p->copy.from;
     end->row_pitch = shape.extent[0] * region->type.size;
     end->plane_pitch = end->row_pitch * ofz_extent(&shape, 1, 1);
-    size_t offset = offze_range_linear_id(shape, place->offset) * region->type.size;
-    return place->buffer ? set_buffer(p, is_target, place->buffer, offset)
-                         : set_pointer(p, is_target, place->pointer, offset);
+    end->offset = offze_range_linear_id(shape, place->offset) * region->type.size;
+    return place->buffer ? set_buffer(p, is_target, place->buffer)
+                         : set_pointer(p, is_target, place->pointer);
 }
 
 static offze_status blame(const char *end, offze_status status)
@@ -222,8 +283,7 @@ static offze_status copy_region(offze_queue *queue, const offze_region *region)
     ofz_copy copy = {.width = region->range.extent[0] * region->type.size,
                      .height = ofz_extent(&region->range, 1, 1),
                      .depth = ofz_extent(&region->range, 2, 1)};
-    plan p;
-    begin(&p, queue, copy, region->site);
+    plan p = {queue, region->site, .copy = copy};
     OFZ_TRY(blame(".from", set_place(&p, false, region)));
     OFZ_TRY(blame(".to", set_place(&p, true, region)));
     return bytes ? submit(&p) : OFFZE_OK;

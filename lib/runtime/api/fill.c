@@ -38,7 +38,7 @@ static void describe(const ofz_command *command, offze_trace_record *record)
 static const ofz_command_type fill_type = {
     .name = "fill",
     .size = sizeof(fill_command),
-    .flags = OFZ_COMMAND_RECORDS,
+    .flags = OFZ_COMMAND_RECORDS | OFZ_COMMAND_IS_UNTIMED, /* it may take several appends */
     .traced_as = OFFZE_TRACE_FILL,
     .append = append,
     .attached_bytes = element_bytes,

@@ -33,7 +33,7 @@ typedef OFZ_VECTOR(ofz_use) ofz_uses;
 typedef struct ofz_stage {
     const ofz_submission *nodes;
     size_t count;
-    bool is_list;
+    bool is_list, needs_plain_list;
     ofz_uses uses; /* each buffer once */
     uint64_t version;
     OFZ_VECTOR(ofz_variable) variables;

@@ -67,8 +67,8 @@ offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes)
     ofz_memory_collect();
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetProperties, device->handle, &properties));
     size_t size = device->info.memory_bytes, held = device->allocated_bytes;
-    *bytes = usable.currUsableMemSize != UINT64_MAX ? usable.currUsableMemSize
-                                                    : size - OFZ_MIN(held, size);
+    /* For most users, i915 says that all memory is free. */
+    *bytes = OFZ_MIN(usable.currUsableMemSize, size - OFZ_MIN(held, size));
     return OFFZE_OK;
 }
 

@@ -148,11 +148,11 @@ static bool suits_mutable_list(const ofz_stage *stage)
     OFZ_EACH (variable, &stage->variables)
         if (variable->launch->geometry.rest)
             return false;
-    return stage->variables.count != 0;
+    return stage->variables.count != 0 && !stage->needs_plain_list;
 }
 
 /* With the stream's lock held, since the kernels' handles are the stream's. */
-__attribute__((noinline)) static offze_status build(ofz_stream *stream, ofz_stage *stage)
+static offze_status encode(ofz_stream *stream, ofz_stage *stage)
 {
     ofz_batch *batch = &stage->chosen->batch;
     ofz_runner *runner = ofz_stream_appends_lists(stream) ? NULL : &stream->runner;
@@ -166,6 +166,20 @@ __attribute__((noinline)) static offze_status build(ofz_stream *stream, ofz_stag
     }
     stage->chosen->variable_count = stage->variables.count;
     return ofz_batch_close(batch);
+}
+
+/* Intel's mutable lists refuse some kernels, and nothing says beforehand which. */
+__attribute__((noinline)) static offze_status build(ofz_stream *stream, ofz_stage *stage)
+{
+    ofz_error before;
+    ofz_error_save(&before);
+    offze_status status = encode(stream, stage);
+    if (!stage->chosen->batch.list.is_mutable ||
+        (status != OFFZE_ERROR_DRIVER && status != OFFZE_ERROR_UNSUPPORTED))
+        return status;
+    ofz_error_raise(&before);
+    stage->needs_plain_list = true;
+    return encode(stream, stage);
 }
 
 /* Gives a mutable instance the values that have changed since `version`. */

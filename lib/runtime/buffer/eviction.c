@@ -54,11 +54,6 @@ static bool evict(offze_buffer *root, const offze_device *device, bool may_wait)
     return true;
 }
 
-static void retain(offze_buffer *root)
-{
-    root->holders++;
-}
-
 static bool is_spared(const offze_buffer *root, const ofz_use *spared, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -72,7 +67,8 @@ static bool evict_one(offze_device *device, const ofz_use *spared, size_t count,
     bool has_evicted = false;
     offze_buffer *root;
     for (size_t turns = ofz_residents_count();
-         turns > 0 && !has_evicted && (root = ofz_residents_take_turn(device, retain)); turns--) {
+         turns > 0 && !has_evicted && (root = ofz_residents_take_turn(device, ofz_view_retain));
+         turns--) {
         ofz_lock_take(&root->storage->lock);
         has_evicted = !is_spared(root, spared, count) && evict(root, device, may_wait);
         ofz_lock_release(&root->storage->lock);

@@ -1,6 +1,7 @@
 #include "runtime/buffer/storage.h"
 
 #include "runtime/memory/memory.h"
+#include "runtime/memory/pin.h"
 
 /* Enough for OpenCL's widest type, long16. */
 enum { HOST_ALIGNMENT = 128 };
@@ -106,32 +107,36 @@ offze_status ofz_storage_get_replica(ofz_storage *storage, offze_device *device,
 }
 
 /* A driver pins ordinary memory anew for each large copy. Pinning it for good costs about as much
- * as that does once, so it waits until the buffer has moved more than there and back. A driver that
- * knows the memory already is left alone, and one that refuses only stays slower. */
+ * as that does once, so it waits until the buffer has moved more than there and back. If that
+ * fails, the copies only stay slower. */
 void ofz_storage_note_transfer(ofz_storage *storage, const offze_device *device, size_t bytes)
 {
-    enum { TRANSFERS_BEFORE_IMPORT = 3 };
-    const ofz_context *context = device->context;
-    const struct ofz_host_import *host = &context->host_import;
-    if (!device->info.has_host_import || bytes <= OFZ_MAX_STAGED_BYTES ||
-        ++storage->large_transfers != TRANSFERS_BEFORE_IMPORT)
-        return;
+    enum { TRANSFERS_BEFORE_PINNING = 3 };
     char *memory = storage->replicas.items[OFZ_HOST_COPY].memory;
-    ofz_allocation pinned;
-    void *start;
-    if (ofz_registry_find(memory, &pinned) ||
-        (host->find && host->find(context->unwrapped_driver, memory, &start) == ZE_RESULT_SUCCESS))
+    ofz_allocation allocation;
+    if (!device->info.has_host_import || bytes <= OFZ_MAX_STAGED_BYTES ||
+        ++storage->large_transfers != TRANSFERS_BEFORE_PINNING ||
+        ofz_registry_find(memory, &allocation))
         return;
-    if (host->import(context->unwrapped_driver, memory, storage->bytes) == ZE_RESULT_SUCCESS)
-        storage->imported_by = context;
+    ofz_error before;
+    ofz_error_save(&before);
+    ofz_pin_add(device, memory, storage->bytes, &storage->root, NULL);
+    ofz_error_raise(&before);
+}
+
+void ofz_storage_unpin(ofz_storage *storage)
+{
+    OFZ_ASSERT_HELD(&storage->lock);
+    if (storage->large_transfers)
+        ofz_pin_remove(storage->replicas.items[OFZ_HOST_COPY].memory, storage->root);
+    storage->large_transfers = 0;
 }
 
 void ofz_storage_free_replica(ofz_storage *storage, ofz_replica *replica)
 {
     OFZ_ASSERT_HELD(&storage->lock);
-    const ofz_context *importer = replica->device ? NULL : storage->imported_by;
-    if (importer)
-        importer->host_import.release(importer->unwrapped_driver, replica->memory);
+    if (!replica->device)
+        ofz_storage_unpin(storage);
     if (replica->associated)
         trace(OFFZE_TRACE_BUFFER_RELEASE, storage, replica);
     if (replica->resident) {

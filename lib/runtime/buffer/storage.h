@@ -30,8 +30,7 @@ typedef struct ofz_storage {
     size_t sub_buffers;
     atomic_size_t pins; /* graphs and users that keep its addresses, so that it cannot be evicted */
     struct ofz_shadow *shadow; /* only under OFFZE_CHECK */
-    unsigned large_transfers;
-    const ofz_context *imported_by; /* the driver that has pinned the host's copy */
+    size_t large_transfers;    /* after a few, the host's copy is pinned */
 } ofz_storage;
 
 /* `given` is the user's memory, which is current, or has none. */
@@ -49,7 +48,8 @@ size_t ofz_storage_find_replica(const ofz_storage *storage, const offze_device *
 /* Call before a transfer between the host and a device. */
 void ofz_storage_note_transfer(ofz_storage *storage, const offze_device *device, size_t bytes);
 
-/* Once no work uses it. */
+/* Both once no work uses it. */
+void ofz_storage_unpin(ofz_storage *storage);
 void ofz_storage_free_replica(ofz_storage *storage, ofz_replica *replica);
 
 #endif

@@ -16,6 +16,11 @@ ofz_view_text ofz_view_format(const offze_buffer *buffer)
     return out;
 }
 
+void ofz_view_retain(offze_buffer *buffer)
+{
+    buffer->holders++;
+}
+
 void ofz_view_release(offze_buffer *buffer)
 {
     if (--buffer->holders != 0)

@@ -67,6 +67,7 @@ static inline void ofz_use_set_address(const ofz_use *use, const char *start)
         memcpy(use->target, &address, sizeof address);
 }
 
+void ofz_view_retain(offze_buffer *buffer);
 void ofz_view_release(offze_buffer *buffer);
 
 typedef struct ofz_view_text {

@@ -58,17 +58,6 @@ offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_dri
     return read_extensions(context);
 }
 
-/* In-order lists are API 1.7's, and an older driver ignores the flag without a word. Intel's driver
- * honours it from release 23.43 on, although it reported API 1.6 at most for two more years. Its
- * own version is 0x01030000 plus a build number. */
-bool ofz_context_keeps_order(const ofz_context *context)
-{
-    enum { INTEL_SERIES = 0x0103, BUILD_OF_23_43 = 27642 };
-    uint32_t version = context->driver_version;
-    return ofz_context_has_api(context, 7) ||
-           (version >> 16 == INTEL_SERIES && (version & 0xffff) >= BUILD_OF_23_43);
-}
-
 offze_status ofz_context_open(ofz_context *context)
 {
     ze_context_handle_t created, none = NULL;

@@ -42,13 +42,4 @@ static inline bool ofz_context_has_api(const ofz_context *context, unsigned mino
     return context->api >= ZE_MAKE_VERSION(1U, minor);
 }
 
-bool ofz_context_keeps_order(const ofz_context *context);
-
-/* Before API 1.15, Intel's driver maps only the bytes that a region copy moves, as if they lay side
- * by side, so a strided end must not be ordinary host memory. */
-static inline bool ofz_context_copies_strided_host_memory(const ofz_context *context)
-{
-    return ofz_context_has_api(context, 15);
-}
-
 #endif

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/environment.h"
 #include "base/vector.h"
 #include "guard_shape.h"
 #include "runtime/api_checks.h"
+#include "runtime/device/paths.h"
 
 enum { VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
 
@@ -161,48 +161,17 @@ static offze_status read_sub_devices(offze_device *device)
     return OFFZE_OK;
 }
 
-/* Modules must then be built for 64-bit offsets, which slows them all, so the user has to ask. */
-static void relax_limit_on_request(offze_device *device)
+static offze_status read_properties(offze_device *device)
 {
     offze_device_info *info = &device->info;
-    info->has_large_allocations = ofz_env_is_on(OFZ_ENV_LARGE_ALLOCATIONS) &&
-                                  device->context->relaxes_limits &&
-                                  info->max_allocation_bytes < info->memory_bytes;
+    OFZ_TRY(read_kernel_limits(device));
+    OFZ_TRY(read_memory(device));
+    OFZ_TRY(read_engines(device));
+    OFZ_TRY(ofz_paths_choose(device->context, device->handle, device->compute.ordinal, info));
     if (info->has_large_allocations)
         info->max_allocation_bytes = info->memory_bytes;
     if (ofz_checking()) /* each allocation has a zone on each side */
         info->max_allocation_bytes -= 2 * (size_t)OFZ_GUARD_BYTES;
-}
-
-static offze_status choose_paths(offze_device *device)
-{
-    offze_device_info *info = &device->info;
-    const ofz_context *context = device->context;
-    info->has_host_import = context->host_import.import != NULL;
-    info->has_in_order_lists = ofz_context_keeps_order(context);
-    if (!info->has_in_order_lists)
-        return OFFZE_OK;
-    info->has_copy_offload = info->has_copy_engine && ofz_context_has_api(context, 14);
-    info->has_list_append = context->appends_lists;
-    /* Without that a regular list would have to signal them. */
-    info->has_counter_events = info->has_list_append && ofz_context_has_api(context, 15) &&
-                               OFZ_ZE_HAS(device->ze, zeEventCounterBasedCreate);
-    if (!context->mutates_lists)
-        return OFFZE_OK;
-    ofz_ze_mutable_list_properties mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES};
-    ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, .pNext = &mutable};
-    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetProperties, device->handle, &properties));
-    info->has_mutable_lists = mutable.mutableCommandFlags & OFZ_ZE_MUTABLE_ARGUMENTS;
-    return OFFZE_OK;
-}
-
-static offze_status read_properties(offze_device *device)
-{
-    OFZ_TRY(read_kernel_limits(device));
-    OFZ_TRY(read_memory(device));
-    OFZ_TRY(read_engines(device));
-    OFZ_TRY(choose_paths(device));
-    relax_limit_on_request(device);
     return read_sub_devices(device);
 }
 

@@ -7,6 +7,9 @@
 /* OpenCL's largest type; some drivers report no limit of their own. */
 enum { MAX_FILL_PATTERN = 128 };
 
+/* Intel's driver counts a fill's words in 32 bits, so this is far below 16 GiB. */
+static const size_t max_fill_bytes = (size_t)1 << 31;
+
 /* The longest pattern, up to `limit`, that a fill at this address may have. */
 static size_t longest_pattern(const ofz_list *list, const char *to, size_t limit)
 {
@@ -31,10 +34,14 @@ static size_t repeating_pattern(const ofz_list *list, const ofz_fill *fill)
 static offze_status append_fill(ofz_list *list, char *to, const char *pattern, size_t pattern_size,
                                 size_t bytes, ze_event_handle_t signal)
 {
-    OFZ_TRY(ofz_list_order(list));
-    list->kept_patterns += pattern_size > 1;
-    return OFZ_ZE(list->ze, zeCommandListAppendMemoryFill, list->handle, to, pattern, pattern_size,
-                  bytes, signal, 0, NULL);
+    for (size_t done = 0, step; done < bytes; done += step) {
+        step = OFZ_MIN(bytes - done, max_fill_bytes);
+        OFZ_TRY(ofz_list_order(list));
+        list->kept_patterns += pattern_size > 1;
+        OFZ_TRY(OFZ_ZE(list->ze, zeCommandListAppendMemoryFill, list->handle, to + done, pattern,
+                       pattern_size, step, done + step == bytes ? signal : NULL, 0, NULL));
+    }
+    return OFFZE_OK;
 }
 
 offze_status ofz_fill_append(const ofz_fill *fill, ofz_list *list, ze_event_handle_t signal)

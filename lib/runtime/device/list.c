@@ -1,68 +1,63 @@
 #include "runtime/device/list.h"
 
-static ze_result_t create_immediate(ofz_list *list, offze_device *device)
+offze_status ofz_list_adopt(ofz_list *list, offze_device *device, ze_command_list_handle_t handle,
+                            bool is_borrowed)
 {
-    bool offloads_copies = device->info.has_copy_offload && list->engine == &device->compute;
-    ze_command_queue_desc_t desc = {
-        .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-        .ordinal = list->engine->ordinal,
-        .index = list->queue_index,
-        .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,
-    };
-    if (list->in_order)
-        desc.flags = OFZ_ZE_QUEUE_FLAG_IN_ORDER |
-                     (offloads_copies ? (uint32_t)OFZ_ZE_QUEUE_FLAG_COPY_OFFLOAD : 0);
-    return list->ze->zeCommandListCreateImmediate(device->context->handle, device->handle, &desc,
-                                                  &list->handle);
-}
-
-static ze_result_t create_regular(ofz_list *list, offze_device *device)
-{
-    static const ofz_ze_mutable_desc mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_DESC};
-    ze_command_list_desc_t desc = {
-        .stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
-        .pNext = list->is_mutable ? &mutable : NULL,
-        .commandQueueGroupOrdinal = list->engine->ordinal,
-        .flags = list->in_order ? OFZ_ZE_LIST_FLAG_IN_ORDER : 0,
-    };
-    return list->ze->zeCommandListCreate(device->context->handle, device->handle, &desc,
-                                         &list->handle);
-}
-
-static offze_status create_in_order(ofz_list *list, ofz_list wanted, offze_device *device,
-                                    ze_result_t (*create)(ofz_list *, offze_device *))
-{
-    wanted.ze = device->ze;
-    wanted.in_order = device->info.has_in_order_lists;
-    ze_result_t result = create(&wanted, device);
-    /* A validation layer that is older than the driver refuses the flags. */
-    if (result == ZE_RESULT_ERROR_INVALID_ENUMERATION && wanted.in_order) {
-        wanted.in_order = wanted.is_mutable = false;
-        result = create(&wanted, device);
-    }
-    OFZ_TRY(ofz_ze_check(result, create == create_immediate ? "zeCommandListCreateImmediate"
-                                                            : "zeCommandListCreate"));
-    *list = wanted;
+    ofz_list adopted = {device->ze, handle, &device->compute, .needs_barrier = true};
+    if (!is_borrowed)
+        OFZ_TRY(ofz_signaller_create(device->ze, handle, &adopted.signaller));
+    *list = adopted;
     return OFFZE_OK;
 }
 
 offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
                                        const ofz_engine *engine, uint32_t queue_index)
 {
-    return create_in_order(list, (ofz_list){.engine = engine, .queue_index = queue_index}, device,
-                           create_immediate);
+    ofz_list made = {device->ze, .engine = engine, .queue_index = queue_index,
+                     .in_order = device->info.has_in_order_lists};
+    bool offloads_copies = device->info.has_copy_offload && engine == &device->compute;
+    const ze_command_queue_desc_t desc = {
+        .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+        .ordinal = engine->ordinal,
+        .index = queue_index,
+        .flags = (made.in_order ? (uint32_t)OFZ_ZE_QUEUE_FLAG_IN_ORDER : 0) |
+                 (offloads_copies ? (uint32_t)OFZ_ZE_QUEUE_FLAG_COPY_OFFLOAD : 0),
+        .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,
+    };
+    OFZ_TRY(OFZ_ZE(device->ze, zeCommandListCreateImmediate, device->context->handle,
+                   device->handle, &desc, &made.handle));
+    offze_status status = ofz_signaller_create(device->ze, made.handle, &made.signaller);
+    if (status == OFFZE_OK)
+        *list = made;
+    else
+        device->ze->zeCommandListDestroy(made.handle);
+    return status;
 }
 
 offze_status ofz_list_create_regular(ofz_list *list, offze_device *device, bool wants_mutable)
 {
-    ofz_list wanted = {.engine = &device->compute,
-                       .is_mutable = wants_mutable && device->info.has_mutable_lists};
-    return create_in_order(list, wanted, device, create_regular);
+    static const ofz_ze_mutable_desc mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_DESC};
+    ofz_list made = {device->ze, .engine = &device->compute,
+                     .in_order = device->info.has_in_order_lists,
+                     .is_mutable = wants_mutable && device->info.has_mutable_lists};
+    const ze_command_list_desc_t desc = {
+        .stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
+        .pNext = made.is_mutable ? &mutable : NULL,
+        .commandQueueGroupOrdinal = device->compute.ordinal,
+        .flags = made.in_order ? OFZ_ZE_LIST_FLAG_IN_ORDER : 0,
+    };
+    OFZ_TRY(OFZ_ZE(device->ze, zeCommandListCreate, device->context->handle, device->handle, &desc,
+                   &made.handle));
+    *list = made;
+    return OFFZE_OK;
 }
 
 void ofz_list_destroy(ofz_list *list)
 {
-    if (list->handle)
+    if (list->signaller)
+        ofz_signaller_release(list->signaller);
+    else if (list->handle)
         list->ze->zeCommandListDestroy(list->handle);
+    list->signaller = NULL;
     list->handle = NULL;
 }

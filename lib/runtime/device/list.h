@@ -11,9 +11,15 @@ typedef struct ofz_list {
     uint32_t queue_index; /* of an immediate list, within its engine */
     bool in_order;        /* the driver keeps the order; otherwise barriers do */
     bool is_mutable;
-    bool needs_barrier;   /* before the next command */
-    size_t kept_patterns; /* fills whose pattern Intel's driver stores until the list goes */
+    bool needs_barrier; /* before the next command */
+    bool has_waited;    /* for an event, since the last copy that the host may have made itself */
+    ofz_signaller *signaller; /* of an immediate list that the library owns */
+    size_t kept_patterns;     /* fills whose pattern Intel's driver stores until the list goes */
 } ofz_list;
+
+/* For an immediate list of the user's. A borrowed one must not be destroyed. */
+offze_status ofz_list_adopt(ofz_list *list, offze_device *device, ze_command_list_handle_t handle,
+                            bool is_borrowed);
 
 offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
                                        const ofz_engine *engine, uint32_t queue_index);
@@ -26,6 +32,7 @@ void ofz_list_destroy(ofz_list *list);
 
 static inline offze_status ofz_list_wait(ofz_list *list, ze_event_handle_t event)
 {
+    list->has_waited = true;
     return OFZ_ZE(list->ze, zeCommandListAppendWaitOnEvents, list->handle, 1, &event);
 }
 

@@ -8,6 +8,24 @@ enum { EVENTS_PER_POOL = 256 };
 
 static const ze_event_scope_flags_t scope = ZE_EVENT_SCOPE_FLAG_HOST;
 
+offze_status ofz_signaller_create(const ofz_ze *ze, ze_command_list_handle_t handle,
+                                  ofz_signaller **signaller)
+{
+    *signaller = malloc(sizeof **signaller);
+    if (!*signaller)
+        return ofz_out_of_memory();
+    **signaller = (ofz_signaller){1, ze, handle};
+    return OFFZE_OK;
+}
+
+void ofz_signaller_release(ofz_signaller *signaller)
+{
+    if (!signaller || --signaller->holders != 0)
+        return;
+    signaller->ze->zeCommandListDestroy(signaller->handle);
+    free(signaller);
+}
+
 static offze_status make_room(ofz_event_pool *pool)
 {
     if (pool->handles.count && pool->used < EVENTS_PER_POOL)
@@ -85,11 +103,23 @@ offze_status ofz_pooled_event_adopt(const ofz_ze *ze, ze_event_handle_t handle, 
     return OFFZE_OK;
 }
 
+void ofz_pooled_event_outlive_list(ofz_pooled_event *event, ofz_signaller *signaller)
+{
+    if (signaller)
+        signaller->holders++;
+    else
+        event->ze->zeEventHostSynchronize(event->handle, 0);
+    event->signaller = signaller;
+}
+
 void ofz_pooled_event_recycle(ofz_pooled_event *event)
 {
     ofz_event_pool *pool = event->pool;
-    if (pool && (pool->sort == OFZ_EVENT_COUNTING ||
-                 event->ze->zeEventHostReset(event->handle) == ZE_RESULT_SUCCESS)) {
+    bool is_reusable = pool && (pool->sort == OFZ_EVENT_COUNTING ||
+                                event->ze->zeEventHostReset(event->handle) == ZE_RESULT_SUCCESS);
+    ofz_signaller_release(event->signaller);
+    event->signaller = NULL;
+    if (is_reusable) {
         ofz_lock_take(&pool->lock);
         event->next = pool->spares;
         pool->spares = event;

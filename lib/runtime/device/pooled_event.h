@@ -16,11 +16,26 @@ typedef enum ofz_event_sort {
     OFZ_EVENT_SORTS
 } ofz_event_sort;
 
+/* An immediate list, with a count of its holders. Intel's driver writes to the list that signalled
+ * an event when the host next waits for that event or resets it, however much later. */
+typedef struct ofz_signaller {
+    atomic_size_t holders;
+    const ofz_ze *ze;
+    ze_command_list_handle_t handle;
+} ofz_signaller;
+
+offze_status ofz_signaller_create(const ofz_ze *ze, ze_command_list_handle_t handle,
+                                  ofz_signaller **signaller);
+
+/* The last holder destroys the list. It takes NULL. */
+void ofz_signaller_release(ofz_signaller *signaller);
+
 typedef struct ofz_pooled_event {
     ze_event_handle_t handle;
     const ofz_ze *ze;
     atomic_size_t holders;
     struct ofz_event_pool *pool; /* NULL for an event that the user made */
+    ofz_signaller *signaller;    /* if the event is held past the end of its command */
     bool borrowed;
     struct ofz_pooled_event *next; /* among the pool's spares */
 } ofz_pooled_event;
@@ -41,6 +56,10 @@ offze_status ofz_pooled_event_acquire(ofz_event_pool *pool, ofz_pooled_event **e
 
 offze_status ofz_pooled_event_adopt(const ofz_ze *ze, ze_event_handle_t handle, bool borrowed,
                                     ofz_pooled_event **event);
+
+/* For a holder of a signalled event: makes it safe to use once its list has gone. `signaller` is
+ * NULL for a list that the library cannot keep. */
+void ofz_pooled_event_outlive_list(ofz_pooled_event *event, ofz_signaller *signaller);
 
 void ofz_pooled_event_recycle(ofz_pooled_event *event);
 

@@ -145,3 +145,19 @@ const ofz_command_type ofz_launch_type = {
     .attach = attach_values,
     .describe = describe,
 };
+
+static void describe_copy(const ofz_command *command, offze_trace_record *record)
+{
+    record->bytes = ((const ofz_launch *)command)->global.extent[0];
+}
+
+const ofz_command_type ofz_copying_launch_type = {
+    .name = "copy",
+    .size = sizeof(ofz_launch),
+    .flags = OFZ_COMMAND_RECORDS,
+    .traced_as = OFFZE_TRACE_COPY,
+    .append = append,
+    .attached_bytes = attached_bytes,
+    .attach = attach_values,
+    .describe = describe_copy,
+};

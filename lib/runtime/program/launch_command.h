@@ -17,6 +17,9 @@ typedef struct ofz_launch {
 /* Its append needs the lock of the binding's stream. */
 extern const ofz_command_type ofz_launch_type;
 
+/* A launch that is a copy to all but the driver. Its `global` is the count of bytes. */
+extern const ofz_command_type ofz_copying_launch_type;
+
 /* NULL for any other kind of command. */
 static inline ofz_launch *ofz_launch_of(ofz_command *command)
 {

@@ -61,17 +61,20 @@ offze_status ofz_checkpoint_get(ofz_stream *stream, uint64_t sequence, bool plai
 
 static void let_go(ofz_stream *stream, const ofz_pending_event *pending)
 {
-    const ofz_pooled_event *event = pending->event;
+    ofz_pooled_event *event = pending->event;
     /* Intel's driver prints a kernel's output only at a wait for the kernel's own event. */
     if (pending->prints)
         event->ze->zeEventHostSynchronize(event->handle, 0);
     if (pending->timing)
         ofz_timing_finish(pending->timing, stream, stream->broken ? NULL : event);
-    if (pending->is_checkpoint && !stream->spare && event->holders == 1 &&
+    bool is_shared = event->holders > 1;
+    if (pending->is_checkpoint && is_shared)
+        ofz_pooled_event_outlive_list(event, stream->list.signaller);
+    if (pending->is_checkpoint && !is_shared && !stream->spare &&
         event->pool->sort == OFZ_EVENT_COUNTING)
-        stream->spare = pending->event;
+        stream->spare = event;
     else
-        ofz_pooled_event_release(pending->event);
+        ofz_pooled_event_release(event);
 }
 
 void ofz_checkpoint_advance(ofz_stream *stream, uint64_t sequence)

@@ -27,7 +27,7 @@ enum {
     OFZ_COMMAND_WORKS_ON_HOST = 1 << 3,  /* it uses the host's copies of its buffers */
     OFZ_COMMAND_CHECKPOINTS = 1 << 4,    /* someone will ask when it is done */
     OFZ_COMMAND_NEEDS_RUNNER = 1 << 5,
-    OFZ_COMMAND_IS_UNTIMED = 1 << 6 /* it cannot signal a timed event */
+    OFZ_COMMAND_IS_UNTIMED = 1 << 6 /* no one event of its own can time it */
 };
 
 typedef struct ofz_command_type {
@@ -36,8 +36,9 @@ typedef struct ofz_command_type {
     unsigned flags;
     offze_trace_kind traced_as; /* 0 for a command that traces leave out */
 
-    /* It has one of these three. The first works with any list, and the second only with a locked
-     * stream; for both `signal` may be NULL. The third is for the host, with no lock held. */
+    /* The first works with any list. The second needs a locked stream, and is preferred there; for
+     * both `signal` may be NULL. A kind for the host has only the third, which runs with no lock
+     * held. */
     offze_status (*append)(const ofz_command *command, ofz_list *list, ze_event_handle_t signal);
     offze_status (*issue)(const ofz_command *command, ofz_stream *stream, ze_event_handle_t signal);
     offze_status (*run)(const ofz_command *command);

@@ -12,7 +12,9 @@ typedef struct ofz_copy_command {
 
 extern const ofz_command_type ofz_copy_type;
 
-/* The kind for a copy from ordinary host memory. */
+/* The kinds for a copy between a device and pinned memory, and for one from ordinary host memory.
+ */
+const ofz_command_type *ofz_copy_type_for_pinned(const offze_device *device, size_t bytes);
 const ofz_command_type *ofz_copy_type_for_upload(const offze_device *device, size_t bytes);
 
 void ofz_copy_command_describe(const ofz_command *command, offze_trace_record *record);

@@ -7,8 +7,8 @@
  * the memory of a program that never waits. */
 enum { PENDING_PER_POLL = 32, MAX_PENDING = 1024 };
 
-/* The most that one command adds: two to change sides, one that it awaits and one that it signals.
- * Room for one more is kept for the checkpoint of a wait. */
+/* The most that one command adds: two to wait for its own stream, one that it awaits and one that
+ * it signals. Room for one more is kept for the checkpoint of a wait. */
 enum { PENDING_PER_COMMAND = 4 };
 
 /* A list that has stored this many patterns is replaced when it is next idle, and with four times
@@ -51,7 +51,7 @@ static offze_status shed_patterns(ofz_stream *stream)
     }
     OFZ_TRY(ofz_list_create_immediate(&fresh, stream->device, list->engine, list->queue_index));
     ofz_list_destroy(list);
-    list->handle = fresh.handle;
+    *list = fresh;
     return OFFZE_OK;
 }
 
@@ -98,8 +98,8 @@ static offze_status append(ofz_stream *stream, const ofz_command *command, ofz_p
     ofz_pending_event end = {stream->issued + 1, signal, true, .prints = command->prints};
     if (is_timed(command))
         OFZ_TRY(ofz_timing_start(command, &end.timing));
-    offze_status status = type->append ? type->append(command, &stream->list, handle)
-                                       : type->issue(command, stream, handle);
+    offze_status status = type->issue ? type->issue(command, stream, handle)
+                                      : type->append(command, &stream->list, handle);
     if (status == OFFZE_OK && command->awaited)
         ofz_checkpoint_keep(stream, (ofz_pending_event){end.sequence, .event = command->awaited});
     if (status == OFFZE_OK && signal)

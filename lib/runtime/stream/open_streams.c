@@ -31,7 +31,7 @@ static offze_status make_driver_objects(ofz_stream *stream, const ofz_stream_des
         stream->runner.queue_index = index;
         return ofz_list_create_immediate(&stream->list, device, engine, index);
     }
-    stream->list = (ofz_list){device->ze, desc->list, engine, .needs_barrier = true};
+    OFZ_TRY(ofz_list_adopt(&stream->list, device, desc->list, desc->borrows_list));
     stream->borrows_list = desc->borrows_list;
     stream->lends_list = true;
     stream->submitted = stream->issued = 1; /* what the list is running already */

@@ -4,8 +4,6 @@
 #include "runtime/stream/order.h"
 #include "runtime/stream/wait.h"
 
-enum { MAX_PIECE_BYTES = 16 << 20 };
-
 static offze_status copy_now(offze_device *device, ofz_copy copy)
 {
     if (!device) {
@@ -27,7 +25,7 @@ static offze_status copy_now(offze_device *device, ofz_copy copy)
 
 static offze_status pass_on(const ofz_staged_copy *self, const ofz_copy *copy, char *piece)
 {
-    if (ofz_copy_bytes(copy) > MAX_PIECE_BYTES) {
+    if (ofz_copy_bytes(copy) > OFZ_MAX_PIECE_BYTES) {
         ofz_copy halves[2];
         ofz_copy_split(copy, halves);
         OFZ_TRY(pass_on(self, &halves[0], piece));
@@ -42,7 +40,7 @@ static offze_status pass_on(const ofz_staged_copy *self, const ofz_copy *copy, c
 static offze_status run(const ofz_command *command)
 {
     const ofz_staged_copy *self = (const ofz_staged_copy *)command;
-    char *piece = malloc(OFZ_MIN(ofz_copy_bytes(&self->plain.copy), MAX_PIECE_BYTES));
+    char *piece = malloc(OFZ_MIN(ofz_copy_bytes(&self->plain.copy), OFZ_MAX_PIECE_BYTES));
     if (!piece)
         return ofz_out_of_memory();
     offze_status status = pass_on(self, &self->plain.copy, piece);

@@ -1,5 +1,5 @@
 /* A copy that the host passes on piece by piece: between devices that cannot reach each other, or
- * with a strided end in ordinary host memory that the driver would get wrong. */
+ * with a strided end in ordinary host memory. */
 #ifndef OFZ_RUNTIME_STREAM_STAGED_COPY_H
 #define OFZ_RUNTIME_STREAM_STAGED_COPY_H
 

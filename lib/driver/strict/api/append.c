@@ -156,6 +156,9 @@ static ze_result_t append_launch(ze_command_list_handle_t handle, ze_kernel_hand
     STRICT_FIND(strict_kernel, kernel, kernel_handle, STRICT_KERNEL);
     STRICT_REQUIRE(groups);
     OFZ_ZE_TRY(check_launch(list, kernel));
+    /* An unoptimized kernel may need implicit arguments. This is a refusal, and no violation. */
+    OFZ_ZE_CHECK(!list->is_mutable || !(kernel->module->image.options & OFZ_OPTION_NO_OPTIMIZATION),
+                 INVALID_ARGUMENT);
     const uint32_t counts[3] = {groups->groupCountX, groups->groupCountY, groups->groupCountZ};
     for (int axis = 0; axis < 3 && kernel->reads_range; axis++)
         STRICT_RULE((uint64_t)counts[axis] * kernel->state.group_size[axis] <= UINT32_MAX,

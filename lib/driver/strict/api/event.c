@@ -50,6 +50,25 @@ static ze_result_t destroy_pool(ze_event_pool_handle_t handle)
     return ofz_strict_destroy(handle, STRICT_POOL);
 }
 
+void ofz_strict_set_signaller(strict_event *event, strict_object *list)
+{
+    if (list)
+        list->references++;
+    if (event->signaller)
+        ofz_strict_release(event->signaller);
+    event->signaller = list;
+}
+
+static ze_result_t leave_signaller(strict_event *event)
+{
+    STRICT_RULE(!event->signaller || !event->signaller->is_destroyed, INVALID_ARGUMENT,
+                "%s still points at %s, which signalled it and was destroyed: wait for an event or "
+                "reset it before its list goes",
+                event->object.name, event->signaller->name);
+    ofz_strict_set_signaller(event, NULL);
+    return ZE_RESULT_SUCCESS;
+}
+
 void ofz_strict_dispose_event(void *object)
 {
     strict_event *event = object;
@@ -58,6 +77,7 @@ void ofz_strict_dispose_event(void *object)
     if (event->latest)
         ofz_strict_discard(&event->latest->object);
     ofz_strict_set_printer(event, NULL);
+    ofz_strict_set_signaller(event, NULL);
     if (event->pool)
         event->pool->is_taken[event->index] = false;
     if (event->real) {
@@ -180,7 +200,9 @@ static ze_result_t wait_on_host(ze_event_handle_t handle, uint64_t timeout)
 {
     STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
     OFZ_ZE_TRY(check_host_visible(event));
-    return ofz_strict_wait_for_event(strict_meaning_of(event), timeout);
+    OFZ_ZE_TRY(ofz_strict_wait_for_event(strict_meaning_of(event), timeout));
+    STRICT_FIND(strict_event, waited, handle, STRICT_EVENT); /* the wait gave up the lock */
+    return leave_signaller(strict_meaning_of(waited));
 }
 
 void ofz_strict_set_printer(strict_event *event, strict_kernel *kernel)
@@ -224,7 +246,8 @@ static ze_result_t host_reset(ze_event_handle_t handle)
 {
     STRICT_CALL(zeEventHostReset);
     STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
-    return ofz_strict_reset_event(event);
+    OFZ_ZE_TRY(ofz_strict_reset_event(event));
+    return leave_signaller(event);
 }
 
 static ze_result_t query_timestamp(ze_event_handle_t handle, ze_kernel_timestamp_result_t *result)
@@ -235,6 +258,7 @@ static ze_result_t query_timestamp(ze_event_handle_t handle, ze_kernel_timestamp
     STRICT_RULE(event->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP, INVALID_SYNCHRONIZATION_OBJECT,
                 "%s is of a pool without KERNEL_TIMESTAMP", event->object.name);
     OFZ_ZE_TRY(ofz_strict_wait_for_event(event, 0));
+    OFZ_ZE_TRY(leave_signaller(event));
     if (event->real_ticket) {
         OFZ_ZE_TRY(ofz_real.ze.Event.pfnQueryKernelTimestamp(event->real, result));
         event->span = ofz_strict_convert_span(result->global);

@@ -20,4 +20,7 @@ void ofz_strict_set_printer(strict_event *event, strict_kernel *kernel);
 ze_result_t ofz_strict_reset_event(strict_event *event);
 void ofz_strict_dispose_event(void *object);
 
+/* The list may be NULL. */
+void ofz_strict_set_signaller(strict_event *event, strict_object *list);
+
 #endif

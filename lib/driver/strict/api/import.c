@@ -33,6 +33,9 @@ static ze_result_t import(ze_driver_handle_t driver, void *start, size_t size)
     STRICT_CALL(zexDriverImportExternalPointer);
     STRICT_RULE(driver == ofz_real.driver, INVALID_NULL_HANDLE, "the handle is no driver");
     STRICT_REQUIRE(start);
+    const strict_import *around = find(start, 1);
+    if (around && size <= around->bytes.end - (uintptr_t)start)
+        return ZE_RESULT_SUCCESS; /* imports are not counted, and the first release ends both */
     OFZ_ZE_CHECK(size > 0 && !find(start, size) && !ofz_strict_allocation_at(start),
                  INVALID_ARGUMENT);
     strict_import *made;

@@ -100,6 +100,12 @@ static ze_result_t suggest_group_size(ze_kernel_handle_t handle, uint32_t global
     OFZ_ZE_TRY(ofz_real.ze.Kernel.pfnSuggestGroupSize(kernel->real, global_x, global_y, global_z, x,
                                                       y, z));
     const uint32_t global[3] = {global_x, global_y, global_z};
+    kernel->suggestions += memcmp(kernel->suggested_for, global, sizeof global) != 0;
+    memcpy(kernel->suggested_for, global, sizeof global);
+    STRICT_RULE(kernel->suggestions <= STRICT_SUGGESTED_SIZES, OUT_OF_HOST_MEMORY,
+                "kernel '%s' has been asked about %d sizes, and each is kept in a list that every "
+                "call searches",
+                kernel->name, STRICT_SUGGESTED_SIZES);
     uint32_t size[3] = {*x, *y, *z};
     for (int axis = 2; axis >= 0; axis--)
         while (size[axis] > 1 &&

@@ -72,7 +72,7 @@ static ze_result_t new_list(ze_context_handle_t context_handle, ze_device_handle
     STRICT_CREATE(*list, STRICT_LIST, sizeof **list, context, dispose);
     (*list)->device = device;
     (*list)->ordinal = ordinal;
-    (*list)->is_in_order = asks_for_order && strict_has_api(7);
+    (*list)->is_in_order = asks_for_order && (strict_has_api(7) || ofz_strict_profile.is_long_term);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -102,6 +102,7 @@ static ze_result_t create_immediate(ze_context_handle_t context, ze_device_handl
     OFZ_ZE_TRY(
         new_list(context, device, desc->ordinal, desc->flags & OFZ_ZE_QUEUE_FLAG_IN_ORDER, &list));
     list->is_immediate = true;
+    list->offloads_copies = desc->flags & OFZ_ZE_QUEUE_FLAG_COPY_OFFLOAD;
     OFZ_ZE_TRY(ofz_strict_keep_if(
         ofz_strict_open_stream(&list->stream, &list->object, list->device, desc), &list->object));
     *handle = (ze_command_list_handle_t)list;
@@ -164,6 +165,12 @@ static ze_result_t check_counting(const strict_list *list, strict_event *event, 
                 "%s has timestamps and is signalled by an in-order immediate list, so the regular "
                 "%s would wait for it forever",
                 name, list->object.name);
+    STRICT_RULE(
+        !ofz_strict_profile.is_long_term || !signals || !list->is_in_order ||
+            !(event->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP),
+        INVALID_ARGUMENT,
+        "%s has timestamps and %s is in order, which gives wrong answers with the long-term driver",
+        name, list->object.name);
     if (signals)
         event->is_converted = has_counter && (event->flags & ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP);
     return ZE_RESULT_SUCCESS;
@@ -245,6 +252,9 @@ ze_result_t ofz_strict_append(strict_list *list, strict_command *command, strict
                 "the list of %u wait events is NULL", events.wait_count);
     if (events.signal)
         OFZ_ZE_TRY(ofz_strict_add_event(list, command, events.signal, &command->signal));
+    if (command->signal && list->is_immediate && strict_has_api(15))
+        ofz_strict_set_signaller(command->signal, &list->object);
+    list->has_waited |= events.wait_count > 0;
     for (uint32_t i = 0; i < events.wait_count; i++)
         OFZ_ZE_TRY(add_wait(list, events.waits[i]));
     if (list->is_immediate && command->kernel && command->kernel->signature->prints)

@@ -9,6 +9,8 @@ typedef struct strict_list {
     const strict_device *device;
     uint32_t ordinal;
     bool is_immediate, is_in_order, is_closed, is_mutable;
+    bool offloads_copies;
+    bool has_waited;      /* for an event, since the host last made a copy for it */
     size_t kept_patterns; /* of fills, since the host last waited for the list itself */
     OFZ_VECTOR(strict_kernel *) printers; /* that it has launched since then */
     size_t append_count, next_id;

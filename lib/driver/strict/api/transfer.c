@@ -2,6 +2,7 @@
 #include "driver/strict/api/entries.h"
 #include "driver/strict/api/import.h"
 #include "driver/strict/api/list.h"
+#include "driver/strict/run/wait.h"
 #include "driver/strict/state/profile.h"
 
 /* One end of a transfer. */
@@ -59,11 +60,31 @@ static ze_result_t add_copy(strict_list *list, strict_box to, place from, strict
     return ofz_strict_append(list, command, events);
 }
 
+static bool is_of_type(const void *address, ze_memory_type_t type)
+{
+    const strict_allocation *allocation = ofz_strict_allocation_at(address);
+    return allocation && allocation->type == type;
+}
+
+/* The host makes a small copy of pinned memory itself, once the list has run dry. */
+static ze_result_t drain_for_small_copy(strict_list *list, const void *to, const void *from,
+                                        size_t size)
+{
+    bool is_up = is_of_type(to, ZE_MEMORY_TYPE_DEVICE) && is_of_type(from, ZE_MEMORY_TYPE_HOST);
+    bool is_down = is_of_type(to, ZE_MEMORY_TYPE_HOST) && is_of_type(from, ZE_MEMORY_TYPE_DEVICE);
+    if (!strict_has_api(15) || !list->is_immediate || !list->is_in_order || list->has_waited ||
+        !((is_up && size <= 50 << 10) || (is_down && size <= 128)))
+        return ZE_RESULT_SUCCESS;
+    return ofz_strict_wait_for_stream(&list->stream, UINT64_MAX);
+}
+
 static ze_result_t append_copy(ze_command_list_handle_t handle, void *to, const void *from,
                                size_t size, ze_event_handle_t signal, uint32_t wait_count,
                                ze_event_handle_t *waits)
 {
     STRICT_APPEND(zeCommandListAppendMemoryCopy, handle);
+    if (wait_count == 0)
+        OFZ_ZE_TRY(drain_for_small_copy(list, to, from, size));
     return add_copy(list, strict_line(to, size),
                     (place){list->object.context, strict_line(from, size)},
                     (strict_events){signal, wait_count, waits});
@@ -97,6 +118,38 @@ static ze_result_t box_of(const void *base, const ze_copy_region_t *region, size
     return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t check_end_for_copy_engine(const strict_list *list, const strict_box *end)
+{
+    enum { WIDE_PITCH = 256 << 10, ROWS_THAT_FIT = 100 };
+    const strict_allocation *allocation = ofz_strict_allocation_at(end->start);
+    STRICT_RULE(!allocation || end->start - allocation->start <= UINT32_MAX, INVALID_SIZE,
+                "the region starts %td bytes into %s, and a copy engine keeps only 32 bits of that",
+                end->start - allocation->start, allocation->object.name);
+    STRICT_RULE(!list->offloads_copies || end->row_pitch < WIDE_PITCH ||
+                    strict_row_count(end) < ROWS_THAT_FIT,
+                INVALID_SIZE,
+                "%zu rows at a pitch of %zu take a command each on a copy engine, and overrun the "
+                "buffer of %s",
+                strict_row_count(end), end->row_pitch, list->object.name);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t check_region(const strict_list *list, const strict_box *to,
+                                const strict_box *from)
+{
+    enum { SMALL_SPAN = 8 << 10 };
+    STRICT_RULE(!ofz_strict_profile.is_long_term, UNSUPPORTED_FEATURE,
+                "region copies are broken in the long-term driver");
+    bool is_offloaded =
+        list->offloads_copies && (!is_of_type(to->start, ZE_MEMORY_TYPE_DEVICE) ||
+                                  !is_of_type(from->start, ZE_MEMORY_TYPE_DEVICE) ||
+                                  OFZ_MAX(strict_span(to), strict_span(from)) <= SMALL_SPAN);
+    if (!is_offloaded && list->ordinal != ofz_strict_profile.copy_ordinal)
+        return ZE_RESULT_SUCCESS;
+    OFZ_ZE_TRY(check_end_for_copy_engine(list, to));
+    return check_end_for_copy_engine(list, from);
+}
+
 static ze_result_t append_copy_region(ze_command_list_handle_t handle, void *to,
                                       const ze_copy_region_t *to_region, uint32_t to_pitch,
                                       uint32_t to_slice_pitch, const void *from,
@@ -111,6 +164,7 @@ static ze_result_t append_copy_region(ze_command_list_handle_t handle, void *to,
     STRICT_RULE(target.width == source.width && target.height == source.height &&
                     target.depth == source.depth,
                 INVALID_ARGUMENT, "the two regions differ in shape");
+    OFZ_ZE_TRY(check_region(list, &target, &source));
     return add_copy(list, target, (place){list->object.context, source},
                     (strict_events){signal, wait_count, waits});
 }
@@ -138,6 +192,9 @@ static ze_result_t append_fill(ze_command_list_handle_t handle, void *to, const 
                 pattern_size, limit);
     STRICT_RULE(size % pattern_size == 0, INVALID_SIZE,
                 "%zu bytes are no whole number of patterns of %zu", size, pattern_size);
+    STRICT_RULE(size / sizeof(uint32_t) <= UINT32_MAX || pattern_size == 1 ||
+                    (pattern_size <= 4 && size % (16 << 10) == 0),
+                INVALID_SIZE, "the fill has %zu bytes, and its words are counted in 32 bits", size);
     const strict_events events = {signal, wait_count, waits};
     if (size == 0)
         return add_events(list, events);

@@ -29,6 +29,7 @@ typedef struct strict_event {
     bool is_counting;
     struct strict_event *latest;
     bool is_converted; /* it has timestamps, and an in-order immediate list has been given it */
+    strict_object *signaller; /* the immediate list, until the host sees the signal or resets it */
     struct strict_kernel *printer; /* whose output comes out at a wait for this event */
 
     OFZ_VECTOR(struct strict_job *) signallers; /* submitted, and yet to run */

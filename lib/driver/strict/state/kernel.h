@@ -29,6 +29,7 @@ typedef struct strict_kernel {
     ze_kernel_handle_t real;
     const ofz_native_kernel *signature;
     uint32_t max_group_size, static_local_bytes;
+    uint32_t suggestions, suggested_for[3]; /* each for another size than the one before it */
     strict_kernel_state state;
     unsigned char *arguments; /* as the signature lays them out; a local one holds its size */
     bool reads_range;

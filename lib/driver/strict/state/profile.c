@@ -33,6 +33,17 @@ static const strict_profile profiles[] = {
      .tile_count = 1,
      .copy_ordinal = 1,
      .copy_pattern_bytes = 16},
+    {.name = "long_term",
+     .api_version = (ze_api_version_t)ZE_MAKE_VERSION(1, 6),
+     .spirv_version = ZE_MAKE_VERSION(1, 5),
+     .has_fp64 = true,
+     .is_long_term = true,
+     .allocation_limit = UINT64_MAX,
+     .compute_queues = 1,
+     .card_count = 6,
+     .tile_count = 2,
+     .copy_ordinal = 1,
+     .copy_pattern_bytes = 1},
     {.name = "current",
      .api_version = (ze_api_version_t)ZE_MAKE_VERSION(1, 7),
      .spirv_version = ZE_MAKE_VERSION(1, 5),
@@ -78,7 +89,8 @@ static ze_result_t choose_profile(void)
         }
     }
     return strict_violation(
-        UNINITIALIZED, "OFFZE_STRICT_PROFILE is \"%s\", not mixed, old, current or latest", name);
+        UNINITIALIZED,
+        "OFFZE_STRICT_PROFILE is \"%s\", not mixed, old, long_term, current or latest", name);
 }
 
 static ze_result_t read_number(ofz_variable_id id, uint64_t least, uint64_t most, uint64_t *number)

@@ -13,6 +13,7 @@ enum {
     STRICT_LOCAL_BYTES = 64 * 1024,
     STRICT_ARGUMENT_BYTES = 2048,
     STRICT_PATTERN_BYTES = 128,
+    STRICT_SUGGESTED_SIZES = 1024,
     STRICT_KEPT_PATTERNS = 1 << 14, /* at 9 KB each on the old driver, 150 MB */
 };
 
@@ -23,6 +24,7 @@ typedef struct strict_profile {
     bool has_fp64;
     bool has_old_checks; /* of a pointer to NULL, and of chained structures */
     bool backs_late;     /* device memory runs out only when it is made resident, or is used */
+    bool is_long_term;   /* Intel's release 2523, with the faults that are reported of it */
     uint32_t compute_queues;
     uint64_t allocation_limit;
     uint32_t card_count, tile_count;

@@ -1,8 +1,9 @@
 /* Device-wide scans, sorts, selections and reductions over a region. Link with offze::algorithms,
  * or with -loffze_algorithms before -loffze.
  *
- * An array is OFFZE_USE(buffer) or OFFZE_POINTER(memory). A `count` is in elements, and 0 means all
- * of the first buffer. A number is a float, a double, or a signed or unsigned integer of 32 or 64
+ * An array is OFFZE_USE(buffer) or OFFZE_POINTER(memory). A `count` is in elements, and one that is
+ * left out means all of the first buffer. Arrays that are written must not overlap any other.
+ * A number is a float, a double, or a signed or unsigned integer of 32 or 64
  * bits. Each call enqueues a few kernels, takes its scratch memory from the queue's pool, and can
  * be recorded in a graph unless it gives a result to the host. For one device and one request, the
  * result has the same bits on every run. Each fails as offze_queue_reduce does. */
@@ -25,7 +26,7 @@ typedef struct offze_scan {
     bool exclusive; /* an element's result leaves the element out, so the first is the identity */
 } offze_scan;
 
-#define OFFZE_SCAN(T, ...) OFFZE_DETAIL_DESC(offze_scan, .type = OFFZE_TYPE(T), __VA_ARGS__)
+#define OFFZE_SCAN(T, ...) OFFZE_DETAIL_COUNTED_DESC(offze_scan, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Combines each element with all before it. Integers wrap, and min and max pass over NaN. */
 OFFZE_API offze_status offze_queue_scan(offze_queue *queue, const offze_scan *scan);
@@ -44,7 +45,7 @@ typedef struct offze_sort {
         key_bits; /* a promise that integer keys are from 0 to 2^key_bits - 1, to save passes */
 } offze_sort;
 
-#define OFFZE_SORT(T, ...) OFFZE_DETAIL_DESC(offze_sort, .type = OFFZE_TYPE(T), __VA_ARGS__)
+#define OFFZE_SORT(T, ...) OFFZE_DETAIL_COUNTED_DESC(offze_sort, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Sorts in place. Equal keys keep their order, and -0.0 equals 0.0. A NaN goes beyond the infinity
  * of its sign. The scratch memory is as large as the arrays. */
@@ -57,16 +58,17 @@ typedef struct offze_selection {
     offze_site site;
     offze_type type;
     offze_arg from;
-    offze_arg flags;  /* one for each element; any but 0 selects it */
+    offze_arg
+        flags; /* one for each element; any but 0 selects it, and in a buffer of reals -0.0 is 0 */
     size_t flag_size; /* 1, 2, 4 or 8 bytes; 0 means that of the buffer's elements */
-    offze_arg to;     /* has room for `count` elements, and does not overlap `from` */
+    offze_arg to;     /* has room for `count` elements */
     size_t count;
     size_t *result;          /* gets the number selected, on the host; may be NULL */
     offze_arg device_result; /* gets it as a 64-bit integer; may be absent */
 } offze_selection;
 
 #define OFFZE_SELECTION(T, ...)                                                                    \
-    OFFZE_DETAIL_DESC(offze_selection, .type = OFFZE_TYPE(T), __VA_ARGS__)
+    OFFZE_DETAIL_COUNTED_DESC(offze_selection, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Copies the selected elements, in order, to the start of `to`, and leaves the rest of that alone.
  * With `result` it blocks until the number is there. */

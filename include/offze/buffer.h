@@ -34,6 +34,7 @@ typedef struct offze_buffer_info {
     void *host;           /* as given, or NULL */
     offze_buffer *parent; /* of a sub-buffer: the outermost buffer that it is part of */
     size_t offset;        /* in elements, from the start of the parent */
+    void *device_memory;  /* its first element, if it was made over device memory; or NULL */
 } offze_buffer_info;
 
 /* Makes a buffer, the caller's to destroy. Until then it owns the memory it was given, which the

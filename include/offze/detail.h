@@ -20,6 +20,15 @@
 #define OFFZE_DETAIL_DESC(T, ...)                                                                  \
     (&(T){.struct_size = sizeof(T), .site = {__FILE__, __LINE__}, __VA_ARGS__})
 
+/* A descriptor whose `count` is OFFZE_ALL unless it is given, which a compiler would warn of. */
+#define OFFZE_DETAIL_COUNTED_DESC(T, ...)                                                          \
+    __builtin_choose_expr(sizeof(__extension__({                                                   \
+                              _Pragma("GCC diagnostic push")                                       \
+                                  _Pragma("GCC diagnostic ignored \"-Woverride-init\"") 0;         \
+                          })),                                                                     \
+                          OFFZE_DETAIL_DESC(T, .count = OFFZE_ALL, __VA_ARGS__),                   \
+                          __extension__({ _Pragma("GCC diagnostic pop") 0; }))
+
 /* clang-format off */
 #define OFFZE_DETAIL_KIND(T)                                                                       \
     _Generic(*(__typeof__(T) *)0,                                                                  \
@@ -82,6 +91,7 @@ template <class T> constexpr int offze_detail_kind()
         OFFZE_DETAIL_SET24(__VA_ARGS__, , , , , , , , , , , , , , , , , , , , , , , , , , )        \
         return offze_desc;                                                                         \
     }())
+#define OFFZE_DETAIL_COUNTED_DESC(T, ...) OFFZE_DETAIL_DESC(T, .count = OFFZE_ALL, __VA_ARGS__)
 
 #endif
 #endif

@@ -47,12 +47,16 @@ OFFZE_API offze_status offze_device_get_free_memory(offze_device *device, size_t
 OFFZE_API offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory);
 OFFZE_API offze_status offze_queue_free(offze_queue *queue, void *memory);
 
+/* As offze_queue_alloc, for memory that the work enqueued until its offze_queue_free writes before
+ * it reads it. A graph then uses the same memory for each such stretch of its work. */
+OFFZE_API offze_status offze_queue_alloc_scratch(offze_queue *queue, size_t bytes, void **memory);
+
 /* Gives the pool's unused memory back to the driver. */
 OFFZE_API offze_status offze_queue_trim(offze_queue *queue);
 
 /* Enqueues a copy between any two places that do not overlap: ordinary host memory, or memory of
  * any device. It may block while the driver reads or writes ordinary host memory. Fails with
- * OUT_OF_BOUNDS or INVALID_POINTER. */
+ * OUT_OF_BOUNDS, INVALID_POINTER, or INVALID_ARGUMENT for an overlap. */
 OFFZE_API offze_status offze_queue_copy(offze_queue *queue, void *to, const void *from,
                                         size_t bytes);
 OFFZE_API offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from,
@@ -86,8 +90,9 @@ typedef struct offze_region {
 
 #define OFFZE_REGION(T, ...) OFFZE_DETAIL_DESC(offze_region, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
-/* Enqueues a strided copy of 1 to 3 dimensions, such as a halo. Blocks and fails as
- * offze_queue_copy does, and with INVALID_RANGE, OVERFLOW, ARGUMENT_TYPE, MAPPED or READ_ONLY. */
+/* Enqueues a strided copy of 1 to 3 dimensions, such as a halo. The ends may interleave, but share
+ * no element. Blocks and fails as offze_queue_copy does, and with INVALID_RANGE, OVERFLOW,
+ * ARGUMENT_TYPE, MAPPED or READ_ONLY. */
 OFFZE_API offze_status offze_queue_copy_region(offze_queue *queue, const offze_region *region);
 
 OFFZE_END_DECLARATIONS

@@ -52,8 +52,8 @@ OFFZE_API offze_status offze_event_query(offze_event *event, bool *complete);
 
 /* Block as offze_event_wait does, then give device time: that of the event's own launch (0 for an
  * empty one), or from the end of `first` to the end of `last`. Those two must be of one device, and
- * `last` must not end before `first`. A span must be shorter than the period of the device's
- * counter, which is about 6 minutes on some Intel GPUs. */
+ * `last` must not end before `first`. Some Intel GPUs have a counter that wraps every 6 minutes. A
+ * span fails with OVERFLOW if the host's clock cannot tell how often that has happened. */
 OFFZE_API offze_status offze_event_get_duration(offze_event *event, double *seconds);
 OFFZE_API offze_status offze_event_get_elapsed(offze_event *first, offze_event *last,
                                                double *seconds);

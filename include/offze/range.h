@@ -48,6 +48,7 @@ typedef struct offze_nd_range {
     offze_range local;   /* must divide `global`; if absent, the library picks one */
     offze_range offset;  /* added to every global id; each at most 2^32 - 1 */
     bool pad;            /* round `global` up to whole groups: the kernel checks its bounds */
+    bool sealed;         /* for a library's launch: offze_graph_set_value passes over it */
     const char *label;   /* names this launch in traces and in offze_graph_set_value */
     offze_event **event; /* receives an event, the caller's to destroy, that times the launch */
 } offze_nd_range;

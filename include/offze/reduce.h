@@ -13,6 +13,10 @@ typedef enum offze_operation {
     OFFZE_DOT = 3
 } offze_operation;
 
+/* As a count: all the elements of a buffer. The macros give it for a count that is left out, and a
+ * count of 0 means none. Without a macro and a `struct_size`, a 0 is taken as left out. */
+#define OFFZE_ALL (SIZE_MAX / 2 + 1)
+
 /* Build it with OFFZE_REDUCTION(T, .operation = ..., .x = OFFZE_USE(buffer), .result = &sum).
  * T is float, double, or a signed or unsigned integer of 32 or 64 bits. */
 typedef struct offze_reduction {
@@ -21,13 +25,13 @@ typedef struct offze_reduction {
     offze_type type;
     offze_operation operation;
     offze_arg x, y;          /* buffers or pointers; `y` is for OFFZE_DOT only */
-    size_t count;            /* of elements; for a buffer, 0 means all */
+    size_t count;            /* of elements; left out, it means all of a buffer */
     void *result;            /* a variable of the host's; give either this or the next */
     offze_arg device_result; /* a buffer or pointer, whose first element gets the value */
 } offze_reduction;
 
 #define OFFZE_REDUCTION(T, ...)                                                                    \
-    OFFZE_DETAIL_DESC(offze_reduction, .type = OFFZE_TYPE(T), __VA_ARGS__)
+    OFFZE_DETAIL_COUNTED_DESC(offze_reduction, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Enqueues a reduction. With `result` it blocks until the value is there, and cannot be recorded.
  * No elements give the operation's identity; integers wrap; min and max pass over NaN. Fails as

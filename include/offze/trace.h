@@ -17,7 +17,7 @@ typedef enum offze_trace_kind {
 
     /* Commands, as they are enqueued. All set command, queue, queue_name and device. */
     OFFZE_TRACE_LAUNCH = 5,    /* name, label, global, local */
-    OFFZE_TRACE_COPY = 6,      /* bytes */
+    OFFZE_TRACE_COPY = 6,      /* bytes, direction */
     OFFZE_TRACE_FILL = 7,      /* bytes */
     OFFZE_TRACE_TASK = 8,      /* name */
     OFFZE_TRACE_REPLAY = 9,    /* count: the recorded commands that run as one */
@@ -49,7 +49,9 @@ typedef struct offze_trace_record {
     const void *memory;
     size_t bytes, count;
     offze_range global, local;
-    size_t spill_bytes; /* of a launch's kernel; since release 1.1 */
+    size_t spill_bytes; /* of a launch's kernel */
+    /* "to the device", "to the host", "on the device", "on the host" or "between devices" */
+    const char *direction;
 } offze_trace_record;
 
 /* Called for one record at a time, on the thread that caused it, which may hold the library's

@@ -1,7 +1,4 @@
-/* What the algorithms' kernels and the host code that launches them agree on.
- *
- * A kernel takes all its numbers as one parameter, `ofz_plan`, so that offze_graph_set_value never
- * takes one of them for a parameter of the user's. */
+/* What the algorithms' kernels and the host code that launches them agree on. */
 #ifndef OFZ_KERNELS_ALGORITHMS_PLANS_H
 #define OFZ_KERNELS_ALGORITHMS_PLANS_H
 
@@ -20,7 +17,8 @@ typedef struct ofz_scan_plan {
 
 typedef struct ofz_select_plan {
     ofz_chunks chunks;
-    unsigned long words; /* of 4 bytes, in an element */
+    unsigned long words;     /* of 4 bytes, in an element */
+    unsigned long flag_bits; /* those that count, which the sign of a real does not */
 } ofz_select_plan;
 
 typedef struct ofz_region_plan {

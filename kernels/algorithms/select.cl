@@ -6,7 +6,7 @@ enum { FLAGS = 8 }; /* that a work-item has in flight */
 
 /* Bit k says whether element `first + k * WIDTH` of a chunk is selected. Places in a chunk have 32
  * bits, which a GPU counts faster. */
-static inline uint read_flags(global const FLAG *flags, uint first, uint size)
+static inline uint read_flags(global const FLAG *flags, FLAG flag_bits, uint first, uint size)
 {
     FLAG read[FLAGS];
     uint bits = 0;
@@ -15,7 +15,7 @@ static inline uint read_flags(global const FLAG *flags, uint first, uint size)
         read[k] = first + k * WIDTH < size ? flags[first + k * WIDTH] : 0;
 #pragma unroll
     for (uint k = 0; k < FLAGS; k++)
-        bits |= (uint)(read[k] != 0) << k;
+        bits |= (uint)((read[k] & flag_bits) != 0) << k;
     return bits;
 }
 
@@ -26,7 +26,8 @@ kernel void select_count(global const void *flags, global ulong *counts, ofz_sel
         const uint size = end_of(ofz_plan.chunks, chunk) - start;
         uint count = 0;
         for (uint tile = 0; tile < size; tile += FLAGS * WIDTH)
-            count += popcount(read_flags((global const FLAG *)flags + start, tile + LANE, size));
+            count += popcount(read_flags((global const FLAG *)flags + start, ofz_plan.flag_bits,
+                                         tile + LANE, size));
         count = sub_group_reduce_add(count);
         if (LANE == 0)
             counts[chunk] = count;
@@ -35,8 +36,8 @@ kernel void select_count(global const void *flags, global ulong *counts, ofz_sel
 
 static inline __attribute__((always_inline)) void copy_chunk(global const uint *from,
                                                              global const FLAG *flags,
-                                                             global uint *to, uint size,
-                                                             ulong words)
+                                                             FLAG flag_bits, global uint *to,
+                                                             uint size, ulong words)
 {
     uint next = 0;
     for (uint tile = 0; tile < size; tile += FLAGS * WIDTH) {
@@ -45,7 +46,7 @@ static inline __attribute__((always_inline)) void copy_chunk(global const uint *
 #pragma unroll
         for (uint k = 0; k < FLAGS; k++)
             heads[k] = from[min(tile + k * WIDTH + LANE, size - 1) * words];
-        const uint bits = read_flags(flags, tile + LANE, size);
+        const uint bits = read_flags(flags, flag_bits, tile + LANE, size);
 #pragma unroll
         for (uint k = 0; k < FLAGS; k++) {
             const uint4 votes = sub_group_ballot(bits >> k & 1);
@@ -72,8 +73,10 @@ kernel void select_copy(global const void *from, global const void *flags, globa
         global const uint *source = (global const uint *)from + start * words;
         global uint *target = (global uint *)to + (chunk > 0 ? ends[chunk - 1] : 0) * words;
         if (words == 1) /* so that the commonest size has code of its own */
-            copy_chunk(source, (global const FLAG *)flags + start, target, size, 1);
+            copy_chunk(source, (global const FLAG *)flags + start, ofz_plan.flag_bits, target, size,
+                       1);
         else
-            copy_chunk(source, (global const FLAG *)flags + start, target, size, words);
+            copy_chunk(source, (global const FLAG *)flags + start, ofz_plan.flag_bits, target, size,
+                       words);
     }
 }

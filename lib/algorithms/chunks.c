@@ -32,6 +32,7 @@ offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups)
                             .site = call->site,
                             .global = OFFZE_RANGE(groups * ofz_call_group_size(call)),
                             .local = OFFZE_RANGE(ofz_call_group_size(call)),
+                            .sealed = true,
                             .label = call->name};
 }
 

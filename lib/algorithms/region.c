@@ -103,6 +103,9 @@ static offze_status check_outputs(const ofz_call *call, const offze_region_reduc
     if (has_device_result)
         TRY(ofz_call_check_array(call, "device_result", asked->device_result, asked->type, 1));
     TRY(ofz_call_check_index(call, "device_location", asked->device_location));
+    TRY(ofz_call_check_apart(
+        call, (ofz_operand){"device_result", asked->device_result, asked->type.size},
+        (ofz_operand){"device_location", asked->device_location, sizeof(uint64_t)}));
     return ofz_call_check_host_result(call, asked->result || asked->location);
 }
 

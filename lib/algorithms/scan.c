@@ -34,15 +34,17 @@ static offze_status check_and_scan(ofz_call *call, const void *desc)
     offze_scan scan = *(const offze_scan *)desc;
     const char *variant;
     scan.to = scan.to.kind == OFFZE_ARG_NONE ? scan.from : scan.to;
-    scan.count = ofz_count_or_all(ofz_count_or_all(scan.count, scan.from), scan.to);
+    TRY(ofz_call_settle_count(call, &scan.count, scan.from, scan.to));
     if (scan.operation != OFFZE_SUM && scan.operation != OFFZE_MIN && scan.operation != OFFZE_MAX)
         return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
                              "'s operation is %d, not a sum, min or max", scan.operation);
     TRY(ofz_call_check_number(call, scan.type, &variant));
     TRY(ofz_call_check_array(call, "from", scan.from, scan.type, scan.count));
     TRY(ofz_call_check_array(call, "to", scan.to, scan.type, scan.count));
-    if (ofz_arrays_overlap(scan.from, scan.to, scan.count * scan.type.size) &&
-        !ofz_arrays_overlap(scan.from, scan.to, 1))
+    const ofz_operand from = {"from", scan.from, scan.count * scan.type.size},
+                      to = {"to", scan.to, from.bytes};
+    if (ofz_operands_overlap(from, to) &&
+        !ofz_operands_overlap((ofz_operand){"", scan.from, 1}, (ofz_operand){"", scan.to, 1}))
         return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
                              "'s `to` overlaps a part of its `from`");
     return scan.count ? ofz_enqueue_scan(call, &scan) : OFFZE_OK;

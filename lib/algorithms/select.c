@@ -6,8 +6,11 @@ static offze_status enqueue(ofz_call *call, const offze_selection *asked)
     static const char *const variants[] = {
         [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
     const char *variant = variants[asked->flag_size];
+    const offze_buffer_info *flags = ofz_buffer_of(asked->flags);
+    const bool has_sign = flags && flags->type.kind == OFFZE_TYPE_FLOAT;
     const ofz_select_plan plan = {ofz_call_cut(call, asked->count),
-                                  asked->type.size / sizeof(uint32_t)};
+                                  asked->type.size / sizeof(uint32_t),
+                                  .flag_bits = ~((uint64_t)has_sign << (8 * asked->flag_size - 1))};
     const offze_nd_range range = ofz_call_range_for(call, plan.chunks);
     const offze_arg numbers = OFFZE_VALUE(ofz_select_plan, plan);
     offze_arg ends;
@@ -41,7 +44,7 @@ static offze_status check_and_select(ofz_call *call, const void *desc)
 {
     offze_selection asked = *(const offze_selection *)desc;
     const offze_type element = {asked.type.name, .size = asked.type.size};
-    asked.count = ofz_count_or_all(ofz_count_or_all(asked.count, asked.from), asked.flags);
+    TRY(ofz_call_settle_count(call, &asked.count, asked.from, asked.flags));
     if (asked.flag_size == 0 && ofz_buffer_of(asked.flags))
         asked.flag_size = ofz_buffer_of(asked.flags)->type.size;
     TRY(check_sizes(call, &asked));
@@ -50,8 +53,13 @@ static offze_status check_and_select(ofz_call *call, const void *desc)
                              (offze_type){"flags", .size = asked.flag_size}, asked.count));
     TRY(ofz_call_check_array(call, "to", asked.to, element, asked.count));
     TRY(ofz_call_check_index(call, "device_result", asked.device_result));
-    if (ofz_arrays_overlap(asked.from, asked.to, asked.count * element.size))
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s `to` overlaps its `from`");
+    const ofz_operand operands[] = {{"to", asked.to, asked.count * element.size},
+                                    {"device_result", asked.device_result, sizeof(uint64_t)},
+                                    {"from", asked.from, asked.count * element.size},
+                                    {"flags", asked.flags, asked.count * asked.flag_size}};
+    for (size_t written = 0; written < 2; written++)
+        for (size_t other = written + 1; other < sizeof operands / sizeof *operands; other++)
+            TRY(ofz_call_check_apart(call, operands[written], operands[other]));
     TRY(ofz_call_check_host_result(call, asked.result));
     return enqueue(call, &asked);
 }

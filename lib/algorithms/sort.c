@@ -70,12 +70,11 @@ static offze_status check_values(const ofz_call *call, offze_sort *asked)
     if (asked->value_size == 0 || asked->value_size % sizeof(uint32_t) != 0)
         return ofz_call_fail(call, OFFZE_ERROR_ARGUMENT_TYPE,
                              "'s value_size is %zu, not a multiple of 4 bytes", asked->value_size);
-    size_t smaller = asked->value_size < asked->type.size ? asked->value_size : asked->type.size;
     TRY(ofz_call_check_array(call, "values", asked->values,
                              (offze_type){"values", .size = asked->value_size}, asked->count));
-    if (ofz_arrays_overlap(asked->keys, asked->values, asked->count * smaller))
-        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s `values` overlap its `keys`");
-    return OFFZE_OK;
+    return ofz_call_check_apart(
+        call, (ofz_operand){"values", asked->values, asked->count * asked->value_size},
+        (ofz_operand){"keys", asked->keys, asked->count * asked->type.size});
 }
 
 static offze_status check_and_sort(ofz_call *call, const void *desc)
@@ -84,7 +83,7 @@ static offze_status check_and_sort(ofz_call *call, const void *desc)
     const char *variant;
     TRY(ofz_call_check_number(call, asked.type, &variant));
     const unsigned all_bits = 8 * (unsigned)asked.type.size;
-    asked.count = ofz_count_or_all(ofz_count_or_all(asked.count, asked.keys), asked.values);
+    TRY(ofz_call_settle_count(call, &asked.count, asked.keys, asked.values));
     asked.key_bits = asked.key_bits ? asked.key_bits : all_bits;
     if (asked.key_bits > all_bits ||
         (asked.key_bits < all_bits && asked.type.kind == OFFZE_TYPE_FLOAT))

@@ -21,6 +21,7 @@ typedef enum ofz_lock_rank {
     OFZ_LOCK_PROGRAM,   /* a program's modules, and the making of its kernels' bindings */
     OFZ_LOCK_STORAGE,   /* a storage's copies, segments, leases and maps */
     OFZ_LOCK_RESIDENTS, /* the order in which storages leave a full device */
+    OFZ_LOCK_POOLS,     /* the set of pools */
     OFZ_LOCK_POOL,      /* a queue's pool of memory */
     OFZ_LOCK_STREAMS,   /* the set of open streams, and each device's service stream */
     OFZ_LOCK_STREAM,    /* a stream, with its kernel handles, its grants and its queue's state */
@@ -28,7 +29,7 @@ typedef enum ofz_lock_rank {
     OFZ_LOCK_RETIRED,   /* the frees that wait for their work */
     OFZ_LOCK_REGISTRY,  /* the allocations that users were given */
     OFZ_LOCK_PINS,      /* the ordinary host memory that is pinned */
-    OFZ_LOCK_EVENTS,    /* a device's spare events of one sort */
+    OFZ_LOCK_EVENTS,    /* a device's spare events of one sort, or its spare reports */
     OFZ_LOCK_TRACE,     /* the subscribers and the trace files; held during their callbacks */
     OFZ_LOCK_CHECK,     /* the handles and the host bytes that OFFZE_CHECK keeps track of */
     OFZ_LOCK_NAMES,     /* the interned names */

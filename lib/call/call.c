@@ -31,7 +31,9 @@ offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc
         return ofz_call_fail(&call, OFFZE_ERROR_INVALID_ARGUMENT, " has no %s",
                              desc ? "queue" : "descriptor");
     TRY(ofz_check_desc_size(name, desc, size));
-    call.site = ((const offze_reduction *)desc)->site; /* every descriptor starts alike */
+    const offze_reduction *start = desc; /* every descriptor starts alike */
+    call.site = start->site;
+    call.is_by_hand = start->struct_size == 0;
 
     offze_status status = algorithm(&call, desc);
     while (call.scratch_count > 0) {
@@ -79,10 +81,17 @@ const offze_buffer_info *ofz_buffer_of(offze_arg array)
     return array.kind == OFFZE_ARG_BUFFER ? offze_buffer_get_info(array.data) : NULL;
 }
 
-size_t ofz_count_or_all(size_t count, offze_arg array)
+offze_status ofz_call_settle_count(const ofz_call *call, size_t *count, offze_arg first,
+                                   offze_arg second)
 {
-    const offze_buffer_info *buffer = ofz_buffer_of(array);
-    return count == 0 && buffer ? buffer->bytes / buffer->type.size : count;
+    const offze_buffer_info *buffer =
+        ofz_buffer_of(first) ? ofz_buffer_of(first) : ofz_buffer_of(second);
+    if (*count != OFFZE_ALL && (*count != 0 || !call->is_by_hand))
+        return OFFZE_OK;
+    if (*count && !buffer && first.kind == OFFZE_ARG_POINTER && first.data)
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, " of pointers needs a `count`");
+    *count = buffer ? buffer->bytes / buffer->type.size : 0;
+    return OFFZE_OK;
 }
 
 static offze_status check_buffer(const ofz_call *call, const char *role,
@@ -152,20 +161,31 @@ offze_status ofz_call_check_host_result(const ofz_call *call, bool is_wanted)
 static uintptr_t locate(offze_arg array, const void **space)
 {
     const offze_buffer_info *buffer = ofz_buffer_of(array);
-    *space = !buffer ? NULL : buffer->parent ? buffer->parent : array.data;
-    return buffer ? buffer->offset * buffer->type.size : (uintptr_t)array.data;
+    *space = !buffer || buffer->device_memory ? NULL : buffer->parent ? buffer->parent : array.data;
+    return *space ? buffer->offset * buffer->type.size
+                  : (uintptr_t)(buffer ? buffer->device_memory : array.data);
 }
 
-bool ofz_arrays_overlap(offze_arg a, offze_arg b, size_t bytes)
+bool ofz_operands_overlap(ofz_operand a, ofz_operand b)
 {
     const void *spaces[2];
-    uintptr_t first = locate(a, &spaces[0]), second = locate(b, &spaces[1]);
-    return spaces[0] == spaces[1] && (first < second ? second - first : first - second) < bytes;
+    uintptr_t first = locate(a.array, &spaces[0]), second = locate(b.array, &spaces[1]);
+    return a.array.kind != OFFZE_ARG_NONE && b.array.kind != OFFZE_ARG_NONE && a.bytes && b.bytes &&
+           spaces[0] == spaces[1] &&
+           (first < second ? second - first < a.bytes : first - second < b.bytes);
+}
+
+offze_status ofz_call_check_apart(const ofz_call *call, ofz_operand written, ofz_operand other)
+{
+    if (ofz_operands_overlap(written, other))
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT, "'s `%s` overlaps its `%s`",
+                             written.role, other.role);
+    return OFFZE_OK;
 }
 
 offze_status ofz_call_take_scratch(ofz_call *call, size_t bytes, offze_arg *memory)
 {
-    TRY(offze_queue_alloc(call->queue, bytes, &call->scratch[call->scratch_count]));
+    TRY(offze_queue_alloc_scratch(call->queue, bytes, &call->scratch[call->scratch_count]));
     *memory = OFFZE_POINTER(call->scratch[call->scratch_count++]);
     return OFFZE_OK;
 }

@@ -19,6 +19,7 @@ typedef struct ofz_call {
     offze_queue *queue;
     const offze_device_info *device;
     offze_site site;
+    bool is_by_hand; /* no macro built the descriptor, so each zero in it was left out */
     void *scratch[OFZ_MAX_SCRATCH];
     size_t scratch_count;
 } ofz_call;
@@ -61,11 +62,22 @@ offze_status ofz_call_check_host_result(const ofz_call *call, bool is_wanted);
 /* NULL unless the array is a buffer. */
 const offze_buffer_info *ofz_buffer_of(offze_arg array);
 
-/* `count`, or if that is 0, the elements of a buffer. */
-size_t ofz_count_or_all(size_t count, offze_arg array);
+/* Makes a count that was left out that of the first of the two arrays that is a buffer, or fails.
+ */
+offze_status ofz_call_settle_count(const ofz_call *call, size_t *count, offze_arg first,
+                                   offze_arg second);
 
-/* Whether two arrays of this many bytes have a byte in common. */
-bool ofz_arrays_overlap(offze_arg a, offze_arg b, size_t bytes);
+/* The first bytes of an array, and what messages call it. An absent one overlaps nothing. */
+typedef struct ofz_operand {
+    const char *role;
+    offze_arg array;
+    size_t bytes;
+} ofz_operand;
+
+bool ofz_operands_overlap(ofz_operand a, ofz_operand b);
+
+/* Fails if they have a byte in common. */
+offze_status ofz_call_check_apart(const ofz_call *call, ofz_operand written, ofz_operand other);
 
 static inline offze_arg ofz_or_null(offze_arg array)
 {

@@ -74,6 +74,7 @@ module ofz_structs
         integer(c_size_t) :: bytes
         type(c_ptr) :: host, parent
         integer(c_size_t) :: offset
+        type(c_ptr) :: device_memory
     end type
 
     type, bind(C) :: c_place
@@ -93,7 +94,7 @@ module ofz_structs
         integer(c_size_t) :: struct_size = 0
         type(c_site) :: site
         type(offze_range) :: global, local, offset
-        logical(c_bool) :: pad = .false.
+        logical(c_bool) :: pad = .false., sealed = .false.
         type(c_ptr) :: label = c_null_ptr, event = c_null_ptr
     end type
 
@@ -114,13 +115,16 @@ module ofz_structs
         type(c_ptr) :: result = c_null_ptr
     end type
 
+    ! OFFZE_ALL, which stands for a count that is left out.
+    integer(c_size_t), parameter, private :: all_elements = ibset(0_c_size_t, 63)
+
     type, bind(C) :: c_reduction
         integer(c_size_t) :: struct_size = 0
         type(c_site) :: site
         type(c_type) :: type
         integer(c_int) :: operation = 0
         type(c_arg) :: x, y
-        integer(c_size_t) :: count = 0
+        integer(c_size_t) :: count = all_elements
         type(c_ptr) :: result = c_null_ptr
         type(c_arg) :: device_result
     end type
@@ -131,7 +135,7 @@ module ofz_structs
         type(c_type) :: type
         integer(c_int) :: operation = 0
         type(c_arg) :: from, to
-        integer(c_size_t) :: count = 0
+        integer(c_size_t) :: count = all_elements
         logical(c_bool) :: exclusive = .false.
     end type
 
@@ -140,7 +144,7 @@ module ofz_structs
         type(c_site) :: site
         type(c_type) :: type
         type(c_arg) :: keys, values
-        integer(c_size_t) :: value_size = 0, count = 0
+        integer(c_size_t) :: value_size = 0, count = all_elements
         logical(c_bool) :: descending = .false.
         integer(c_int) :: key_bits = 0
     end type
@@ -152,7 +156,7 @@ module ofz_structs
         type(c_arg) :: from, flags
         integer(c_size_t) :: flag_size = 0
         type(c_arg) :: to
-        integer(c_size_t) :: count = 0
+        integer(c_size_t) :: count = all_elements
         type(c_ptr) :: result = c_null_ptr
         type(c_arg) :: device_result
     end type

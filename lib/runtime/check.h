@@ -2,11 +2,9 @@
  *
  * This file keeps the handles. Each is noted when it is made, and its memory is never reused once
  * it is destroyed, so a stale one is always recognized. buffer/shadow.h watches buffers' host
- * memory, and api/guard.h the bytes around what kernels are given. */
+ * memory, and program/guard.h the bytes around what kernels are given. */
 #ifndef OFZ_RUNTIME_CHECK_H
 #define OFZ_RUNTIME_CHECK_H
-
-#include <string.h>
 
 #include "base/error.h"
 
@@ -17,15 +15,6 @@ extern unsigned char ofz_alerts;
 static inline bool ofz_checking(void)
 {
     return __builtin_expect(ofz_alerts & OFZ_ALERT_CHECKING, 0);
-}
-
-/* How the names start of the commands that checks and assertions add. They are not traced, and a
- * host task among them gives a status, and sets the last error itself. */
-#define OFZ_CHECK_NAME "OFFZE_CHECK"
-
-static inline bool ofz_is_check(const char *command_name)
-{
-    return command_name && strncmp(command_name, OFZ_CHECK_NAME, strlen(OFZ_CHECK_NAME)) == 0;
 }
 
 /* Prints the last error, since the program that is being checked may not. Gives its status. */

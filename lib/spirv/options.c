@@ -5,18 +5,17 @@
 #include "base/vector.h"
 
 /* By the place of the option's bit. */
-static const char *const names[] = {
-    "-cl-fast-relaxed-math",
-    "-cl-finite-math-only",
-    "-cl-unsafe-math-optimizations",
-    "-cl-no-signed-zeros",
-    "-cl-mad-enable",
-    "-cl-denorms-are-zero",
-    "-cl-fp32-correctly-rounded-divide-sqrt",
-    "-ze-opt-large-register-file",
-    "-cl-opt-disable",
-    "-g",
-    "-ze-take-global-address"};
+static const char *const names[] = {"-cl-fast-relaxed-math",
+                                    "-cl-finite-math-only",
+                                    "-cl-unsafe-math-optimizations",
+                                    "-cl-no-signed-zeros",
+                                    "-cl-mad-enable",
+                                    "-cl-denorms-are-zero",
+                                    "-cl-fp32-correctly-rounded-divide-sqrt",
+                                    "-ze-opt-large-register-file",
+                                    "-cl-opt-disable",
+                                    "-g",
+                                    "-ze-take-global-address"};
 
 ofz_options ofz_options_parse(const char *flags)
 {

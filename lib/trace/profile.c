@@ -13,9 +13,10 @@ typedef enum row_kind { ON_DEVICE, ON_HOST, BUFFER } row_kind;
 
 typedef struct row {
     row_kind kind;
-    char name[NAME_CAPACITY];
+    char name[NAME_CAPACITY], site[NAME_CAPACITY];
     uint64_t calls, nanoseconds, bytes;
     uint64_t uploads, downloads; /* of a buffer */
+    bool is_kernel;              /* whose name may be that of any other row */
     size_t small_group;          /* of a kernel that ran a large range in such groups */
     size_t spill_bytes;          /* of a kernel */
 } row;
@@ -39,13 +40,19 @@ static size_t count_of(offze_range range)
     return count;
 }
 
-/* NULL if there is no room for another. */
-static row *find_row(ofz_profile *profile, row_kind kind, const char *lead, const char *name)
+static row name_row(row_kind kind, const char *lead, const char *name)
 {
-    row wanted = {.kind = kind};
-    snprintf(wanted.name, sizeof wanted.name, "%s%s", lead, name ? name : "");
+    row named = {.kind = kind};
+    snprintf(named.name, sizeof named.name, "%s%s", lead, name ? name : "");
+    return named;
+}
+
+/* NULL if there is no room for another. */
+static row *find_row(ofz_profile *profile, row wanted)
+{
     OFZ_EACH (each, &profile->rows)
-        if (each->kind == kind && strcmp(each->name, wanted.name) == 0)
+        if (each->kind == wanted.kind && each->is_kernel == wanted.is_kernel &&
+            strcmp(each->name, wanted.name) == 0 && strcmp(each->site, wanted.site) == 0)
             return each;
     if (profile->rows.count == MOST_ROWS || ofz_vector_push(&profile->rows, wanted) != OFFZE_OK)
         return NULL;
@@ -61,16 +68,15 @@ static void count_move(ofz_profile *profile, const offze_trace_record *record)
                  info->site.line);
     else
         snprintf(place, sizeof place, "number %zu", (size_t)info->id);
-    row *buffer = find_row(profile, BUFFER, "", info->name ? info->name : place);
+    row *buffer = find_row(profile, name_row(BUFFER, "", info->name ? info->name : place));
     if (buffer)
         ++*(record->kind == OFFZE_TRACE_UPLOAD ? &buffer->uploads : &buffer->downloads);
 }
 
-static void add_command(ofz_profile *profile, const offze_trace_record *record, const char *lead,
-                        const char *name)
+static void add_command(ofz_profile *profile, const offze_trace_record *record, row wanted)
 {
-    bool is_task = record->kind == OFFZE_TRACE_TASK;
-    row *found = find_row(profile, is_task ? ON_HOST : ON_DEVICE, lead, name);
+    wanted.is_kernel = record->kind == OFFZE_TRACE_LAUNCH;
+    row *found = find_row(profile, wanted);
     profile->row_of[record->command % MOST_IN_FLIGHT] =
         (uint16_t)(found ? found - profile->rows.items + 1 : 0);
     if (!found)
@@ -83,23 +89,38 @@ static void add_command(ofz_profile *profile, const offze_trace_record *record, 
         found->small_group = count_of(record->local);
 }
 
+/* One slow copy must not hide among the others, so each place in the program has a row. */
+static void add_by_site(ofz_profile *profile, const offze_trace_record *record, const char *what,
+                        const char *detail)
+{
+    row wanted = name_row(ON_DEVICE, what, detail);
+    if (record->site.file)
+        snprintf(wanted.site, sizeof wanted.site, "%.70s:%d", basename(record->site.file),
+                 record->site.line);
+    add_command(profile, record, wanted);
+}
+
 void ofz_profile_add(const offze_trace_record *record, ofz_profile *profile)
 {
     uint16_t place = profile->row_of[record->command % MOST_IN_FLIGHT];
     row *wait;
     switch (record->kind) {
     case OFFZE_TRACE_LAUNCH:
+        add_command(profile, record, name_row(ON_DEVICE, "", record->name));
+        break;
     case OFFZE_TRACE_TASK:
-        add_command(profile, record, record->kind == OFFZE_TRACE_TASK ? "task " : "", record->name);
+        add_command(profile, record, name_row(ON_HOST, "task ", record->name));
         break;
     case OFFZE_TRACE_COPY:
+        add_by_site(profile, record, "copy ", record->direction);
+        break;
     case OFFZE_TRACE_FILL:
-        add_command(profile, record, record->kind == OFFZE_TRACE_COPY ? "copy" : "fill", "");
+        add_by_site(profile, record, "fill", NULL);
         break;
     case OFFZE_TRACE_UPLOAD:
     case OFFZE_TRACE_DOWNLOAD:
         count_move(profile, record);
-        add_command(profile, record,
+        add_by_site(profile, record,
                     record->kind == OFFZE_TRACE_UPLOAD ? "upload for " : "download for ",
                     record->cause);
         break;
@@ -108,7 +129,7 @@ void ofz_profile_add(const offze_trace_record *record, ofz_profile *profile)
             profile->rows.items[place - 1].nanoseconds += record->duration;
         break;
     case OFFZE_TRACE_WAIT:
-        if ((wait = find_row(profile, ON_HOST, "wait in ", record->name))) {
+        if ((wait = find_row(profile, name_row(ON_HOST, "wait in ", record->name)))) {
             wait->calls++;
             wait->nanoseconds += record->duration;
         }
@@ -127,19 +148,23 @@ static int compare_rows(const void *a, const void *b)
 static void print_table(const ofz_profile *profile, row_kind kind, FILE *out)
 {
     double total = 0;
-    OFZ_EACH (each, &profile->rows)
+    int width = 32;
+    OFZ_EACH (each, &profile->rows) {
         total += each->kind == kind ? (double)each->nanoseconds : 0;
-    fprintf(out, "\n%-32s %9s %11s %11s %6s%s\n",
+        width = each->kind == kind ? OFZ_MAX(width, OFZ_MIN((int)strlen(each->name), 56)) : width;
+    }
+    fprintf(out, "\n%-*s %9s %11s %11s %6s%s\n", width,
             kind == ON_DEVICE ? "On the device" : "On the host", "calls", "total ms", "mean us",
-            "share", kind == ON_DEVICE ? "        bytes     GB/s" : "");
+            "share", kind == ON_DEVICE ? "        bytes     GB/s  asked for at" : "");
     OFZ_EACH (each, &profile->rows) {
         double time = (double)each->nanoseconds;
         if (each->kind != kind)
             continue;
-        fprintf(out, "%-32s %9lu %11.3f %11.2f %5.1f%%", each->name, each->calls, time / 1e6,
+        fprintf(out, "%-*s %9lu %11.3f %11.2f %5.1f%%", width, each->name, each->calls, time / 1e6,
                 time / 1e3 / (double)each->calls, total > 0 ? 100 * time / total : 0);
-        if (each->bytes && time > 0)
-            fprintf(out, " %12lu %8.2f", each->bytes, (double)each->bytes / time);
+        if (each->bytes)
+            fprintf(out, " %12lu %8.2f%s%s", each->bytes, time > 0 ? (double)each->bytes / time : 0,
+                    *each->site ? "  " : "", each->site);
         fputc('\n', out);
     }
 }

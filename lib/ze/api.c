@@ -17,7 +17,8 @@ static const struct entry {
     {#prefix #member, #table, offsetof(__typeof__(((ze_dditable_t *)0)->table), pfn##member)},
     OFZ_ZE_FUNCTIONS(ENTRY)
 #undef ENTRY
-#define ENTRY(table, prefix, member, index, minor) {#prefix #member, #table, (index) * sizeof(ofz_ze_function)},
+#define ENTRY(table, prefix, member, index, minor)                                                 \
+    {#prefix #member, #table, (index) * sizeof(ofz_ze_function)},
         OFZ_ZE_RECENT_FUNCTIONS(ENTRY)
 #undef ENTRY
 };

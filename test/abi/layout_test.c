@@ -32,8 +32,8 @@ static const pin layouts[] = {
 #undef T
 #define T offze_nd_range
     SIZE(144), FIELD(struct_size, 0, 8), FIELD(site, 8, 16), FIELD(global, 24, 32),
-    FIELD(local, 56, 32), FIELD(offset, 88, 32), FIELD(pad, 120, 1), FIELD(label, 128, 8),
-    FIELD(event, 136, 8),
+    FIELD(local, 56, 32), FIELD(offset, 88, 32), FIELD(pad, 120, 1), FIELD(sealed, 121, 1),
+    FIELD(label, 128, 8), FIELD(event, 136, 8),
 #undef T
 #define T offze_device_info
     SIZE(208), FIELD(name, 0, 8), FIELD(selector, 8, 8), FIELD(backend, 16, 4),
@@ -63,9 +63,9 @@ static const pin layouts[] = {
     FIELD(range, 48, 32), FIELD(host, 80, 8), FIELD(device_memory, 88, 8), FIELD(name, 96, 8),
 #undef T
 #define T offze_buffer_info
-    SIZE(120), FIELD(id, 0, 8), FIELD(name, 8, 8), FIELD(site, 16, 16), FIELD(type, 32, 24),
+    SIZE(128), FIELD(id, 0, 8), FIELD(name, 8, 8), FIELD(site, 16, 16), FIELD(type, 32, 24),
     FIELD(range, 56, 32), FIELD(bytes, 88, 8), FIELD(host, 96, 8), FIELD(parent, 104, 8),
-    FIELD(offset, 112, 8),
+    FIELD(offset, 112, 8), FIELD(device_memory, 120, 8),
 #undef T
 #define T offze_sub_buffer_desc
     SIZE(96), FIELD(struct_size, 0, 8), FIELD(site, 8, 16), FIELD(range, 24, 32),
@@ -114,11 +114,12 @@ static const pin layouts[] = {
     FIELD(result, 112, 8), FIELD(device_result, 120, 24),
 #undef T
 #define T offze_trace_record
-    SIZE(216), FIELD(kind, 0, 4), FIELD(site, 8, 16), FIELD(time, 24, 8), FIELD(duration, 32, 8),
+    SIZE(224), FIELD(kind, 0, 4), FIELD(site, 8, 16), FIELD(time, 24, 8), FIELD(duration, 32, 8),
     FIELD(command, 40, 8), FIELD(queue, 48, 8), FIELD(queue_name, 56, 8), FIELD(device, 64, 8),
     FIELD(name, 72, 8), FIELD(label, 80, 8), FIELD(cause, 88, 8), FIELD(buffer, 96, 8),
     FIELD(parent, 104, 8), FIELD(access, 112, 4), FIELD(on_host, 116, 1), FIELD(memory, 120, 8),
     FIELD(bytes, 128, 8), FIELD(count, 136, 8), FIELD(global, 144, 32), FIELD(local, 176, 32),
+    FIELD(spill_bytes, 208, 8), FIELD(direction, 216, 8),
 #undef T
 #define T offze_ze_device
     SIZE(24), FIELD(driver, 0, 8), FIELD(device, 8, 8), FIELD(context, 16, 8),

@@ -79,9 +79,76 @@ static void a_recorded_selection_counts_on_the_device(void **state)
     assert_ok(offze_memory_free(shared));
 }
 
+static void a_count_of_zero_touches_nothing(void **state)
+{
+    int data[] = {3, 1, 2}, out[] = {7, 7, 7};
+    size_t selected = SIZE_MAX;
+    offze_buffer *from = buffer_over(OFFZE_TYPE(int), data, 3),
+                 *to = buffer_over(OFFZE_TYPE(int), out, 3);
+    const offze_arg x = OFFZE_USE(from), y = OFFZE_USE(to);
+    assert_ok(offze_queue_sort(*state, OFFZE_SORT(int, .keys = x, .count = 0)));
+    assert_ok(offze_queue_scan(*state, OFFZE_SCAN(int, .from = x, .to = y, .count = 0)));
+    assert_ok(offze_queue_select(*state, OFFZE_SELECTION(int, .from = x, .flags = x, .to = y,
+                                                         .count = 0, .result = &selected)));
+    assert_ok(offze_buffer_destroy(from));
+    assert_ok(offze_buffer_destroy(to));
+    assert_int_equal(selected, 0);
+    assert_memory_equal(data, ((int[]){3, 1, 2}), sizeof data);
+    assert_memory_equal(out, ((int[]){7, 7, 7}), sizeof out);
+}
+
+static void a_zero_of_either_sign_selects_nothing(void **state)
+{
+    float singles[] = {0.0f, -0.0f, -1, 1e-45f, NAN};
+    double doubles[] = {0.0, -0.0, -1, 5e-324, NAN};
+    int data[] = {0, 1, 2, 3, 4}, out[5];
+    for (int is_double = 0; is_double < 2; is_double++) {
+        size_t selected;
+        offze_buffer *buffers[] = {buffer_over(OFFZE_TYPE(int), data, 5),
+                                   is_double ? buffer_over(OFFZE_TYPE(double), doubles, 5)
+                                             : buffer_over(OFFZE_TYPE(float), singles, 5),
+                                   buffer_over(OFFZE_TYPE(int), out, 5)};
+        assert_ok(offze_queue_select(*state, OFFZE_SELECTION(int, .from = OFFZE_USE(buffers[0]),
+                                                             .flags = OFFZE_USE(buffers[1]),
+                                                             .to = OFFZE_USE(buffers[2]),
+                                                             .result = &selected)));
+        for (size_t i = 0; i < COUNT_OF(buffers); i++)
+            assert_ok(offze_buffer_destroy(buffers[i]));
+        assert_int_equal(selected, 3);
+        assert_memory_equal(out, data + 2, 3 * sizeof *out);
+    }
+}
+
+static void what_is_written_may_overlap_nothing(void **state)
+{
+    int *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, 16 * sizeof(int));
+    offze_buffer *wrapped =
+        new_buffer(OFFZE_BUFFER(int, .device_memory = memory + 4, .range = OFFZE_RANGE(4)));
+    const offze_arg first = OFFZE_POINTER(memory), second = OFFZE_USE(wrapped),
+                    across = OFFZE_POINTER(memory + 6), last = OFFZE_POINTER(memory + 12);
+#define assert_overlap(other, ...)                                                                 \
+    assert_fails(offze_queue_select(*state, OFFZE_SELECTION(int, .from = first, .flags = second,   \
+                                                            .count = 4, __VA_ARGS__)),             \
+                 OFFZE_ERROR_INVALID_ARGUMENT, "overlaps its `" other "`")
+    assert_overlap("flags", .to = second);
+    assert_overlap("flags", .to = across);
+    assert_overlap("flags", .to = last, .device_result = across);
+    assert_overlap("device_result", .to = last, .device_result = last);
+    assert_fails(offze_queue_sort(*state, OFFZE_SORT(int, .keys = second, .values = across,
+                                                     .value_size = sizeof(int))),
+                 OFFZE_ERROR_INVALID_ARGUMENT, "overlaps its `keys`");
+    assert_ok(offze_buffer_destroy(wrapped));
+    assert_ok(offze_memory_free(memory));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {queue_test(selections_match_the_host),
-                                       queue_test(a_recorded_selection_counts_on_the_device)};
+    const struct CMUnitTest tests[] = {
+        queue_test(selections_match_the_host),
+        queue_test(a_recorded_selection_counts_on_the_device),
+        queue_test(a_count_of_zero_touches_nothing),
+        queue_test(a_zero_of_either_sign_selects_nothing),
+        queue_test(what_is_written_may_overlap_nothing),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -60,8 +60,9 @@ static void count_call(void *parameters, ze_result_t result, void *tracer_data, 
     if (strcmp(entry->name, "zeModuleCreate") == 0) {
         ze_module_format_t format = (*((ze_module_create_params_t *)parameters)->pdesc)->format;
         (accepted ? modules.accepted : modules.refused)[format]++;
-    } else if (strcmp(entry->name, "zeContextMakeMemoryResident") == 0) {
-        accepted = true; /* the driver has no residency in capture mode, and says so */
+    } else if (strcmp(entry->name, "zeContextMakeMemoryResident") == 0 ||
+               strcmp(entry->name, "zeDeviceGetGlobalTimestamps") == 0) {
+        accepted = true; /* the driver has no residency or clock in capture mode, and says so */
     } else if (strcmp(entry->name, "zeDriverGetExtensionFunctionAddress") == 0) {
         /* A refusal answers the question. */
     } else if (!accepted) {

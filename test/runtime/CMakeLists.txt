@@ -1,7 +1,7 @@
 # Object code, so that each test chooses between the shared and the static library.
-add_library(test_common OBJECT common.c)
+add_library(test_common OBJECT common.c model.c)
 offze_set_test_options(test_common)
-offze_add_kernels(test_common kernels/common.cl)
+offze_add_kernels(test_common kernels/common.cl kernels/failing.cl)
 set(kernels "${CMAKE_CURRENT_BINARY_DIR}/test_common.kernels")
 file(RELATIVE_PATH bundle "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" "${kernels}/common.offze")
 target_include_directories(test_common INTERFACE "${kernels}")
@@ -14,7 +14,7 @@ function(add_topic topic)
 endfunction()
 
 foreach(topic api buffer check coherence copy device failure far graph interop limits memory model
-              queue reduce room sub_buffer task thread)
+              queue reduce report room sub_buffer task thread)
   add_topic(${topic})
 endforeach()
 add_topic(argument arguments)

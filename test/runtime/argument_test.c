@@ -206,6 +206,27 @@ static void pointer_that_the_device_cannot_use_is_refused(void **state)
     free(host);
 }
 
+static void pointer_off_its_alignment_is_refused(void **state)
+{
+    float host[12] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+    offze_buffer *whole = new_buffer(OFFZE_BUFFER(float, .host = host, .range = OFFZE_RANGE(12)));
+    char *memory = upload(*state, host, sizeof host);
+    for (size_t offset = 0; offset <= 5; offset++) { /* so the launch before is often steady */
+        offze_buffer *part;
+        const offze_status want = offset % 4 ? OFFZE_ERROR_INVALID_POINTER : OFFZE_OK;
+        assert_ok(offze_buffer_create_sub(
+            whole, OFFZE_SUB_BUFFER(.range = OFFZE_RANGE(4), .offset = OFFZE_RANGE(offset)),
+            &part));
+        assert_status(double_quad_launch(*state, ONE_ITEM, part), want);
+        assert_status(double_quad_launch(*state, ONE_ITEM, (void *)(memory + 4 * offset)), want);
+        assert_ok(offze_buffer_destroy(part));
+    }
+    assert_contains(offze_last_error()->message, "alignment of 16 bytes");
+    assert_ok(offze_buffer_destroy(whole));
+    assert_memory_equal(host, ((float[]){0, 2, 4, 6, 8, 10, 12, 14, 8}), 9 * sizeof *host);
+    assert_ok(offze_memory_free(memory));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +241,7 @@ int main(void)
         queue_test(element_types_match_by_kind_and_size),
         queue_test(wrong_arguments_are_named),
         queue_test(pointer_that_the_device_cannot_use_is_refused),
+        queue_test(pointer_off_its_alignment_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

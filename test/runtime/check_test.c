@@ -123,6 +123,13 @@ static int run_loop(bool leaks)
         assert_ok(offze_buffer_map(data, OFFZE_READ | OFFZE_WRITE, &(void *){NULL}));
         assert_ok(offze_buffer_unmap(data));
     }
+    void *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, 2 * BYTES);
+    static uint32_t other[COUNT];
+    assert_ok(offze_queue_copy(queue, memory, other, BYTES));
+    assert_ok(offze_queue_copy(queue, memory, other, 8));
+    assert_ok(offze_queue_copy(queue, (char *)memory + BYTES, memory, BYTES));
+    assert_ok(offze_queue_copy(queue, other, memory, BYTES));
+    assert_ok(offze_memory_free(memory));
     assert_ok(offze_graph_destroy(graph));
     assert_ok(offze_buffer_destroy(leaks ? NULL : data));
     assert_ok(offze_queue_destroy(queue));
@@ -165,6 +172,11 @@ static void a_profile_counts_kernels_and_transfers_and_gives_hints(void **state)
                             "download for map %lu %*f %*f %*f%% %lu", &calls, &bytes),
                      2);
     assert_true(calls == 10 && bytes == 10 * BYTES);
+    const char *upload = strstr(table, "copy to the device");
+    assert_contains(upload ? upload + 1 : "", "copy to the device"); /* one for each call */
+    assert_contains(table, "copy on the device");
+    assert_contains(table, "copy to the host");
+    assert_contains(table, "  check_test.c:");
     assert_contains(table, "wait in map");
     assert_contains(table, "The buffer field moves back and forth");
     assert_null(strstr(table, "too small"));

@@ -286,6 +286,41 @@ static void region_is_checked(void **state)
     assert_ok(offze_buffer_destroy(fixed));
 }
 
+/* The host marks each byte of the source, to see whether the target has one of them. */
+static void regions_are_refused_just_when_they_share_an_element(void **state)
+{
+    enum { LENGTH = 400, MOST = 6 };
+    uint8_t *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, LENGTH);
+    uint64_t seed = number_from_environment("OFFZE_TEST_SEED", 5);
+    size_t refused = 0, rounds = 400;
+    for (size_t round = 0; round < rounds; round++) {
+        offze_range range = {.dims = 3}, shapes[2] = {range, range};
+        size_t starts[2] = {random_below(&seed, 40), random_below(&seed, 40)};
+        bool is_read[LENGTH] = {false}, is_shared = false;
+        for (size_t d = 0; d < 3; d++) {
+            range.extent[d] = 1 + random_below(&seed, MOST / 2);
+            for (size_t end = 0; end < 2; end++)
+                shapes[end].extent[d] = range.extent[d] + random_below(&seed, MOST / 2 + 1);
+        }
+        shapes[1] = shapes[round % 2];
+        for (size_t end = 0; end < 2; end++)
+            for (size_t i = 0; i < offze_range_count(range); i++) {
+                bool *mark = &is_read[starts[end] +
+                                      offze_range_linear_id(shapes[end], offze_range_id(range, i))];
+                is_shared |= end && *mark;
+                *mark |= !end;
+            }
+        assert_status(offze_queue_copy_region(
+                          *state, OFFZE_REGION(uint8_t, .range = range,
+                                               .from = {.pointer = memory + starts[0], shapes[0]},
+                                               .to = {.pointer = memory + starts[1], shapes[1]})),
+                      is_shared ? OFFZE_ERROR_INVALID_ARGUMENT : OFFZE_OK);
+        refused += is_shared;
+    }
+    assert_in_range(refused, 20, rounds - 20);
+    assert_ok(offze_memory_free(memory));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -300,6 +335,7 @@ int main(void)
         queue_test(halo_column_wraps_round_a_grid),
         queue_test(large_regions_are_exact),
         queue_test(region_is_checked),
+        queue_test(regions_are_refused_just_when_they_share_an_element),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -297,6 +297,64 @@ static void graph_prints_as_dot(void **state)
     assert_ok(offze_graph_destroy(graph));
 }
 
+static void a_value_reaches_only_the_users_launches(void **state)
+{
+    tracked *data = new_tracked_buffer(), *sealed = new_tracked_buffer();
+    uint32_t *sum = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof *sum), want = 0;
+    assert_ok(offze_queue_begin_graph(*state));
+    assert_ok(advance_launch(*state, OVER(COUNT), data->buffer, COUNT, 1));
+    assert_ok(advance_launch(*state, OVER(COUNT, .sealed = true), sealed->buffer, COUNT, 1));
+    assert_ok(offze_queue_reduce(*state, OFFZE_REDUCTION(uint32_t, .x = OFFZE_USE(data->buffer),
+                                                         .device_result = OFFZE_POINTER(sum))));
+    offze_graph *graph = end_graph(*state);
+    assert_ok(offze_graph_set_value(graph, NULL, "count", OFFZE_VALUE(uint32_t, 10)));
+    assert_status(offze_graph_set_value(graph, "sum", "count", OFFZE_VALUE(uint64_t, 10)),
+                  OFFZE_ERROR_NOT_FOUND);
+    assert_ok(offze_graph_replay(graph));
+    assert_ok(offze_graph_destroy(graph));
+    assert_ok(offze_queue_wait(*state));
+    advance_on_host(data->want, 10, 1);
+    advance_on_host(sealed->want, COUNT, 1);
+    for (size_t i = 0; i < COUNT; i++)
+        want += data->want[i];
+    assert_int_equal(*sum, want);
+    finish_tracked_buffer(data);
+    finish_tracked_buffer(sealed);
+    assert_ok(offze_memory_free(sum));
+}
+
+static void replay_late(offze_graph *graph, offze_status *status)
+{
+    usleep(100000); /* the test holds whichever thread comes first */
+    *status = offze_graph_replay(graph);
+}
+
+static void a_task_that_replays_a_blocked_graph_ends(void **state)
+{
+    offze_queue *other = new_queue(NULL);
+    tracked *a = new_tracked_buffer(), *b = new_tracked_buffer();
+    offze_graph *graph = record_step(*state, a, b);
+    offze_status status;
+    offze_event *after_task;
+    const offze_arg args[] = {OFFZE_POINTER(graph), OFFZE_POINTER(&status)};
+    assert_ok(offze_queue_call(other, OFFZE_TASK(replay_late), args, COUNT_OF(args)));
+    assert_ok(offze_queue_mark(other, &after_task));
+    assert_ok(offze_queue_depend(*state, after_task));
+    for (int i = 0; i < 8; i++)
+        replay_step(graph, a, b);
+    assert_ok(offze_queue_destroy(other));
+    if (status == OFFZE_OK) { /* every replay does the same, so its place is of no matter */
+        advance_on_host(a->want, COUNT, 1);
+        combine_on_host(a->want, b->want, COUNT);
+    } else {
+        assert_int_equal(status, OFFZE_ERROR_DEADLOCK);
+    }
+    assert_ok(offze_event_destroy(after_task));
+    assert_ok(offze_graph_destroy(graph));
+    finish_tracked_buffer(a);
+    finish_tracked_buffer(b);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +370,8 @@ int main(void)
         queue_test(replay_with_a_mapped_buffer_runs_nothing),
         cmocka_unit_test(graph_queue_buffer_and_program_go_in_any_order),
         queue_test(graph_prints_as_dot),
+        queue_test(a_value_reaches_only_the_users_launches),
+        queue_test(a_task_that_replays_a_blocked_graph_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

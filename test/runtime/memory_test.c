@@ -206,6 +206,29 @@ static void a_refused_copy_or_fill_says_where_it_came_from(void **state)
     assert_ok(offze_memory_free(memory));
 }
 
+/* The library pins the memory of a large buffer that moves often. */
+static void a_buffers_memory_can_be_pinned_at_any_time(void **state)
+{
+    enum { WORDS = 2 << 20, MOVES = 8 };
+    uint32_t *host = calloc(WORDS, sizeof *host), want = 0;
+    offze_buffer *buffer =
+        new_buffer(OFFZE_BUFFER(uint32_t, .host = host, .range = OFFZE_RANGE(WORDS)));
+    for (uint32_t i = 0; i < 3 * MOVES; i++) {
+        if (i == MOVES)
+            assert_ok(offze_memory_pin(selected_device(), host, WORDS * sizeof *host));
+        if (i == 2 * MOVES)
+            assert_ok(offze_memory_unpin(host));
+        assert_ok(advance_launch(*state, OVER(1), buffer, 1, i));
+        advance_on_host(&want, 1, i);
+        assert_ok(offze_buffer_map(buffer, OFFZE_READ | OFFZE_WRITE, &(void *){NULL}));
+        assert_int_equal(host[0], want);
+        assert_ok(offze_buffer_unmap(buffer));
+    }
+    assert_status(offze_memory_unpin(host), OFFZE_ERROR_INVALID_POINTER);
+    assert_ok(offze_buffer_destroy(buffer));
+    free(host);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -223,6 +246,7 @@ int main(void)
         queue_test(the_programs_own_memory_is_pinned_once),
         queue_test(free_memory_is_within_the_devices_size),
         queue_test(a_refused_copy_or_fill_says_where_it_came_from),
+        queue_test(a_buffers_memory_can_be_pinned_at_any_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -235,6 +235,22 @@ static void refuses_wrong_requests(void **state)
     assert_ok(offze_buffer_destroy(eight));
 }
 
+static void only_a_count_that_is_left_out_means_all(void **state)
+{
+    int32_t stale[] = {1, 2, 3, 4}, sum;
+    offze_buffer *x = new_buffer(OFFZE_BUFFER(int32_t, .host = stale, .range = OFFZE_RANGE(4)));
+    const offze_arg raw = OFFZE_POINTER(upload(*state, stale, sizeof stale));
+    assert_reduces(*state, int32_t, 10, .x = OFFZE_USE(x));
+    assert_reduces(*state, int32_t, 10, .x = OFFZE_USE(x), .count = OFFZE_ALL);
+    for (size_t count = 0; count <= 4; count++)
+        assert_reduces(*state, int32_t, count * (count + 1) / 2, .x = OFFZE_USE(x), .count = count);
+    assert_reduces(*state, int32_t, INT32_MAX, .operation = OFFZE_MIN, .x = OFFZE_USE(x),
+                   .count = 0);
+    assert_fails(offze_queue_reduce(*state, OFFZE_REDUCTION(int32_t, .x = raw, .result = &sum)),
+                 OFFZE_ERROR_INVALID_ARGUMENT, "needs a `count`");
+    assert_ok(offze_buffer_destroy(x));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +267,7 @@ int main(void)
         queue_test(replays_into_a_device_result),
         queue_test(threads_share_a_queue),
         queue_test(refuses_wrong_requests),
+        queue_test(only_a_count_that_is_left_out_means_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

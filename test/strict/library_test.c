@@ -223,6 +223,36 @@ static void the_current_drivers_faults_are_avoided(void **state)
     assert_child_passes("OFFZE_STRICT_PROFILE=latest", run_ahead_of_small_copies, NULL);
 }
 
+/* Each launch takes a minute, and the counter wraps after 344 s. */
+static void time_many_minutes(const void *launches)
+{
+    offze_queue *queue;
+    offze_event *first, *last;
+    void *memory;
+    double seconds;
+    OK(offze_queue_create(NULL, &queue));
+    OK(offze_memory_alloc(offze_queue_get_device(queue), OFFZE_MEMORY_DEVICE, 4, &memory));
+    OK(offze_queue_mark(queue, &first));
+    for (int i = 0; i < *(const int *)launches; i++)
+        OK(set_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1)), (int *)memory, i));
+    OK(offze_queue_mark(queue, &last));
+    offze_status status = offze_event_get_elapsed(first, last, &seconds);
+    require(status == OFFZE_OK ? fabs(seconds - 60 * *(const int *)launches) < 1e-6
+                               : status == OFFZE_ERROR_OVERFLOW && *(const int *)launches > 5);
+    OK(offze_event_destroy(first));
+    OK(offze_event_destroy(last));
+    OK(offze_memory_free(memory));
+    OK(offze_queue_destroy(queue));
+}
+
+static void a_span_of_several_periods_is_right_or_refused(void **state)
+{
+    (void)state;
+    for (int launches = 1; launches < 16; launches += 3)
+        assert_child_passes("OFFZE_STRICT_CLOCK=4000000000,750000000", time_many_minutes,
+                            &launches);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_mask_for_each_rank_gives_that_tile),
         cmocka_unit_test(each_launcher_is_read),
         cmocka_unit_test(stray_accesses_name_their_kernel_and_allocation),
+        cmocka_unit_test(a_span_of_several_periods_is_right_or_refused),
     };
     for (size_t i = 0; i < COUNT_OF(launchers); i++)
         unsetenv(launchers[i]);

@@ -51,6 +51,18 @@ static bool holds_elements_of(const offze_buffer *buffer, const ofz_parameter *p
            (is_half && held->size == 2);
 }
 
+/* A device may fault on such an address, or round it down. */
+static offze_status check_alignment(const ofz_parameter *parameter, uintptr_t address,
+                                    const char *what)
+{
+    uintptr_t misalignment = parameter ? parameter->filter.misalignment : 0;
+    if (!(address & misalignment))
+        return OFFZE_OK;
+    return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
+                    "%s needs an alignment of %zu bytes, and %s starts %zu past that",
+                    parameter->info.type.name, misalignment + 1, what, address & misalignment);
+}
+
 static offze_status resolve_buffer(ofz_arguments *resolved, const ofz_parameter *parameter,
                                    offze_buffer *buffer, ofz_value *value)
 {
@@ -62,6 +74,8 @@ static offze_status resolve_buffer(ofz_arguments *resolved, const ofz_parameter 
                         "expected elements of %s (%zu bytes), and %s holds %s (%zu bytes)",
                         parameter->info.type.name, parameter->info.type.size,
                         OFZ_BUFFER_TEXT(buffer), held->name, held->size);
+    if (buffer->info.bytes)
+        OFZ_TRY(check_alignment(parameter, ofz_view_device_offset(buffer), "the buffer"));
     offze_access unknown = held->is_const ? OFFZE_READ : OFFZE_READ | OFFZE_WRITE;
     ofz_use use = {buffer, parameter ? parameter->filter.access : unknown,
                    .target = &value->pointer};
@@ -82,7 +96,7 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
     uint64_t frees = stream->device->context->frees;
     ofz_allocation allocation;
     bool registered;
-    OFZ_TRY(ofz_memory_identify(stream->device, pointer, &allocation, &registered));
+    OFZ_TRY(ofz_memory_identify(stream->device, stream, pointer, &allocation, &registered));
     OFZ_TRY(ofz_allocation_check_reach(&allocation, pointer, stream->device));
     if (!registered || allocation.device->context != stream->device->context) {
         value->form = OFZ_VALUE_FOREIGN;
@@ -103,6 +117,7 @@ static offze_status resolve(ofz_arguments *resolved, offze_queue *queue,
     case OFFZE_ARG_BUFFER:
         return resolve_buffer(resolved, parameter, (offze_buffer *)arg->data, value);
     case OFFZE_ARG_POINTER:
+        OFZ_TRY(check_alignment(parameter, (uintptr_t)arg->data, "the pointer"));
         return resolve_pointer(queue, arg->data, value);
     case OFFZE_ARG_LOCAL: /* drivers refuse a size of 0 */
         *value = (ofz_value){.size = (uint32_t)OFZ_MAX(arg->size, 1), .form = OFZ_VALUE_NULL};

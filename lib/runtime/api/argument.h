@@ -19,28 +19,6 @@ offze_status ofz_arguments_resolve(ofz_arguments *resolved, offze_queue *queue,
 /* Checks one argument of a parameter that takes a value. */
 offze_status ofz_value_check(const offze_kernel *kernel, size_t index, const offze_arg *arg);
 
-static inline ofz_value ofz_pointer_value(const void *pointer)
-{
-    return (ofz_value){.pointer = pointer,
-                       .size = sizeof pointer,
-                       .form = pointer ? OFZ_VALUE_SMALL : OFZ_VALUE_NULL};
-}
-
-static inline ofz_value ofz_plain_value(const void *data, size_t size)
-{
-    ofz_value value = {.size = (uint32_t)size, .form = OFZ_VALUE_SMALL};
-    if (size == sizeof value.bits) { /* a constant size, so that the copy is no call */
-        memcpy(&value.bits, data, sizeof value.bits);
-    } else if (size < sizeof value.bits) {
-        for (size_t i = 0; i < size; i++)
-            value.bits |= (uint64_t)((const uint8_t *)data)[i] << 8 * i;
-    } else {
-        value.pointer = data;
-        value.form = OFZ_VALUE_LARGE;
-    }
-    return value;
-}
-
 static inline struct ofz_known_pointer *ofz_known_pointer(offze_queue *queue, const void *pointer)
 {
     const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);

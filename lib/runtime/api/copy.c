@@ -36,7 +36,7 @@ static offze_status set_pointer(plan *p, bool is_target, const void *pointer)
     if (!pointer)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the %s is NULL",
                         is_target ? "target" : "source");
-    OFZ_TRY(ofz_memory_identify(device, pointer, &allocation, &registered));
+    OFZ_TRY(ofz_memory_identify(device, p->queue->stream, pointer, &allocation, &registered));
     if (allocation.start)
         OFZ_TRY(ofz_allocation_check_span(&allocation, pointer,
                                           end->offset + ofz_copy_span(&p->copy, end)));
@@ -58,15 +58,14 @@ static uintptr_t locate(const struct ofz_copy_end *end, const offze_buffer *buff
     return (uintptr_t)base + (buffer ? buffer->bytes.begin : 0) + end->offset;
 }
 
-/* Strided ends may interleave, as a halo and its source do, so only solid ones are checked. */
 static offze_status check_apart(const plan *p)
 {
     const void *spaces[2];
     uintptr_t to = locate(&p->copy.to, p->to.buffer, &spaces[0]);
     uintptr_t from = locate(&p->copy.from, p->from.buffer, &spaces[1]);
     size_t bytes = ofz_copy_bytes(&p->copy), distance = OFZ_MAX(to, from) - OFZ_MIN(to, from);
-    if (distance < bytes && spaces[0] == spaces[1] && p->to.device == p->from.device &&
-        ofz_copy_is_solid(&p->copy, &p->copy.to) && ofz_copy_is_solid(&p->copy, &p->copy.from))
+    if (spaces[0] == spaces[1] && p->to.device == p->from.device &&
+        ofz_copy_overlaps_itself(&p->copy, to, from))
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT,
                         "the ends of a copy of %zu bytes overlap: they are %zu apart", bytes,
                         distance);
@@ -101,6 +100,17 @@ static const ofz_command_type *choose_type(const plan *p)
     return &ofz_copy_type;
 }
 
+static const char *direction_of(const plan *p)
+{
+    static const char *const names[2][2] = {{"on the device", "to the host"},
+                                            {"to the device", "on the host"}};
+    bool is_from_host = !p->from.device || p->from.is_pinned,
+         is_to_host = !p->to.device || p->to.is_pinned;
+    return !is_from_host && !is_to_host && p->from.device != p->to.device
+               ? "between devices"
+               : names[is_from_host][is_to_host];
+}
+
 static struct ofz_span host_span(const plan *p, const home *where, const struct ofz_copy_end *end)
 {
     uintptr_t start = (uintptr_t)end->base + end->offset;
@@ -115,11 +125,11 @@ static offze_status submit_without_kernel(const plan *p)
     ofz_use uses[] = {{p->from.buffer, OFFZE_READ, .target = &command.plain.copy.from.base},
                       use_of_target(p)};
     uses[1].target = &command.plain.copy.to.base;
-    return ofz_submit(p->queue,
-                      &(ofz_submission){&command.plain.command, uses + !p->from.buffer,
-                                        (size_t)(!!p->from.buffer + !!p->to.buffer),
-                                        host_span(p, &p->from, &p->copy.from),
-                                        host_span(p, &p->to, &p->copy.to), .site = p->site});
+    return ofz_submit(p->queue, &(ofz_submission){&command.plain.command, uses + !p->from.buffer,
+                                                  (size_t)(!!p->from.buffer + !!p->to.buffer),
+                                                  host_span(p, &p->from, &p->copy.from),
+                                                  host_span(p, &p->to, &p->copy.to),
+                                                  .site = p->site, .direction = direction_of(p)});
 }
 
 static offze_status submit_directly(const plan *p)
@@ -128,7 +138,8 @@ static offze_status submit_directly(const plan *p)
         (ofz_copy_is_solid(&p->copy, &p->copy.to) && ofz_copy_is_solid(&p->copy, &p->copy.from)))
         return submit_without_kernel(p);
     return ofz_region_submit(p->queue, &p->copy, use_of_target(p),
-                             (ofz_use){p->from.buffer, .access = OFFZE_READ}, p->site);
+                             (ofz_use){p->from.buffer, .access = OFFZE_READ},
+                             (ofz_submission){.site = p->site, .direction = direction_of(p)});
 }
 
 /* The kernel reaches only one end, so the rows lie side by side in `scratch` on their way. */
@@ -170,8 +181,8 @@ static offze_status submit(const plan *p)
         return submit_directly(p);
     void *scratch;
     OFZ_TRY(check_target(p));
-    OFZ_TRY(offze_queue_alloc(p->queue, OFZ_MIN(ofz_copy_bytes(&p->copy), OFZ_MAX_PIECE_BYTES),
-                              &scratch));
+    OFZ_TRY(offze_queue_alloc_scratch(
+        p->queue, OFZ_MIN(ofz_copy_bytes(&p->copy), OFZ_MAX_PIECE_BYTES), &scratch));
     offze_status status = submit_through(p, scratch);
     offze_status freed = offze_queue_free(p->queue, scratch);
     return status != OFFZE_OK ? status : freed;

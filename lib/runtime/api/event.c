@@ -97,55 +97,6 @@ offze_status offze_event_query(offze_event *event, bool *complete)
     return *complete ? reach(event, 0) : OFFZE_OK;
 }
 
-static offze_status read_ticks(const offze_event *event, ze_kernel_timestamp_data_t *ticks)
-{
-    if (!event->outcome.point.stream)
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "an adopted event has no device time");
-    OFZ_TRY(reach(event, OFZ_FOREVER));
-    return ofz_pooled_event_read_ticks(event->signal, ticks);
-}
-
-offze_status offze_event_get_duration(offze_event *event, double *seconds)
-{
-    OFZ_ENTER(event);
-    OFZ_REQUIRE(seconds);
-    ze_kernel_timestamp_data_t ticks;
-    OFZ_TRY(read_ticks(event, &ticks));
-    *seconds = event->times_command
-                   ? ofz_device_seconds_between(event->device, ticks.kernelStart, ticks.kernelEnd)
-                   : 0;
-    return OFFZE_OK;
-}
-
-static offze_status refuse_order(void)
-{
-    return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the first event comes after the last");
-}
-
-offze_status offze_event_get_elapsed(offze_event *first, offze_event *last, double *seconds)
-{
-    OFZ_ENTER(first);
-    OFZ_ENTER(last);
-    OFZ_REQUIRE(seconds);
-    const offze_device *device = first->device;
-    if (last->device != device)
-        return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the events are of two devices, %s and %s",
-                        device->selector, last->device->selector);
-    ofz_point start = first->outcome.point, end = last->outcome.point;
-    if (start.stream == end.stream && start.sequence > end.sequence)
-        return refuse_order();
-    ze_kernel_timestamp_data_t from, to;
-    OFZ_TRY(read_ticks(first, &from));
-    OFZ_TRY(read_ticks(last, &to));
-    double forward = ofz_device_seconds_between(device, from.kernelEnd, to.kernelEnd);
-    /* Only the counter says how the events of two queues lie: the shorter way round it. */
-    if (start.stream != end.stream &&
-        ofz_device_seconds_between(device, to.kernelEnd, from.kernelEnd) < forward)
-        return refuse_order();
-    *seconds = forward;
-    return OFFZE_OK;
-}
-
 offze_status offze_event_destroy(offze_event *event)
 {
     if (!event)

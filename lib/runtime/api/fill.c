@@ -65,6 +65,7 @@ static offze_status fill_bytes(offze_queue *queue, void *to, const void *element
     OFZ_REQUIRE(to);
     OFZ_REQUIRE(element);
     OFZ_TRY(offze_memory_check(queue->stream->device, to, fill.bytes));
+    ofz_registry_note_users(to, ofz_stream_bit(queue->stream), &(ofz_allocation){0});
     return submit(queue, fill, NULL, site);
 }
 

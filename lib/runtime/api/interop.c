@@ -29,11 +29,19 @@ offze_status offze_device_adopt(const offze_ze_device *handles, offze_device **d
     return ofz_discovery_adopt(handles, device);
 }
 
-/* Gives a number to whatever the user appends next. */
+/* Gives a number to whatever the user appends next. The buffers of several such calls in a row are
+ * one loan, and stay on the device until the queue's next call of another kind. */
 static offze_status submit_foreign(offze_queue *queue, ofz_use *use, _Atomic uint64_t *sequence)
 {
+    ofz_stream *stream = queue->stream;
     ofz_command command = {.type = &ofz_foreign_type};
-    return ofz_submit(queue, &(ofz_submission){&command, use, use != NULL, .last_use = sequence});
+    if (stream->loan_end != stream->submitted)
+        stream->loan_begin = stream->submitted + 1;
+    stream->loan_end = UINT64_MAX;
+    offze_status status =
+        ofz_submit(queue, &(ofz_submission){&command, use, use != NULL, .last_use = sequence});
+    stream->loan_end = stream->submitted;
+    return status;
 }
 
 offze_status offze_queue_get_ze(offze_queue *queue, ze_command_list_handle_t *list)
@@ -116,12 +124,7 @@ offze_status offze_buffer_get_ze(offze_buffer *buffer, offze_queue *queue, offze
     OFZ_TRY(ofz_check_access_mode(access));
     OFZ_TRY(ofz_queue_check_live(queue, "raw command"));
     OFZ_TRY(ofz_view_check_access(buffer, access));
-    buffer->storage->pins++; /* for good, since the caller may keep the address */
-    offze_status status = submit_foreign(queue, &use, NULL);
-    if (status != OFFZE_OK) {
-        buffer->storage->pins--;
-        return status;
-    }
+    OFZ_TRY(submit_foreign(queue, &use, NULL));
     *memory = address;
     return OFFZE_OK;
 }
@@ -138,6 +141,7 @@ offze_status offze_memory_adopt(offze_device *device, void *memory, offze_owners
                         "%p is not the start of an allocation in the context of %s", memory,
                         device->name);
     allocation.is_adopted = true;
+    allocation.users = UINT64_MAX;
     allocation.borrowed = ownership != OFFZE_TAKE;
     OFZ_TRY(ofz_registry_add(&allocation));
     if (!allocation.borrowed && allocation.kind == OFFZE_MEMORY_DEVICE)

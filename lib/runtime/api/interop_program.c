@@ -13,6 +13,7 @@ offze_status offze_program_get_ze(offze_program *program, offze_device *device,
     OFZ_ENTER(program);
     OFZ_REQUIRE(device);
     OFZ_REQUIRE(module);
+    OFZ_TRY(offze_program_build(program, device)); /* which makes room */
     ofz_lock_take(&program->lock);
     offze_status status = ofz_module_get(program, device, module);
     ofz_lock_release(&program->lock);

@@ -1,10 +1,14 @@
 /* Launches. A steady one, which repeats what was checked before with at most new values, buffers or
  * pointers, goes straight to the driver under its queue's lock. Any other takes the general way. */
+#include <offze/kernel/failure.h>
+
+#include "base/intern.h"
 #include "runtime/api/argument.h"
 #include "runtime/api/event.h"
 #include "runtime/api/guard.h"
 #include "runtime/api_checks.h"
 #include "runtime/buffer/lease.h"
+#include "runtime/memory/memory.h"
 #include "runtime/program/geometry.h"
 #include "runtime/program/launch_command.h"
 #include "runtime/stream/issue.h"
@@ -59,26 +63,66 @@ static offze_status check_count(const offze_kernel *kernel, const offze_arg *arg
     return OFFZE_OK;
 }
 
+/* Everything that a launch needs built. */
+static offze_status bind(ofz_launch *launch, offze_kernel *kernel, ofz_stream *stream)
+{
+    if (!(launch->binding = ofz_binding_find(kernel, stream)))
+        OFZ_TRY(ofz_binding_get(kernel, stream, &launch->binding));
+    return ofz_checking() ? ofz_guard_get_binding(stream, &launch->visitor) : OFFZE_OK;
+}
+
+static offze_status check_handles(const offze_kernel *kernel, const offze_arg *args, size_t count)
+{
+    OFZ_TRY(ofz_check_alive(kernel->program));
+    for (size_t i = 0; args && i < count; i++)
+        if (args[i].kind == OFFZE_ARG_BUFFER)
+            OFZ_TRY(ofz_check_alive(args[i].data));
+    return OFFZE_OK;
+}
+
+static offze_status plan_reports(ofz_launch *launch, const offze_arg *args)
+{
+    offze_kernel *kernel = launch->binding->kernel;
+    if (kernel->may_fail) {
+        void *variable;
+        launch->site.file = ofz_intern(launch->site.file);
+        OFZ_TRY(offze_program_get_table(kernel->program, launch->binding->device,
+                                        OFFZE_DETAIL_FAILURE, &variable, &(size_t){0}));
+        launch->failure = variable;
+    }
+    if (launch->visitor)
+        OFZ_TRY(ofz_guards_plan(launch, args));
+    launch->command.goes_on = launch->failure || launch->guard_count;
+    return OFFZE_OK;
+}
+
 static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
                                      const offze_nd_range *range, const offze_arg *args,
                                      size_t count)
 {
     ofz_arguments resolved;
+    ofz_guard guards[OFZ_MAX_ARGS];
     ofz_launch launch = {
         .command = {&ofz_launch_type, .prints = kernel->prints, .name = kernel->info.display_name},
-        .binding = ofz_binding_find(kernel, queue->stream),
         .values = resolved.values,
         .count = count,
         .global = range->global,
+        .is_sealed = range->sealed,
+        .site = range->site,
+        .guards = guards,
     };
     OFZ_TRY(check_count(kernel, args, count));
-    if (!launch.binding)
-        OFZ_TRY(ofz_binding_get(kernel, queue->stream, &launch.binding));
+    offze_status status;
+    do
+        status = bind(&launch, kernel, queue->stream);
+    while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
+    OFZ_TRY(status);
     OFZ_TRY(get_geometry(launch.binding, range, &launch.geometry));
     OFZ_TRY(ofz_arguments_resolve(&resolved, queue, kernel, args, count));
     OFZ_TRY(check_local_memory(launch.binding, resolved.local_bytes));
     if (launch.geometry.groups.groupCountX == 0)
         return range->event ? offze_queue_mark(queue, range->event) : OFFZE_OK;
+    OFZ_TRY(plan_reports(&launch, args));
 
     ofz_submission submission = {
         .command = &launch.command,
@@ -92,13 +136,6 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
                         : ofz_submit(queue, &submission);
 }
 
-static offze_status submit_and_blame(offze_queue *queue, offze_kernel *kernel,
-                                     const offze_nd_range *range, const offze_arg *args,
-                                     size_t count)
-{
-    return ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count));
-}
-
 __attribute__((noinline)) static offze_status launch_in_general(offze_queue *queue,
                                                                 offze_kernel *kernel,
                                                                 const offze_nd_range *range,
@@ -107,13 +144,10 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
     OFZ_ENTER(queue);
     OFZ_REQUIRE(kernel);
     OFZ_REQUIRE_DESC(range);
-    if (kernel->may_fail)
-        return ofz_at(range->site, ofz_launch_with_assertions(submit_and_blame, queue, kernel,
-                                                              range, args, count));
     if (ofz_checking())
-        return ofz_at(range->site,
-                      ofz_launch_guarded(submit_and_blame, queue, kernel, range, args, count));
-    return ofz_at(range->site, submit_and_blame(queue, kernel, range, args, count));
+        OFZ_TRY(ofz_at(range->site, check_handles(kernel, args, count)));
+    return ofz_at(range->site,
+                  ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
 
 /* For a slot that holds a small value already. */
@@ -133,7 +167,8 @@ static inline bool set_bits(ofz_binding *binding, ofz_slot *slot, uint64_t bits)
 static inline bool set_pointer(ofz_binding *binding, ofz_slot *slot, const void *pointer)
 {
     return slot->held.pointer == pointer ||
-           ofz_binding_set_value(binding, slot, ofz_pointer_value(pointer)) == OFFZE_OK;
+           (!((uintptr_t)pointer & slot->filter.misalignment) &&
+            ofz_binding_set_value(binding, slot, ofz_pointer_value(pointer)) == OFFZE_OK);
 }
 
 static inline bool set_buffer(ofz_binding *binding, ofz_slot *slot, const offze_buffer *buffer,

@@ -5,12 +5,6 @@
 #include "runtime/buffer/eviction.h"
 #include "runtime/queue/queue.h"
 
-static bool make_room(offze_device *device, offze_memory_kind kind)
-{
-    return kind == OFFZE_MEMORY_PINNED ? ofz_memory_wait_for_frees()
-                                       : ofz_eviction_make_room(device, NULL, 0);
-}
-
 offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, size_t bytes,
                                 void **memory)
 {
@@ -22,7 +16,7 @@ offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, si
     offze_status status;
     do
         status = bytes ? ofz_memory_create(&allocation) : OFFZE_OK;
-    while (ofz_memory_wants_room(status) && make_room(device, kind));
+    while (ofz_eviction_helps(status, kind == OFFZE_MEMORY_PINNED ? NULL : device));
     OFZ_TRY(status);
     ofz_check_note_made(*memory = allocation.start, "allocation", (offze_site){0});
     return OFFZE_OK;
@@ -53,7 +47,7 @@ offze_status offze_memory_check(offze_device *device, const void *memory, size_t
     bool registered;
     OFZ_TRY(ofz_context_open(device->context));
     if (memory)
-        OFZ_TRY(ofz_memory_identify(device, memory, &allocation, &registered));
+        OFZ_TRY(ofz_memory_identify(device, NULL, memory, &allocation, &registered));
     OFZ_TRY(ofz_allocation_check_reach(&allocation, memory, device));
     return ofz_allocation_check_span(&allocation, memory, bytes);
 }
@@ -72,7 +66,16 @@ offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes)
     return OFFZE_OK;
 }
 
-offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory)
+static bool reuse_recorded_scratch(offze_queue *queue, size_t bytes, void **memory)
+{
+    ofz_lock_take(&queue->stream->lock);
+    bool is_reused = ofz_pool_reuse_scratch(&queue->recording.scratch, bytes, memory);
+    ofz_lock_release(&queue->stream->lock);
+    return is_reused;
+}
+
+static offze_status allocate_from_pool(offze_queue *queue, size_t bytes, bool is_scratch,
+                                       void **memory)
 {
     OFZ_ENTER(queue);
     OFZ_REQUIRE(memory);
@@ -81,11 +84,23 @@ offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory)
         *memory = NULL;
         return OFFZE_OK;
     }
+    if (is_scratch && queue->is_recording && reuse_recorded_scratch(queue, bytes, memory))
+        return OFFZE_OK;
     offze_status status;
     do
-        status = ofz_pool_allocate(&queue->pool, bytes, memory);
+        status = ofz_pool_allocate(&queue->pool, bytes, is_scratch, memory);
     while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
     return status;
+}
+
+offze_status offze_queue_alloc(offze_queue *queue, size_t bytes, void **memory)
+{
+    return allocate_from_pool(queue, bytes, false, memory);
+}
+
+offze_status offze_queue_alloc_scratch(offze_queue *queue, size_t bytes, void **memory)
+{
+    return allocate_from_pool(queue, bytes, true, memory);
 }
 
 /* Each replay uses the block again, so it stays with the graph. */
@@ -94,8 +109,10 @@ static bool keep_for_graph(offze_queue *queue, ofz_block *block)
     ofz_lock_take(&queue->stream->lock);
     bool is_kept = queue->is_recording;
     if (is_kept) {
-        block->next = queue->recording.blocks;
-        queue->recording.blocks = block;
+        ofz_block **chain =
+            block->is_scratch ? &queue->recording.scratch : &queue->recording.blocks;
+        block->next = *chain;
+        *chain = block;
     }
     ofz_lock_release(&queue->stream->lock);
     return is_kept;

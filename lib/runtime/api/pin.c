@@ -54,9 +54,8 @@ static offze_status wait_for_all_work(void)
             status = ofz_point_wait_issued(*end, OFZ_FOREVER);
         if (status == OFFZE_OK)
             ofz_point_reach(*end, OFZ_FOREVER);
-        ofz_stream_release(end->stream);
     }
-    ofz_vector_free(&ends);
+    ofz_points_clear(&ends);
     return status;
 }
 

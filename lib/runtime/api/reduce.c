@@ -67,7 +67,8 @@ static offze_status describe_input(const plan *chosen, pass *first)
     *first = (pass){.x = asked->x,
                     .y = is_dot ? asked->y : OFFZE_POINTER(NULL),
                     .mode = is_dot ? OFZ_REDUCE_PRODUCTS : other_mode};
-    first->count = ofz_count_or_all(asked->count, ofz_buffer_of(first->x) ? first->x : first->y);
+    first->count = asked->count;
+    OFZ_TRY(ofz_call_settle_count(chosen->call, &first->count, first->x, first->y));
     OFZ_TRY(ofz_call_check_array(chosen->call, "x", first->x, asked->type, first->count));
     return is_dot ? ofz_call_check_array(chosen->call, "y", first->y, asked->type, first->count)
                   : OFFZE_OK;
@@ -131,6 +132,7 @@ static offze_status launch(const plan *chosen, const pass *step)
                                   .site = asked->site,
                                   .global = OFFZE_RANGE(step->groups * chosen->group_size),
                                   .local = OFFZE_RANGE(chosen->group_size),
+                                  .sealed = true,
                                   .label = labels[asked->operation]};
     return offze_queue_launch(chosen->call->queue, chosen->kernel, &range, args, OFZ_COUNT(args));
 }

@@ -2,15 +2,15 @@
 
 #include "copy.offze.h"
 #include "copy_shape.h"
+#include "runtime/memory/memory.h"
+#include "runtime/program/embedded.h"
 #include "runtime/program/launch_command.h"
 #include "runtime/range.h"
 
-/* Every address and pitch of an end is a multiple of the lowest bit of this. The library's own
- * allocations are aligned for any unit. */
+/* Every address and pitch of an end is a multiple of the lowest bit of this. */
 static size_t alignment_bits(const struct ofz_copy_end *end, const offze_buffer *buffer)
 {
-    uintptr_t base = buffer ? (uintptr_t)buffer->storage->given_device_memory + buffer->bytes.begin
-                            : (uintptr_t)end->base;
+    uintptr_t base = buffer ? ofz_view_device_offset(buffer) : (uintptr_t)end->base;
     return (base + end->offset) | end->row_pitch | end->plane_pitch;
 }
 
@@ -57,16 +57,6 @@ static ofz_geometry plan_items(const ofz_binding *binding, ofz_copy_plan *plan)
     return geometry;
 }
 
-static offze_status get_binding(ofz_stream *stream, ofz_binding **binding)
-{
-    offze_program *program;
-    offze_kernel *kernel;
-    OFZ_TRY(copy_get_program(&program));
-    OFZ_TRY(offze_program_get_kernel(program, 0, &kernel));
-    *binding = ofz_binding_find(kernel, stream);
-    return *binding ? OFFZE_OK : ofz_binding_get(kernel, stream, binding);
-}
-
 static void set_end(ofz_submission *submission, ofz_value *value, const struct ofz_copy_end *end,
                     ofz_use use)
 {
@@ -80,7 +70,7 @@ static void set_end(ofz_submission *submission, ofz_value *value, const struct o
 }
 
 offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use to, ofz_use from,
-                               offze_site site)
+                               ofz_submission submission)
 {
     ofz_copy_plan plan = plan_units(copy, &to, &from);
     ofz_value values[3] = {[2] = {.pointer = &plan, .size = sizeof plan, .form = OFZ_VALUE_LARGE}};
@@ -89,8 +79,13 @@ offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use
                          .count = OFZ_COUNT(values),
                          .global = OFFZE_RANGE(ofz_copy_bytes(copy))};
     ofz_use uses[2];
-    ofz_submission submission = {&launch.command, uses, .site = site};
-    OFZ_TRY(get_binding(queue->stream, &launch.binding));
+    submission.command = &launch.command;
+    submission.uses = uses;
+    offze_status status;
+    do
+        status = ofz_embedded_get_binding(copy_get_program, queue->stream, &launch.binding);
+    while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
+    OFZ_TRY(status);
     launch.geometry = plan_items(launch.binding, &plan);
     set_end(&submission, &values[1], &copy->from, from);
     set_end(&submission, &values[0], &copy->to, to);

@@ -8,8 +8,8 @@
 #include "runtime/queue/submit.h"
 
 /* The queue's device must reach both ends. An end in a buffer has a use, and no base; the other use
- * has no buffer. */
+ * has no buffer. `submission` says where the copy came from, and has nothing else. */
 offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use to, ofz_use from,
-                               offze_site site);
+                               ofz_submission submission);
 
 #endif

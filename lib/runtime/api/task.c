@@ -5,6 +5,7 @@
 
 #include "base/intern.h"
 #include "runtime/api_checks.h"
+#include "runtime/memory/registry.h"
 #include "runtime/queue/submit.h"
 #include "runtime/type.h"
 
@@ -66,8 +67,6 @@ static offze_status run(const ofz_command *command)
         memcpy(self->desc.result, &result, self->cif.rtype->size);
     if (!self->desc.checked || (int)result.integer == 0)
         return OFFZE_OK;
-    if (ofz_is_check(self->desc.name))
-        return (offze_status)result.integer;
     return ofz_at(self->desc.site, ofz_fail(OFFZE_ERROR_TASK_FAILED, "host task %s returned %d",
                                             self->desc.name, (int)result.integer));
 }
@@ -181,6 +180,9 @@ static offze_status prepare_and_submit(offze_queue *queue, task_call *self, cons
     ofz_submission submission = {&command.command, uses, .site = self->desc.site};
     OFZ_TRY(allocate_copies(self, args));
     for (size_t i = 0; i < self->count; i++) {
+        if (args[i].kind == OFFZE_ARG_POINTER)
+            ofz_registry_note_users(args[i].data, ofz_stream_bit(queue->stream),
+                                    &(ofz_allocation){0});
         offze_status status = set_argument(self, i, &args[i], &submission);
         if (status != OFFZE_OK) {
             ofz_error_prefix("argument %zu", i);

@@ -88,7 +88,7 @@ static offze_status describe_memory(const offze_buffer_desc *desc, size_t bytes,
     const void *memory = desc->host ? desc->host : desc->device_memory;
     *given = (ofz_replica){.memory = (char *)memory, .borrowed = memory != NULL};
     ofz_allocation allocation;
-    bool known = memory && ofz_registry_find(memory, &allocation);
+    bool known = memory && ofz_registry_note_users(memory, UINT64_MAX, &allocation);
     if (known && allocation.retired)
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", memory);
     if (known)
@@ -110,7 +110,8 @@ static offze_status create(const offze_buffer_desc *desc, offze_buffer **buffer)
                               .site = desc->site,
                               .type = desc->type,
                               .range = desc->range,
-                              .host = (void *)desc->host};
+                              .host = (void *)desc->host,
+                              .device_memory = (void *)desc->device_memory};
     ofz_replica given;
     ofz_storage *storage;
     OFZ_TRY(ofz_trace_start());
@@ -169,6 +170,8 @@ static offze_status create_sub(offze_buffer *parent, const offze_sub_buffer_desc
     OFZ_TRY(locate_part(parent->info.range, desc, &info.offset));
     if (parent->info.host)
         info.host = (char *)parent->info.host + info.offset * info.type.size;
+    if (parent->info.device_memory)
+        info.device_memory = (char *)parent->info.device_memory + info.offset * info.type.size;
     info.offset += parent->info.offset;
     return create_view(parent->storage, &info, buffer);
 }

@@ -22,8 +22,10 @@ static offze_status place(ofz_use *use, ofz_stream *stream, bool on_host)
     char *memory = buffer->storage->replicas.items[replica].memory;
     /* An empty view may start at the end of the allocation, which is no address of it. */
     char *address = memory && (buffer->info.bytes || on_host) ? memory + buffer->bytes.begin : NULL;
-    if (!on_host && !use->lease->granted)
+    if (!on_host && !use->lease->granted) {
         use->lease->memory = address;
+        use->lease->serial = buffer->storage->replicas.items[replica].serial;
+    }
     ofz_use_set_address(use, address);
     return OFFZE_OK;
 }
@@ -201,6 +203,7 @@ void ofz_coherence_commit(const ofz_use *use, bool on_host, uint64_t sequence)
             use->access & OFFZE_WRITE ? OFFZE_READ | OFFZE_WRITE | OFZ_OVERWRITE : OFFZE_READ;
     if (!(use->access & OFFZE_WRITE))
         return;
+    ofz_lease_supersede(lease);
     if (on_host)
         lease->last_host_write = sequence;
     size_t replica =

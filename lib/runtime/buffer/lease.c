@@ -78,6 +78,14 @@ void ofz_lease_revoke(const offze_buffer *buffer, offze_access access, const ofz
     }
 }
 
+void ofz_lease_supersede(const ofz_lease *writer)
+{
+    for (ofz_lease *lease = NULL; (lease = ofz_lease_next(writer->buffer, lease));)
+        if (lease != writer && lease->buffer == writer->buffer && !lease->granted &&
+            ofz_point_is_reached((ofz_point){lease->stream, lease->last_host_write}))
+            deactivate(lease);
+}
+
 void ofz_lease_forget_all(offze_buffer *buffer)
 {
     for (size_t i = 0; i < ofz_stream_table_count(&buffer->leases); i++)

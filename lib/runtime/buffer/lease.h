@@ -40,6 +40,10 @@ ofz_lease *ofz_lease_next(const offze_buffer *buffer, const ofz_lease *after);
  * with no stream locked. */
 void ofz_lease_revoke(const offze_buffer *buffer, offze_access access, const ofz_stream *spared);
 
+/* Once a write in this lease has been ordered after the view's other uses: it stands for them from
+ * now on, so that later uses need not look at them. */
+void ofz_lease_supersede(const ofz_lease *writer);
+
 /* For a view whose work is done, and which goes. */
 void ofz_lease_forget_all(offze_buffer *buffer);
 

@@ -1,6 +1,6 @@
 #include "runtime/buffer/residents.h"
 
-#include "base/lock.h"
+#include "runtime/memory/memory.h"
 
 static ofz_lock lock = OFZ_LOCK(RESIDENTS); /* guards the ring */
 static ofz_resident ring = {.older = &ring, .newer = &ring};
@@ -24,6 +24,7 @@ static void put_last(ofz_resident *resident)
     ring.older->newer = resident;
     ring.older = resident;
     count++;
+    ofz_memory_note_change(resident->device);
 }
 
 void ofz_residents_renew(ofz_resident *resident)
@@ -45,17 +46,17 @@ size_t ofz_residents_count(void)
     return count;
 }
 
-offze_buffer *ofz_residents_take_turn(const offze_device *device, void (*retain)(offze_buffer *))
+ofz_resident ofz_residents_take_turn(const offze_device *device, void (*retain)(offze_buffer *))
 {
     ofz_lock_take(&lock);
     ofz_resident *first = ring.newer;
-    while (first != &ring && first->device != device)
+    while (first != &ring && !ofz_devices_share_memory(first->device, device))
         first = first->newer;
-    offze_buffer *root = first->root;
-    if (root) {
-        retain(root);
+    const ofz_resident taken = {first->device, .root = first->root};
+    if (taken.root) {
+        retain(taken.root);
         put_last(first);
     }
     ofz_lock_release(&lock);
-    return root;
+    return taken;
 }

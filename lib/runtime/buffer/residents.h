@@ -16,8 +16,8 @@ void ofz_residents_remove(ofz_resident *resident);
 
 size_t ofz_residents_count(void);
 
-/* Renews the first to leave of a device, and gives its root buffer once `retain` has been called on
- * it; or NULL if the device has none. */
-offze_buffer *ofz_residents_take_turn(const offze_device *device, void (*retain)(offze_buffer *));
+/* Renews the first to leave a device's memory, and gives a copy of it once `retain` has been called
+ * on its root; or zeros if there is none. */
+ofz_resident ofz_residents_take_turn(const offze_device *device, void (*retain)(offze_buffer *));
 
 #endif

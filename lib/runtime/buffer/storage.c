@@ -71,13 +71,17 @@ static offze_status allocate_on_device(const ofz_storage *storage, ofz_replica *
     ofz_resident *resident = malloc(sizeof *resident);
     if (!resident)
         return ofz_out_of_memory();
+    *resident = (ofz_resident){.device = replica->device, .root = storage->root};
+    ofz_residents_renew(resident); /* first, so that no search for room overlooks the memory */
     offze_status status =
         ofz_memory_allocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes, &memory);
     if (status != OFFZE_OK) {
+        ofz_residents_remove(resident);
         free(resident);
         return status;
     }
-    *resident = (ofz_resident){.device = replica->device, .root = storage->root};
+    static _Atomic uint64_t last_serial;
+    replica->serial = ++last_serial;
     replica->resident = resident;
     replica->memory = memory;
     return OFFZE_OK;
@@ -140,10 +144,10 @@ void ofz_storage_free_replica(ofz_storage *storage, ofz_replica *replica)
     if (replica->associated)
         trace(OFFZE_TRACE_BUFFER_RELEASE, storage, replica);
     if (replica->resident) {
-        ofz_residents_remove(replica->resident);
-        free(replica->resident);
         ofz_memory_deallocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes,
                               replica->memory);
+        ofz_residents_remove(replica->resident);
+        free(replica->resident);
     } else if (!replica->device && !replica->borrowed) {
         free(replica->memory);
     }

@@ -13,6 +13,8 @@ typedef struct ofz_replica {
     offze_device *device; /* NULL for the host's */
     char *memory;         /* NULL until it is needed, and once it has been evicted */
     ofz_resident *resident;
+    uint64_t
+        serial; /* of an allocation of the library's, since a new one may have the old address */
     bool borrowed, associated;
 } ofz_replica;
 
@@ -28,7 +30,6 @@ typedef struct ofz_storage {
     ofz_intervals leases; /* the active ones */
     ofz_intervals maps;   /* the views that are mapped */
     size_t sub_buffers;
-    atomic_size_t pins; /* graphs and users that keep its addresses, so that it cannot be evicted */
     struct ofz_shadow *shadow; /* only under OFFZE_CHECK */
     size_t large_transfers;    /* after a few, the host's copy is pinned */
 } ofz_storage;

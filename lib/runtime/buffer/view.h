@@ -22,7 +22,8 @@ typedef struct ofz_lease {
     _Atomic(ofz_stream *) stream;
     offze_buffer *buffer;
     struct ofz_lease *displaced; /* a failed stream's, which stays to tell later users */
-    char *memory; /* the view's bytes on the stream's device; right while there is a grant */
+    char *memory;    /* the view's bytes on the stream's device; right while there is a grant */
+    uint64_t serial; /* of the replica that those are in */
 
     /* Changed under the stream's lock. */
     offze_access granted;
@@ -65,6 +66,13 @@ static inline void ofz_use_set_address(const ofz_use *use, const char *start)
     const char *address = start ? start + use->offset : NULL;
     if (use->target)
         memcpy(use->target, &address, sizeof address);
+}
+
+/* The view's address in memory that the user gave, or else its offset in an allocation of the
+ * library's, which is aligned for any type. */
+static inline uintptr_t ofz_view_device_offset(const offze_buffer *buffer)
+{
+    return (uintptr_t)buffer->storage->given_device_memory + buffer->bytes.begin;
 }
 
 void ofz_view_retain(offze_buffer *buffer);

@@ -41,6 +41,7 @@ offze_status ofz_batch_open(ofz_batch *batch, offze_device *device, ofz_runner *
     if (!batch->list.handle)
         return ofz_list_create_regular(&batch->list, device, wants_mutable);
     batch->list.needs_barrier = false;
+    ofz_reports_give_back(&batch->list.reports);
     return OFZ_ZE(device->ze, zeCommandListReset, batch->list.handle);
 }
 

@@ -37,6 +37,9 @@ static inline bool ofz_copy_is_solid(const ofz_copy *copy, const struct ofz_copy
     return ofz_copy_span(copy, end) == ofz_copy_bytes(copy);
 }
 
+/* Whether the ends share a byte, if they start at these places. They may interleave. */
+bool ofz_copy_overlaps_itself(const ofz_copy *copy, uintptr_t to, uintptr_t from);
+
 /* An end that has the copy's rows side by side. */
 static inline struct ofz_copy_end ofz_copy_packed_end(const ofz_copy *copy, char *base)
 {

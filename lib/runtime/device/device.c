@@ -25,6 +25,11 @@ static offze_backend backend_of(const ze_device_properties_t *properties)
     return OFFZE_BACKEND_GENERIC;
 }
 
+static uint64_t mask_of(uint32_t bits)
+{
+    return bits == 0 || bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+}
+
 static void set_identity(offze_device *device, const ze_device_properties_t *properties)
 {
     offze_device_info *info = &device->info;
@@ -49,8 +54,8 @@ static void set_identity(offze_device *device, const ze_device_properties_t *pro
     info->timer_resolution = properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
                                  ? 1 / resolution
                                  : resolution / OFZ_NS_PER_SECOND;
-    uint32_t bits = properties->kernelTimestampValidBits;
-    device->timestamp_mask = bits == 0 || bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1;
+    device->timestamp_mask = mask_of(properties->kernelTimestampValidBits);
+    device->clock_mask = mask_of(properties->timestampValidBits);
 }
 
 static offze_status read_kernel_limits(offze_device *device)
@@ -161,6 +166,26 @@ static offze_status read_sub_devices(offze_device *device)
     return OFFZE_OK;
 }
 
+/* A driver that cannot read the clock leaves the time 0. */
+static struct ofz_clock_reading read_clock(const offze_device *device)
+{
+    uint64_t host, ticks;
+    if (device->timestamp_mask == UINT64_MAX ||
+        device->ze->zeDeviceGetGlobalTimestamps(device->handle, &host, &ticks) != ZE_RESULT_SUCCESS)
+        return (struct ofz_clock_reading){0};
+    return (struct ofz_clock_reading){ticks, ofz_now()};
+}
+
+double ofz_device_read_lead(const offze_device *device)
+{
+    const struct ofz_clock_reading origin = device->clock_origin, now = read_clock(device);
+    double own =
+        (double)((now.ticks - origin.ticks) & device->clock_mask) * device->info.timer_resolution;
+    return origin.time && now.time
+               ? OFZ_MAX(own - (double)(now.time - origin.time) / OFZ_NS_PER_SECOND, 0)
+               : 0;
+}
+
 static offze_status read_properties(offze_device *device)
 {
     offze_device_info *info = &device->info;
@@ -193,7 +218,9 @@ offze_status ofz_device_create(ofz_context *context, ze_device_handle_t handle,
     *created = (offze_device){.context = context, .ze = context->ze, .handle = handle};
     for (ofz_event_sort sort = 0; sort < OFZ_EVENT_SORTS; sort++)
         created->events[sort] = (ofz_event_pool){context, handle, sort, .lock = OFZ_LOCK(EVENTS)};
+    created->reports = (ofz_report_pool){context, .lock = OFZ_LOCK(EVENTS)};
     set_identity(created, &properties);
+    created->clock_origin = read_clock(created);
     offze_status status = read_properties(created);
     if (status == OFFZE_OK)
         *device = created;

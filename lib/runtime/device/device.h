@@ -6,6 +6,7 @@
 
 #include "runtime/device/context.h"
 #include "runtime/device/pooled_event.h"
+#include "runtime/device/report.h"
 #include "spirv/atomics.h"
 
 /* A queue group. */
@@ -23,12 +24,16 @@ struct offze_device {
     ofz_context *context;
     const ofz_ze *ze;
     ze_device_handle_t handle;
-    ofz_engine compute, copy; /* the same, without a copy engine */
-    uint64_t timestamp_mask;
+    ofz_engine compute, copy;            /* the same, without a copy engine */
+    uint64_t timestamp_mask, clock_mask; /* of the kernels' counter, and of the device's own */
+    struct ofz_clock_reading {
+        uint64_t ticks, time;
+    } clock_origin;
     ofz_float_atomics float_atomics;
     atomic_size_t allocated_bytes; /* of its own memory, by the library */
     offze_device **sub_devices;
     ofz_event_pool events[OFZ_EVENT_SORTS];
+    ofz_report_pool reports;
     char name[ZE_MAX_DEVICE_NAME], selector[32];
 
     /* Under the lock of the open streams. */
@@ -50,5 +55,20 @@ bool ofz_device_reaches(const offze_device *device, const offze_device *owner);
 
 /* The seconds between two readings of a counter that may have wrapped once. */
 double ofz_device_seconds_between(const offze_device *device, uint64_t from, uint64_t to);
+
+/* The seconds by which the device's own clock has run ahead of the host's, or 0. */
+double ofz_device_read_lead(const offze_device *device);
+
+static inline ze_device_handle_t ofz_device_card(const offze_device *device)
+{
+    return (device->info.parent ? device->info.parent : device)->handle;
+}
+
+/* A card shares its memory with its tiles, and with itself in another context. */
+static inline bool ofz_devices_share_memory(const offze_device *a, const offze_device *b)
+{
+    return a->handle == b->handle || a->handle == ofz_device_card(b) ||
+           b->handle == ofz_device_card(a);
+}
 
 #endif

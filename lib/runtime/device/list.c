@@ -58,6 +58,7 @@ void ofz_list_destroy(ofz_list *list)
         ofz_signaller_release(list->signaller);
     else if (list->handle)
         list->ze->zeCommandListDestroy(list->handle);
+    ofz_reports_give_back(&list->reports);
     list->signaller = NULL;
     list->handle = NULL;
 }

@@ -14,6 +14,7 @@ typedef struct ofz_list {
     bool needs_barrier; /* before the next command */
     bool has_waited;    /* for an event, since the last copy that the host may have made itself */
     ofz_signaller *signaller; /* of an immediate list that the library owns */
+    ofz_reports reports;      /* that its appends have taken */
     size_t kept_patterns;     /* fills whose pattern Intel's driver stores until the list goes */
 } ofz_list;
 

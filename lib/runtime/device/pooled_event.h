@@ -36,6 +36,7 @@ typedef struct ofz_pooled_event {
     atomic_size_t holders;
     struct ofz_event_pool *pool; /* NULL for an event that the user made */
     ofz_signaller *signaller;    /* if the event is held past the end of its command */
+    uint64_t issued_at, seen_at; /* of a user's event: the host's times around its command */
     bool borrowed;
     struct ofz_pooled_event *next; /* among the pool's spares */
 } ofz_pooled_event;

@@ -13,6 +13,7 @@ typedef struct ofz_allocation {
     offze_memory_kind kind;
     bool is_adopted, borrowed; /* the library did not make it; nor will it free it */
     bool retired;              /* the user has freed it, and it waits for its work */
+    uint64_t users;            /* the bit of each stream that has been given it */
     struct ofz_block *block;   /* if it is a pool's */
 } ofz_allocation;
 
@@ -22,6 +23,7 @@ typedef struct ofz_block {
     struct ofz_pool *pool;
     size_t size_class, index;
     size_t wanted_bytes; /* by its present user */
+    bool is_scratch;     /* its contents need not last from one replay to the next */
     atomic_bool in_use;
     struct ofz_block *next; /* among the free ones of its class, or those that a graph keeps */
 } ofz_block;

@@ -26,6 +26,28 @@ static size_t zone_bytes(void)
     return ofz_checking() ? OFZ_GUARD_BYTES : 0;
 }
 
+static _Thread_local uint64_t known_changes; /* those that it has made, or been told of */
+
+/* Two cards that share a count only cost each other a search. */
+static _Atomic uint64_t *changes_of(const offze_device *device)
+{
+    static _Atomic uint64_t counts[61];
+    return &counts[(uintptr_t)ofz_device_card(device) % OFZ_COUNT(counts)];
+}
+
+void ofz_memory_note_change(const offze_device *device)
+{
+    ++*changes_of(device);
+    known_changes++;
+}
+
+bool ofz_memory_was_contested(const offze_device *device)
+{
+    const uint64_t known = known_changes;
+    known_changes = *changes_of(device);
+    return known_changes != known;
+}
+
 static void give_back(offze_device *device, void *memory)
 {
     device->context->frees++;
@@ -37,13 +59,12 @@ void ofz_memory_deallocate(offze_device *device, offze_memory_kind kind, size_t 
     if (kind == OFFZE_MEMORY_DEVICE)
         device->allocated_bytes -= bytes;
     give_back(device, (char *)memory - zone_bytes());
+    ofz_memory_note_change(device);
 }
 
 static void free_retiree(retiree *retired)
 {
-    OFZ_EACH (user, &retired->users)
-        ofz_stream_release(user->stream);
-    ofz_vector_free(&retired->users);
+    ofz_points_clear(&retired->users);
     free(retired);
 }
 
@@ -68,35 +89,73 @@ static ofz_point collect_until_busy(void)
     }
 }
 
-static bool collect(uint64_t deadline)
-{
-    bool has_waited = false;
-    while (oldest) {
-        ofz_point busy = collect_until_busy();
-        bool is_reached = !busy.stream || ofz_point_reach(busy, deadline);
-        ofz_stream_release(busy.stream);
-        if (!is_reached)
-            break;
-        has_waited = true;
-    }
-    return has_waited;
-}
-
 void ofz_memory_collect(void)
 {
-    if (oldest)
-        collect(0);
+    for (bool is_reached = true; oldest && is_reached;) {
+        ofz_point busy = collect_until_busy();
+        is_reached = !busy.stream || ofz_point_reach(busy, 0);
+        ofz_stream_release(busy.stream);
+    }
 }
 
-bool ofz_memory_wait_for_frees(void)
+/* Only a command that was given device memory, or that can find it by itself, can use it. Any host
+ * task can use the host's. */
+static bool may_use(ofz_point user, const ofz_allocation *allocation)
 {
-    return collect(OFZ_FOREVER);
+    return !ofz_point_is_reached(user) &&
+           (allocation->kind != OFFZE_MEMORY_DEVICE || user.stream->may_use_any_memory ||
+            (allocation->users & ofz_stream_bit(user.stream)));
 }
 
-offze_status ofz_memory_identify(offze_device *device, const void *pointer,
+/* Takes out a retiree that nothing can use; or else adds a user of each to `busy`. */
+static retiree *take_unused(ofz_points *busy)
+{
+    ofz_lock_take(&lock);
+    retiree *before = NULL, *retired = oldest;
+    for (; retired; before = retired, retired = retired->next) {
+        const ofz_point *blocker = NULL;
+        OFZ_EACH (user, &retired->users)
+            if (may_use(*user, &retired->allocation) && (!blocker || !ofz_point_is_issued(*user)))
+                blocker = user;
+        if (!blocker)
+            break;
+        ofz_points_add(busy, *blocker);
+    }
+    if (retired && before)
+        before->next = retired->next;
+    else if (retired)
+        oldest = retired->next;
+    if (retired && retired == newest)
+        newest = before;
+    ofz_lock_release(&lock);
+    return retired;
+}
+
+bool ofz_memory_free_early(ofz_points *stalled)
+{
+    for (;;) {
+        ofz_points busy = {0};
+        retiree *unused = take_unused(&busy);
+        bool has_waited = false;
+        OFZ_EACH (user, &busy)
+            if (!unused && !has_waited && ofz_point_is_issued(*user))
+                has_waited = ofz_point_reach(*user, OFZ_FOREVER);
+            else if (!unused && !has_waited)
+                ofz_points_add(stalled, *user);
+        ofz_points_clear(&busy);
+        if (unused) {
+            ofz_memory_drop(&unused->allocation);
+            free_retiree(unused);
+        }
+        if (unused || !has_waited)
+            return unused != NULL;
+    }
+}
+
+offze_status ofz_memory_identify(offze_device *device, const ofz_stream *user, const void *pointer,
                                  ofz_allocation *allocation, bool *registered)
 {
-    *registered = ofz_registry_find(pointer, allocation);
+    *registered = ofz_registry_note_users(pointer, user ? ofz_stream_bit(user) : 0, allocation);
     if (*registered && (allocation->retired || (allocation->block && !allocation->block->in_use)))
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", pointer);
     return *registered ? OFFZE_OK : ofz_allocation_query(device, pointer, allocation);
@@ -109,7 +168,7 @@ offze_status ofz_memory_retire(const ofz_allocation *allocation)
         return ofz_out_of_memory();
     retired->allocation = *allocation;
     offze_status status = ofz_streams_get_pending(&retired->users);
-    if (status == OFFZE_OK && !ofz_registry_retire(allocation))
+    if (status == OFFZE_OK && !ofz_registry_retire(&retired->allocation))
         status = ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", (void *)allocation->start);
     if (status == OFFZE_OK && allocation->borrowed)
         ofz_registry_remove(allocation);

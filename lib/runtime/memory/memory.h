@@ -3,6 +3,7 @@
 #define OFZ_RUNTIME_MEMORY_MEMORY_H
 
 #include "runtime/memory/registry.h"
+#include "runtime/stream/open_streams.h"
 
 /* Fails with TOO_LARGE or OUT_OF_MEMORY for a size that the device can never allocate. */
 offze_status ofz_memory_check_size(const offze_device *device, size_t bytes);
@@ -16,6 +17,11 @@ static inline bool ofz_memory_wants_room(offze_status status)
 {
     return status == OFFZE_ERROR_OUT_OF_MEMORY && offze_last_error()->ze_result;
 }
+
+/* A thread that has found no room must look again if another has meanwhile freed some, or changed
+ * what could be evicted. The second says whether one has, since this thread last asked. */
+void ofz_memory_note_change(const offze_device *device);
+bool ofz_memory_was_contested(const offze_device *device);
 
 /* Allocates and registers it, and sets its start. */
 offze_status ofz_memory_create(ofz_allocation *allocation);
@@ -33,12 +39,15 @@ void ofz_memory_drop(const ofz_allocation *allocation);
 /* Carries out the frees whose work is done. Call with no stream locked. */
 void ofz_memory_collect(void);
 
-/* Blocks until all frees are carried out, and says whether there were any. */
-bool ofz_memory_wait_for_frees(void);
+/* For when memory is short: carries out a free whose memory no unfinished command can use, and says
+ * whether there was one. It waits for devices, but adds work that waits for a host task to
+ * `stalled`. */
+bool ofz_memory_free_early(ofz_points *stalled);
 
 /* The registered allocation that holds the pointer, or else what ofz_allocation_query gives. Fails
- * with INVALID_POINTER if it is known to have been freed. */
-offze_status ofz_memory_identify(offze_device *device, const void *pointer,
+ * with INVALID_POINTER if it is known to have been freed. `user` is about to be given it, or is
+ * NULL. */
+offze_status ofz_memory_identify(offze_device *device, const ofz_stream *user, const void *pointer,
                                  ofz_allocation *allocation, bool *registered);
 
 #endif

@@ -4,6 +4,19 @@
 
 enum { SMALLEST_BLOCK = 256 };
 
+static ofz_lock lock = OFZ_LOCK(POOLS); /* guards the links between the pools */
+static ofz_pool *newest;
+
+void ofz_pool_create(ofz_pool *pool, offze_device *device, uint64_t user)
+{
+    ofz_lock_take(&lock);
+    *pool = (ofz_pool){device, user, .next = newest, .lock = OFZ_LOCK(POOL)};
+    if (newest)
+        newest->previous = pool;
+    newest = pool;
+    ofz_lock_release(&lock);
+}
+
 static size_t class_of(size_t bytes, size_t *block_bytes)
 {
     size_t last = OFZ_MAX(bytes, SMALLEST_BLOCK) - 1;
@@ -43,28 +56,33 @@ static offze_status fill_block(ofz_pool *pool, ofz_block *block)
     return status;
 }
 
-static offze_status grow(ofz_pool *pool, size_t size_class, size_t bytes, size_t wanted_bytes,
-                         void **memory)
+static offze_status grow(ofz_pool *pool, size_t size_class, size_t bytes, ofz_block **grown)
 {
     ofz_block *block = malloc(sizeof *block);
     if (!block)
         return ofz_out_of_memory();
     *block = (ofz_block){
-        .allocation = {.bytes = bytes, .device = pool->device, .block = block},
+        .allocation = {.bytes = bytes, .device = pool->device, .users = pool->user, .block = block},
         .pool = pool,
         .size_class = size_class,
-        .wanted_bytes = wanted_bytes,
-        .in_use = true,
     };
     offze_status status = fill_block(pool, block);
     if (status == OFFZE_OK)
-        *memory = block->allocation.start;
+        *grown = block;
     else
         free(block);
     return status;
 }
 
-offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, void **memory)
+static void *begin_use(ofz_block *block, size_t bytes, bool is_scratch)
+{
+    block->wanted_bytes = bytes;
+    block->is_scratch = is_scratch;
+    atomic_store_explicit(&block->in_use, true, memory_order_release);
+    return block->allocation.start;
+}
+
+offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, bool is_scratch, void **memory)
 {
     size_t block_bytes, limit = pool->device->info.max_allocation_bytes;
     size_t size_class = class_of(bytes, &block_bytes);
@@ -74,11 +92,24 @@ offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, void **memory)
         pool->free[size_class] = block->next;
     ofz_lock_release(&pool->lock);
     if (!block)
-        return grow(pool, size_class, OFZ_MIN(block_bytes, limit), bytes, memory);
-    block->wanted_bytes = bytes;
-    atomic_store_explicit(&block->in_use, true, memory_order_release);
-    *memory = block->allocation.start;
+        OFZ_TRY(grow(pool, size_class, OFZ_MIN(block_bytes, limit), &block));
+    *memory = begin_use(block, bytes, is_scratch);
     return OFFZE_OK;
+}
+
+/* The smallest that is large enough, since the graph keeps them all anyway. */
+bool ofz_pool_reuse_scratch(ofz_block **chain, size_t bytes, void **memory)
+{
+    ofz_block **best = NULL;
+    for (ofz_block **link = chain; *link; link = &(*link)->next)
+        if ((*link)->allocation.bytes >= bytes &&
+            (!best || (*link)->size_class < (*best)->size_class))
+            best = link;
+    if (!best)
+        return false;
+    *memory = begin_use(*best, bytes, true);
+    *best = (*best)->next;
+    return true;
 }
 
 void ofz_pool_give_back(ofz_block *blocks)
@@ -109,6 +140,11 @@ offze_status ofz_pool_end_use(ofz_pool *pool, void *memory, ofz_block **block)
 
 void ofz_pool_destroy(ofz_pool *pool)
 {
+    ofz_lock_take(&lock);
+    *(pool->previous ? &pool->previous->next : &newest) = pool->next;
+    if (pool->next)
+        pool->next->previous = pool->previous;
+    ofz_lock_release(&lock);
     OFZ_EACH (block, &pool->blocks) {
         /* Other queues may have been given it, behind an event. */
         if (ofz_memory_retire(&(*block)->allocation) != OFFZE_OK)
@@ -118,13 +154,17 @@ void ofz_pool_destroy(ofz_pool *pool)
     ofz_vector_free(&pool->blocks);
 }
 
-bool ofz_pool_trim_for_room(ofz_pool *pool)
+bool ofz_pools_trim(const offze_device *device)
 {
-    const _Atomic uint64_t *frees = &pool->device->context->frees;
-    ofz_error before;
-    ofz_error_save(&before);
-    uint64_t frees_before = *frees;
-    ofz_pool_trim(pool);
-    ofz_error_raise(&before);
-    return *frees != frees_before;
+    bool has_freed = false;
+    ofz_lock_take(&lock);
+    for (ofz_pool *pool = newest; pool; pool = pool->next) {
+        const uint64_t frees = pool->device->context->frees;
+        if (!ofz_devices_share_memory(pool->device, device))
+            continue;
+        ofz_pool_trim(pool);
+        has_freed |= frees != pool->device->context->frees;
+    }
+    ofz_lock_release(&lock);
+    return has_freed;
 }

@@ -11,13 +11,20 @@ enum { OFZ_POOL_CLASSES = 8 * 64 };
 
 typedef struct ofz_pool {
     offze_device *device;
-    ofz_lock lock; /* guards all below */
+    uint64_t user;                    /* the bit of its queue's stream */
+    struct ofz_pool *previous, *next; /* among all pools */
+    ofz_lock lock;                    /* guards all below */
     OFZ_VECTOR(ofz_block *) blocks;
     ofz_block *free[OFZ_POOL_CLASSES];
 } ofz_pool;
 
+void ofz_pool_create(ofz_pool *pool, offze_device *device, uint64_t user);
+
 /* `bytes` is from 1 to the device's limit. It does not wait for room. */
-offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, void **memory);
+offze_status ofz_pool_allocate(ofz_pool *pool, size_t bytes, bool is_scratch, void **memory);
+
+/* Takes a block of scratch memory that suits `bytes` out of a chain. False if there is none. */
+bool ofz_pool_reuse_scratch(ofz_block **chain, size_t bytes, void **memory);
 
 /* Ends the use of a block, which the caller then gives back. Fails with INVALID_POINTER. */
 offze_status ofz_pool_end_use(ofz_pool *pool, void *memory, ofz_block **block);
@@ -25,8 +32,8 @@ offze_status ofz_pool_end_use(ofz_pool *pool, void *memory, ofz_block **block);
 /* Frees the blocks that are not in use. */
 offze_status ofz_pool_trim(ofz_pool *pool);
 
-/* The same, but it says whether any memory was freed meanwhile, and keeps the last error. */
-bool ofz_pool_trim_for_room(ofz_pool *pool);
+/* The same for every pool in a device's memory. False if nothing was freed. */
+bool ofz_pools_trim(const offze_device *device);
 
 /* Returns a chain of blocks to their pool. */
 void ofz_pool_give_back(ofz_block *blocks);

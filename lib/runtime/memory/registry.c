@@ -46,16 +46,23 @@ void ofz_registry_remove(const ofz_allocation *allocation)
 
 bool ofz_registry_find(const void *pointer, ofz_allocation *allocation)
 {
+    return ofz_registry_note_users(pointer, 0, allocation);
+}
+
+bool ofz_registry_note_users(const void *pointer, uint64_t users, ofz_allocation *allocation)
+{
     ofz_allocation key = {.start = (char *)pointer, .bytes = 1};
     ofz_lock_take(&lock);
     ofz_allocation **node = tfind(&key, &tree, compare);
-    if (node)
+    if (node) {
+        (*node)->users |= users;
         *allocation = **node;
+    }
     ofz_lock_release(&lock);
     return node != NULL;
 }
 
-bool ofz_registry_retire(const ofz_allocation *allocation)
+bool ofz_registry_retire(ofz_allocation *allocation)
 {
     ofz_lock_take(&lock);
     ofz_allocation **node = tfind(allocation, &tree, compare);
@@ -63,6 +70,7 @@ bool ofz_registry_retire(const ofz_allocation *allocation)
     if (is_first) {
         (*node)->retired = true;
         (*node)->block = NULL;
+        allocation->users = (*node)->users;
     }
     ofz_lock_release(&lock);
     allocation->device->context->frees++;

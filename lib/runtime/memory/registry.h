@@ -11,7 +11,10 @@ void ofz_registry_remove(const ofz_allocation *allocation);
 /* It finds retired allocations too. */
 bool ofz_registry_find(const void *pointer, ofz_allocation *allocation);
 
-/* Marks it as retired. False if another thread was first. */
-bool ofz_registry_retire(const ofz_allocation *allocation);
+/* The same, and adds to the allocation's users. */
+bool ofz_registry_note_users(const void *pointer, uint64_t users, ofz_allocation *allocation);
+
+/* Marks it as retired, and brings its users up to date. False if another thread was first. */
+bool ofz_registry_retire(ofz_allocation *allocation);
 
 #endif

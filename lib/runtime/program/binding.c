@@ -119,6 +119,8 @@ static offze_status find_or_create(offze_kernel *kernel, ofz_stream *stream, ofz
 
 offze_status ofz_binding_get(offze_kernel *kernel, ofz_stream *stream, ofz_binding **binding)
 {
+    if (kernel->follows_pointers)
+        stream->may_use_any_memory = true;
     ofz_lock_take(&kernel->program->lock);
     offze_status status = find_or_create(kernel, stream, binding);
     ofz_lock_release(&kernel->program->lock);
@@ -148,4 +150,90 @@ offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_val
         binding->steady_count = SIZE_MAX;
     }
     return status;
+}
+
+static void choose_handle(ofz_binding *binding, const ofz_grouping *wanted)
+{
+    ze_kernel_handle_t handle = wanted->true_size[0] ? binding->twin_handle : binding->own_handle;
+    if (handle == binding->handle)
+        return;
+    const ofz_grouping held = binding->grouping;
+    binding->handle = handle;
+    binding->grouping = binding->grouping_of_other_handle;
+    binding->grouping_of_other_handle = held;
+    for (size_t i = 0; i < binding->kernel->info.parameter_count; i++)
+        binding->slots[i].held.form = OFZ_VALUE_UNSET;
+}
+
+static offze_status set_values(ofz_binding *binding, const ofz_value *values, size_t count)
+{
+    uint64_t frees = binding->context->frees;
+    for (size_t i = 0; i < count; i++)
+        if (frees != binding->frees_seen || values[i].form >= OFZ_VALUE_LARGE ||
+            memcmp(&binding->slots[i].held, &values[i], sizeof *values) != 0)
+            OFZ_TRY(ofz_binding_set_value(binding, &binding->slots[i], values[i]));
+    binding->frees_seen = frees;
+    return OFFZE_OK;
+}
+
+static offze_status set_grouping(ofz_binding *binding, const ofz_grouping *wanted)
+{
+    ofz_grouping *held = &binding->grouping;
+    const uint32_t *local = wanted->local, *offset = wanted->offset;
+    if (memcmp(held->local, local, sizeof held->local) != 0)
+        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetGroupSize, binding->handle, local[0], local[1],
+                       local[2]));
+    memcpy(held->local, local, sizeof held->local);
+    if (memcmp(held->offset, offset, sizeof held->offset) != 0)
+        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetGlobalOffsetExp, binding->handle, offset[0],
+                       offset[1], offset[2]));
+    memcpy(held->offset, offset, sizeof held->offset);
+    if (memcmp(held->true_size, wanted->true_size, sizeof held->true_size) != 0)
+        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
+                       (uint32_t)binding->kernel->info.parameter_count, sizeof held->true_size,
+                       wanted->true_size));
+    *held = *wanted;
+    return OFFZE_OK;
+}
+
+/* It goes first, so that the launch's event is that of the large part. */
+static offze_status append_rest(ofz_binding *binding, const ofz_geometry *geometry, ofz_list *list)
+{
+    uint32_t groups[] = {geometry->groups.groupCountX, geometry->groups.groupCountY,
+                         geometry->groups.groupCountZ};
+    uint32_t axis = geometry->rest_axis;
+    ofz_grouping grouping = geometry->grouping;
+    grouping.offset[axis] += groups[axis] * grouping.local[axis];
+    grouping.local[axis] = geometry->rest;
+    groups[axis] = 1;
+    OFZ_TRY(set_grouping(binding, &grouping));
+    return ofz_binding_append(binding, &(ze_group_count_t){groups[0], groups[1], groups[2]}, list,
+                              NULL);
+}
+
+/* An event can time only one launch, so a range that was cut becomes one again if it can. */
+static ofz_geometry rejoin(ofz_geometry geometry)
+{
+    uint32_t *groups[] = {&geometry.groups.groupCountX, &geometry.groups.groupCountY,
+                          &geometry.groups.groupCountZ};
+    uint32_t *size = &geometry.grouping.local[geometry.rest_axis];
+    *size = *groups[geometry.rest_axis] * *size + geometry.rest;
+    *groups[geometry.rest_axis] = 1;
+    geometry.rest = 0;
+    return geometry;
+}
+
+offze_status ofz_binding_launch(ofz_binding *binding, const ofz_value *values, size_t count,
+                                const ofz_geometry *wanted, ofz_list *list,
+                                ze_event_handle_t signal)
+{
+    OFZ_ASSERT_HELD(&binding->stream->lock);
+    binding->steady_count = SIZE_MAX;
+    choose_handle(binding, &wanted->grouping);
+    OFZ_TRY(set_values(binding, values, count));
+    const ofz_geometry geometry = signal && wanted->can_rejoin ? rejoin(*wanted) : *wanted;
+    if (geometry.rest)
+        OFZ_TRY(append_rest(binding, &geometry, list));
+    OFZ_TRY(set_grouping(binding, &geometry.grouping));
+    return ofz_binding_append(binding, &geometry.groups, list, signal);
 }

@@ -29,6 +29,28 @@ typedef struct ofz_value {
     ofz_value_form form;
 } ofz_value;
 
+static inline ofz_value ofz_pointer_value(const void *pointer)
+{
+    return (ofz_value){.pointer = pointer,
+                       .size = sizeof pointer,
+                       .form = pointer ? OFZ_VALUE_SMALL : OFZ_VALUE_NULL};
+}
+
+static inline ofz_value ofz_plain_value(const void *data, size_t size)
+{
+    ofz_value value = {.size = (uint32_t)size, .form = OFZ_VALUE_SMALL};
+    if (size == sizeof value.bits) { /* a constant size, so that the copy is no call */
+        memcpy(&value.bits, data, sizeof value.bits);
+    } else if (size < sizeof value.bits) {
+        for (size_t i = 0; i < size; i++)
+            value.bits |= (uint64_t)((const uint8_t *)data)[i] << 8 * i;
+    } else {
+        value.pointer = data;
+        value.form = OFZ_VALUE_LARGE;
+    }
+    return value;
+}
+
 /* The part of a launch's geometry that stays on the handle. */
 typedef struct ofz_grouping {
     uint32_t local[3], offset[3];
@@ -54,7 +76,7 @@ typedef struct ofz_binding {
     _Atomic(ofz_stream *) stream; /* changed under the program's lock */
     _Atomic uint64_t last_use;
     offze_kernel *kernel;
-    const offze_device *device;
+    offze_device *device;
     const ofz_context *context;
     const ofz_ze *ze;
     ze_kernel_handle_t handle; /* one of the next two: the one that was launched last */
@@ -95,6 +117,11 @@ void ofz_binding_destroy_all(offze_kernel *kernel);
 offze_status ofz_binding_probe_group_size(offze_kernel *kernel, offze_device *device, size_t *size);
 
 offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value);
+
+/* With the stream's lock held: sets what differs on the handle, and appends the launch. */
+offze_status ofz_binding_launch(ofz_binding *binding, const ofz_value *values, size_t count,
+                                const ofz_geometry *geometry, ofz_list *list,
+                                ze_event_handle_t signal);
 
 /* Appends a launch with whatever the handle holds. */
 static inline offze_status ofz_binding_append(const ofz_binding *binding,

@@ -3,8 +3,6 @@
 #include <offze/trace.h>
 
 #include "runtime/api_checks.h"
-#include "runtime/program/binding.h"
-#include "runtime/program/module.h"
 #include "runtime/type.h"
 
 static unsigned kinds_of_value(const offze_parameter *info)
@@ -18,8 +16,9 @@ static unsigned kinds_of_value(const offze_parameter *info)
     return other | (info->type.kind == OFFZE_TYPE_FLOAT ? floating : integers);
 }
 
-static ofz_parameter describe_parameter(const offze_parameter *info)
+static ofz_parameter describe_parameter(const ofz_spirv_parameter *parameter)
 {
+    const offze_parameter *info = &parameter->info;
     if (info->kind == OFFZE_PARAMETER_LOCAL)
         return (ofz_parameter){*info, .takes = OFFZE_ARG_LOCAL};
     if (info->kind == OFFZE_PARAMETER_VALUE)
@@ -30,6 +29,7 @@ static ofz_parameter describe_parameter(const offze_parameter *info)
     return (ofz_parameter){*info,
                            OFFZE_ARG_BUFFER,
                            {.buffer_key = ofz_type_key(info->type.kind, info->component_size),
+                            .misalignment = OFZ_MAX(parameter->alignment, 1) - 1,
                             .access = info->access ? info->access : OFFZE_READ}};
 }
 
@@ -59,7 +59,7 @@ offze_status ofz_kernel_describe(offze_kernel *kernel, const char *name,
     if (!kernel->parameters)
         return ofz_out_of_memory();
     OFZ_EACH (parameter, &signature->parameters)
-        kernel->parameters[kernel->info.parameter_count++] = describe_parameter(&parameter->info);
+        kernel->parameters[kernel->info.parameter_count++] = describe_parameter(parameter);
     return OFFZE_OK;
 }
 
@@ -80,53 +80,4 @@ const offze_parameter *offze_kernel_get_parameter(const offze_kernel *kernel, si
     if (!kernel || !kernel->parameters || index >= kernel->info.parameter_count)
         return NULL;
     return &kernel->parameters[index].info;
-}
-
-offze_status offze_kernel_get_max_group_size(offze_kernel *kernel, offze_device *device,
-                                             size_t *size)
-{
-    OFZ_ENTER(kernel);
-    OFZ_REQUIRE(device);
-    OFZ_REQUIRE(size);
-    return ofz_kernel_blame(kernel, ofz_binding_probe_group_size(kernel, device, size));
-}
-
-static offze_status read_resources(const ofz_ze *ze, ze_kernel_handle_t handle,
-                                   offze_kernel_resources *resources)
-{
-    enum { LARGE_RANGE = 1 << 24 };
-    ofz_ze_register_file registers = {.stype = OFZ_ZE_STYPE_REGISTER_FILE};
-    ze_kernel_properties_t properties = {ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES, .pNext = &registers};
-    uint32_t group[3];
-    OFZ_TRY(OFZ_ZE(ze, zeKernelGetProperties, handle, &properties));
-    OFZ_TRY(OFZ_ZE(ze, zeKernelSuggestGroupSize, handle, LARGE_RANGE, 1, 1, group, group + 1,
-                   group + 2));
-    resources->sub_group_size = properties.maxSubgroupSize;
-    resources->registers = registers.registerFileSize;
-    resources->spill_bytes = properties.spillMemSize;
-    resources->private_bytes = properties.privateMemSize;
-    resources->local_bytes = properties.localMemSize;
-    resources->preferred_group_size = properties.requiredGroupSizeX
-                                          ? resources->max_group_size
-                                          : OFZ_MIN(group[0], resources->max_group_size);
-    return OFFZE_OK;
-}
-
-offze_status offze_kernel_get_resources(offze_kernel *kernel, offze_device *device,
-                                        offze_kernel_resources *resources)
-{
-    OFZ_REQUIRE_DESC(resources);
-    offze_kernel_resources found = {.struct_size = resources->struct_size};
-    ze_kernel_handle_t handle;
-    OFZ_TRY(offze_kernel_get_max_group_size(kernel, device, &found.max_group_size));
-    ofz_lock_take(&kernel->program->lock);
-    offze_status status = ofz_module_create_kernel(kernel, device, NULL, &handle);
-    ofz_lock_release(&kernel->program->lock);
-    OFZ_TRY(status);
-
-    status = read_resources(device->ze, handle, &found);
-    device->ze->zeKernelDestroy(handle);
-    if (status == OFFZE_OK)
-        *resources = found;
-    return status;
 }

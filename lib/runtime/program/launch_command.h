@@ -2,7 +2,7 @@
 #ifndef OFZ_RUNTIME_PROGRAM_LAUNCH_COMMAND_H
 #define OFZ_RUNTIME_PROGRAM_LAUNCH_COMMAND_H
 
-#include "runtime/program/binding.h"
+#include "runtime/program/guard.h"
 #include "runtime/stream/command.h"
 
 typedef struct ofz_launch {
@@ -12,6 +12,14 @@ typedef struct ofz_launch {
     size_t count;
     offze_range global;
     ofz_geometry geometry;
+    bool is_sealed;
+    offze_site site; /* its file lasts, if the kernel may fail */
+    char *failure;   /* the variable in which the kernel leaves a failure, or NULL */
+
+    /* Under OFFZE_CHECK. */
+    ofz_binding *visitor;
+    ofz_guard *guards;
+    size_t guard_count;
 } ofz_launch;
 
 /* Its append needs the lock of the binding's stream. */

@@ -12,7 +12,8 @@
 typedef struct ofz_filter {
     uint64_t buffer_key; /* of the usual type of a buffer's elements */
     size_t value_size;
-    unsigned value_kinds; /* a bit for each offze_type_kind that a value may have */
+    uintptr_t misalignment; /* the bits that must be 0 in a pointer; 0 if any address will do */
+    unsigned value_kinds;   /* a bit for each offze_type_kind that a value may have */
     offze_access access;
 } ofz_filter;
 

@@ -239,17 +239,6 @@ offze_status offze_program_find_kernel(offze_program *program, const char *name,
     return OFFZE_OK;
 }
 
-offze_status offze_program_build(offze_program *program, offze_device *device)
-{
-    OFZ_ENTER(program);
-    OFZ_REQUIRE(device);
-    ze_module_handle_t module;
-    ofz_lock_take(&program->lock);
-    offze_status status = ofz_module_get(program, device, &module);
-    ofz_lock_release(&program->lock);
-    return status;
-}
-
 offze_status offze_program_get_native_image(offze_program *program, offze_device *device,
                                             const offze_image **image)
 {

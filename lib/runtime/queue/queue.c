@@ -13,14 +13,16 @@ offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offz
     offze_queue *created = calloc(1, sizeof *created);
     if (!created)
         return ofz_out_of_memory();
-    offze_status status = ofz_streams_open(desc, &created->stream);
+    offze_status status;
+    do
+        status = ofz_streams_open(desc, &created->stream);
+    while (ofz_eviction_helps(status, desc->device));
     if (status != OFFZE_OK) {
         free(created);
         return status;
     }
     created->holders = 1;
-    created->pool.device = desc->device;
-    created->pool.lock = (ofz_lock)OFZ_LOCK(POOL);
+    ofz_pool_create(&created->pool, desc->device, ofz_stream_bit(created->stream));
     ofz_check_note_made(*queue = created, "queue", site);
     return OFFZE_OK;
 }
@@ -55,7 +57,6 @@ void ofz_queue_release(offze_queue *queue)
     ofz_streams_close(queue->stream);
     ofz_pool_destroy(&queue->pool);
     drop_own_memory(queue->spare_result);
-    drop_own_memory(queue->reports);
     ofz_memory_collect();
     ofz_check_free(queue);
     ofz_error_raise(&before);
@@ -131,6 +132,7 @@ static offze_status wait_until(offze_queue *queue, uint64_t deadline)
 {
     OFZ_TRY(ofz_stream_check_caller(queue->stream));
     uint64_t start = ofz_trace_time();
+    atomic_store_explicit(&queue->stream->loan_end, 0, memory_order_relaxed);
     offze_status status = wait_for_streams(queue, deadline);
     ofz_trace_wait("queue wait", queue->stream, NULL, start);
     ofz_memory_collect();
@@ -202,11 +204,8 @@ void ofz_queue_set_recording(offze_queue *queue, bool is_recording)
 
 bool ofz_queue_make_room(offze_queue *queue, const ofz_use *spared, size_t spared_count)
 {
-    /* Checks and assertions follow a launch with a host task, and eviction passes over the work
-     * behind one. The wait has a limit because a task of the user's may be waiting for the caller.
-     */
-    if (queue->reports)
-        ofz_point_reach(ofz_stream_end(queue->stream), ofz_now() + 10 * OFZ_NS_PER_SECOND);
-    return ofz_pool_trim_for_room(&queue->pool) ||
-           ofz_eviction_make_room(queue->stream->device, spared, spared_count);
+    if (queue->stream->loan_end !=
+        UINT64_MAX) /* this call is no part of the loan, so it ends that */
+        queue->stream->loan_end = 0;
+    return ofz_eviction_make_room(queue->stream->device, spared, spared_count);
 }

@@ -31,7 +31,6 @@ struct offze_queue {
     atomic_size_t holders;        /* the user, and graphs */
     atomic_bool destroyed;
     ofz_pool pool;
-    _Atomic(struct ofz_reports *) reports; /* NULL until a launch is checked; see api/guard.h */
 };
 
 offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offze_queue **queue);

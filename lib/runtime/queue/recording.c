@@ -28,6 +28,7 @@ offze_status ofz_recording_add(ofz_recording *recording, const ofz_submission *s
         .use_count = submission->use_count,
         .host_read = submission->host_read,
         .host_written = submission->host_written,
+        .direction = submission->direction,
         .site = {ofz_intern(submission->site.file), submission->site.line},
     };
     if (ofz_copy_name(submission->label, &node.label) != OFFZE_OK || !node.command || !node.uses) {
@@ -36,9 +37,9 @@ offze_status ofz_recording_add(ofz_recording *recording, const ofz_submission *s
     }
     for (size_t i = 0; i < node.use_count; i++) {
         node.uses[i] = submission->uses[i];
-        node.uses[i].target = NULL; /* the clone has the address, for good */
-        node.uses[i].buffer->holders++;
-        node.uses[i].buffer->storage->pins++;
+        node.uses[i].target =
+            ofz_command_find_in_clone(submission->command, node.command, node.uses[i].target);
+        ofz_view_retain(node.uses[i].buffer);
     }
     offze_program *program = program_of(&node);
     if (program) {
@@ -56,13 +57,12 @@ void ofz_recording_clear(ofz_recording *recording)
         if (program)
             program->graph_holders--;
         ofz_program_release(program);
-        for (size_t i = 0; i < node->use_count; i++) {
-            node->uses[i].buffer->storage->pins--;
+        for (size_t i = 0; i < node->use_count; i++)
             ofz_view_release(node->uses[i].buffer);
-        }
         free_own_parts(node);
     }
     ofz_vector_free(&recording->nodes);
     ofz_pool_give_back(recording->blocks);
-    recording->blocks = NULL;
+    ofz_pool_give_back(recording->scratch);
+    recording->blocks = recording->scratch = NULL;
 }

@@ -8,10 +8,10 @@
 /* Zeros are an empty one. */
 typedef struct ofz_recording {
     OFZ_VECTOR(ofz_submission) nodes; /* each with a command, uses and a label of its own */
-    ofz_block *blocks;                /* pool memory that was freed while recording */
+    ofz_block *blocks, *scratch;      /* pool memory that was freed while recording */
 } ofz_recording;
 
-/* The uses must have been placed, and their storages be locked. They stay on the device. */
+/* The uses must have been placed, and their storages be locked. */
 offze_status ofz_recording_add(ofz_recording *recording, const ofz_submission *submission);
 
 /* Once its replays are done, and with no lock held. */

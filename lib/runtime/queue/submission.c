@@ -21,6 +21,7 @@ void ofz_submission_describe(const ofz_submission *submission, const ofz_stream 
     record.command = id;
     record.name = command->name;
     record.label = submission->label;
+    record.direction = submission->direction;
     if (command->type->describe)
         command->type->describe(command, &record);
     callback(&record, user);

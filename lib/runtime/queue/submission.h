@@ -15,6 +15,7 @@ typedef struct ofz_submission {
     } host_read, host_written;
     offze_site site;
     const char *label;
+    const char *direction; /* of a copy, as in its trace record */
 
     /* Each that is not NULL learns of the command, unless that is only recorded. */
     _Atomic uint64_t *last_use; /* even if it fails, since a part of it may run */

@@ -1,7 +1,6 @@
 #include "runtime/queue/submit.h"
 
 #include "runtime/buffer/coherence.h"
-#include "runtime/check.h"
 #include "runtime/memory/memory.h"
 #include "runtime/stream/order.h"
 #include "runtime/stream/wait.h"
@@ -32,9 +31,7 @@ static offze_status enqueue(offze_queue *queue, const ofz_submission *submission
 {
     ofz_stream *stream = queue->stream;
     ofz_command *command = submission->command;
-    uint64_t time = command->type->traced_as && ofz_tracing() && !ofz_is_check(command->name)
-                        ? ofz_trace_time()
-                        : 0;
+    uint64_t time = command->type->traced_as ? ofz_trace_time() : 0;
     command->id = time ? ofz_trace_next_command() : 0;
     OFZ_TRY(order_host_memory(queue, submission->host_read));
     offze_status status = ofz_order_command(stream, command);

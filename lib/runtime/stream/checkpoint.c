@@ -36,8 +36,8 @@ static offze_status append_checkpoint(ofz_stream *stream, bool plain)
                               ? ofz_runner_signal(&stream->runner, event->handle)
                               : ofz_list_barrier(&stream->list, event->handle);
     if (status == OFFZE_OK)
-        ofz_checkpoint_keep(stream,
-                            (ofz_pending_event){stream->issued, event, .is_checkpoint = true});
+        ofz_checkpoint_keep(
+            stream, (ofz_pending_event){stream->issued, event, true, .is_checkpoint = true});
     ofz_pooled_event_release(event);
     return status;
 }
@@ -68,13 +68,33 @@ static void let_go(ofz_stream *stream, const ofz_pending_event *pending)
     if (pending->timing)
         ofz_timing_finish(pending->timing, stream, stream->broken ? NULL : event);
     bool is_shared = event->holders > 1;
-    if (pending->is_checkpoint && is_shared)
+    if (pending->is_own && is_shared) {
+        event->seen_at = ofz_now();
         ofz_pooled_event_outlive_list(event, stream->list.signaller);
-    if (pending->is_checkpoint && !is_shared && !stream->spare &&
-        event->pool->sort == OFZ_EVENT_COUNTING)
+    }
+    if (pending->is_own && !is_shared && !stream->spare && event->pool->sort == OFZ_EVENT_COUNTING)
         stream->spare = event;
     else
         ofz_pooled_event_release(event);
+}
+
+/* A failure must be known before its command is seen to be complete, so that nothing takes that for
+ * a success. */
+__attribute__((noinline)) static void read_reports(ofz_stream *stream, uint64_t sequence)
+{
+    ofz_reports ended = {0};
+    while (ofz_point_is_in_doubt((ofz_point){stream, sequence})) {
+        const ofz_report *report = ofz_reports_move_first(&stream->reports, &ended);
+        if (!*report->record && !report->parts)
+            continue;
+        ofz_error before;
+        ofz_error_save(&before);
+        if (ofz_report_read(report))
+            ofz_stream_fail(stream, report->sequence, false);
+        ofz_error_raise(&before);
+    }
+    if (!stream->broken) /* or a kernel might still write to them */
+        ofz_reports_give_back(&ended);
 }
 
 void ofz_checkpoint_advance(ofz_stream *stream, uint64_t sequence)
@@ -82,6 +102,8 @@ void ofz_checkpoint_advance(ofz_stream *stream, uint64_t sequence)
     OFZ_ASSERT_HELD(&stream->lock);
     ofz_pending_event *items = stream->pending.items;
     size_t count = 0;
+    if (stream->reports.first)
+        read_reports(stream, sequence);
     for (; count < stream->pending.count && items[count].sequence <= sequence; count++)
         let_go(stream, &items[count]);
     stream->pending.count -= count;

@@ -17,6 +17,17 @@ ofz_command *ofz_command_clone(const ofz_command *command)
     return clone;
 }
 
+void *ofz_command_find_in_clone(const ofz_command *original, ofz_command *clone, const void *place)
+{
+    const ofz_command_type *type = original->type;
+    size_t offset = (uintptr_t)place - (uintptr_t)original;
+    if (offset < type->size)
+        return (char *)clone + offset;
+    return type->attachment
+               ? type->attachment(clone) + ((const char *)place - type->attachment(original))
+               : NULL;
+}
+
 void ofz_command_free(ofz_command *clone)
 {
     if (clone->type->detach)
@@ -40,7 +51,7 @@ static offze_status lend_list(const ofz_command *command, ofz_stream *stream,
 {
     (void)command, (void)signal;
     stream->lent_at = stream->issued + 1;
-    stream->lends_list = true;
+    stream->lends_list = stream->may_use_any_memory = true;
     return ofz_list_order(&stream->list);
 }
 

@@ -14,6 +14,7 @@ typedef struct ofz_command {
     ofz_pooled_event *signal;  /* a timed event for the command to signal, or NULL */
     ofz_pooled_event *awaited; /* an event that the command refers to, or NULL */
     bool prints;
+    bool goes_on; /* after `signal`, which is therefore no checkpoint */
     /* For tracing: 0, or the command's id; and NULL, or a name of its own, which lasts until the
      * command is done. */
     uint64_t id;
@@ -49,6 +50,9 @@ typedef struct ofz_command_type {
     void (*attach)(ofz_command *clone, void *room);
     void (*detach)(ofz_command *clone);
 
+    /* The start of what `attach` copies, if buffers' addresses are kept there. */
+    char *(*attachment)(const ofz_command *command);
+
     /* Adds the kind's own fields to a trace record. It may be NULL. */
     void (*describe)(const ofz_command *command, offze_trace_record *record);
 } ofz_command_type;
@@ -56,6 +60,9 @@ typedef struct ofz_command_type {
 /* A copy, in one allocation, that holds all that the command refers to. NULL without memory. */
 ofz_command *ofz_command_clone(const ofz_command *command);
 void ofz_command_free(ofz_command *clone);
+
+/* Where a clone has what its original has at `place`; NULL if it shares that with the original. */
+void *ofz_command_find_in_clone(const ofz_command *original, ofz_command *clone, const void *place);
 
 static inline bool ofz_command_is(const ofz_command *command, unsigned flag)
 {

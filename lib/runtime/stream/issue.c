@@ -7,6 +7,9 @@
  * the memory of a program that never waits. */
 enum { PENDING_PER_POLL = 32, MAX_PENDING = 1024 };
 
+/* With this many reports unread, the host waits for the device. */
+enum { MAX_REPORTS = 4096 };
+
 /* The most that one command adds: two to wait for its own stream, one that it awaits and one that
  * it signals. Room for one more is kept for the checkpoint of a wait. */
 enum { PENDING_PER_COMMAND = 4 };
@@ -73,6 +76,14 @@ static offze_status change_sides(ofz_stream *stream, bool to_runner)
     return OFFZE_OK;
 }
 
+void ofz_issue_keep_reports(ofz_stream *stream, uint64_t sequence)
+{
+    while (stream->list.reports.first)
+        ofz_reports_move_first(&stream->list.reports, &stream->reports)->sequence = sequence;
+    if (stream->reports.count >= MAX_REPORTS)
+        stream->throttled_until = sequence;
+}
+
 static bool is_timed(const ofz_command *command)
 {
     return command->id && !ofz_command_is(command, OFZ_COMMAND_IS_UNTIMED);
@@ -95,11 +106,15 @@ static offze_status append(ofz_stream *stream, const ofz_command *command, ofz_p
 {
     const ofz_command_type *type = command->type;
     ze_event_handle_t handle = signal ? signal->handle : NULL;
-    ofz_pending_event end = {stream->issued + 1, signal, true, .prints = command->prints};
+    ofz_pending_event end = {stream->issued + 1, signal, true, !command->goes_on,
+                             .prints = command->prints};
+    if (command->signal)
+        command->signal->issued_at = ofz_now();
     if (is_timed(command))
         OFZ_TRY(ofz_timing_start(command, &end.timing));
     offze_status status = type->issue ? type->issue(command, stream, handle)
                                       : type->append(command, &stream->list, handle);
+    ofz_issue_keep_reports(stream, end.sequence);
     if (status == OFFZE_OK && command->awaited)
         ofz_checkpoint_keep(stream, (ofz_pending_event){end.sequence, .event = command->awaited});
     if (status == OFFZE_OK && signal)

@@ -8,6 +8,9 @@
  * part of it may have been appended. */
 offze_status ofz_issue(ofz_stream *stream, const ofz_command *command);
 
+/* Makes the reports that the list has just taken those of command `sequence`. */
+void ofz_issue_keep_reports(ofz_stream *stream, uint64_t sequence);
+
 /* Passes on the status of an append, and breaks the stream if that says that the device is lost. */
 offze_status ofz_issue_check(ofz_stream *stream, offze_status status);
 

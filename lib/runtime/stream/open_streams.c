@@ -33,7 +33,7 @@ static offze_status make_driver_objects(ofz_stream *stream, const ofz_stream_des
     }
     OFZ_TRY(ofz_list_adopt(&stream->list, device, desc->list, desc->borrows_list));
     stream->borrows_list = desc->borrows_list;
-    stream->lends_list = true;
+    stream->lends_list = stream->may_use_any_memory = true;
     stream->submitted = stream->issued = 1; /* what the list is running already */
     return OFFZE_OK;
 }
@@ -158,6 +158,19 @@ offze_status ofz_streams_get_service(offze_device *device, ofz_stream **stream)
     if (closed)
         ofz_streams_close(closed);
     return status;
+}
+
+void ofz_points_add(ofz_points *points, ofz_point point)
+{
+    if (ofz_vector_push(points, point) == OFFZE_OK)
+        ofz_stream_retain(point.stream);
+}
+
+void ofz_points_clear(ofz_points *points)
+{
+    OFZ_EACH (point, points)
+        ofz_stream_release(point->stream);
+    ofz_vector_free(points);
 }
 
 offze_status ofz_streams_get_pending(ofz_points *points)

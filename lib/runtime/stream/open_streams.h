@@ -22,7 +22,11 @@ offze_status ofz_streams_get_service(offze_device *device, ofz_stream **stream);
 
 typedef OFZ_VECTOR(ofz_point) ofz_points;
 
-/* The end of every stream that is not known to be idle. The caller releases the streams. */
+/* The points hold their streams. Without memory, a point is left out. */
+void ofz_points_add(ofz_points *points, ofz_point point);
+void ofz_points_clear(ofz_points *points);
+
+/* Adds the end of every stream that is not known to be idle. */
 offze_status ofz_streams_get_pending(ofz_points *points);
 
 #endif

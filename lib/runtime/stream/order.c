@@ -93,7 +93,8 @@ offze_status ofz_order_host_after(ofz_stream *stream, uint64_t sequence)
     return ofz_order_command(stream, &wait.command);
 }
 
-/* An event for a device to wait on, or NULL if the point is not the driver's to wait for. */
+/* An event for a device to wait on, or NULL if the point is not the driver's to wait for. Only the
+ * host can learn the fate of one that is in doubt. */
 static offze_status find_event(ofz_outcome outcome, ofz_pooled_event **event)
 {
     ofz_point point = outcome.point;
@@ -101,7 +102,7 @@ static offze_status find_event(ofz_outcome outcome, ofz_pooled_event **event)
     offze_status status = OFFZE_OK;
     ofz_lock_take(&point.stream->lock);
     if (ofz_point_is_issued(point) && !ofz_point_is_reached(point) &&
-        !ofz_outcome_has_failed(outcome))
+        !ofz_outcome_has_failed(outcome) && !ofz_point_is_in_doubt(point))
         status = ofz_checkpoint_get(point.stream, point.sequence, false, &checkpoint);
     ofz_lock_release(&point.stream->lock);
     *event = checkpoint.event;

@@ -85,7 +85,7 @@ ofz_outcome ofz_outcome_of(ofz_point point)
 void ofz_stream_fail(ofz_stream *stream, uint64_t sequence, bool for_good)
 {
     OFZ_ASSERT_HELD(&stream->lock);
-    if (stream->broken || (ofz_stream_has_failed(stream) && !for_good))
+    if (stream->broken || (stream->failed_from <= sequence && !for_good))
         return;
     ofz_error_prefix("%s", stream->name);
     ofz_error_save(&stream->epoch->failure);

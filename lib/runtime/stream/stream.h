@@ -26,7 +26,8 @@ typedef struct ofz_epoch {
 typedef struct ofz_pending_event {
     uint64_t sequence;
     ofz_pooled_event *event;
-    bool is_checkpoint; /* it fires when `sequence` completes; otherwise the stream waits for it */
+    bool is_own;        /* the stream signals it; otherwise the stream waits for it */
+    bool is_checkpoint; /* it fires when `sequence` completes */
     bool prints;
     struct ofz_timing *timing;
 } ofz_pending_event;
@@ -60,9 +61,13 @@ typedef struct ofz_stream {
     OFZ_VECTOR(ofz_pending_event) pending; /* by sequence */
     ofz_pooled_event *reserve;             /* so that a wait does not fail for want of memory */
     ofz_pooled_event *spare;               /* a counting one, which needs no reset, or NULL */
-    uint64_t lent_at;                      /* the latest command that stands for the user's own */
-    _Atomic uint64_t throttled_until;      /* the host must see this complete before it goes on */
-    struct ofz_anchor {                    /* maps the device's ticks to the host's clock */
+    ofz_reports reports;                   /* of the commands that are not known to be complete */
+    _Atomic uint64_t loan_begin, loan_end; /* the commands whose buffers the user has been lent */
+    atomic_bool
+        may_use_any_memory; /* its commands can reach allocations that they were not given */
+    uint64_t lent_at;       /* the latest command that stands for the user's own */
+    _Atomic uint64_t throttled_until; /* the host must see this complete before it goes on */
+    struct ofz_anchor {               /* maps the device's ticks to the host's clock */
         uint64_t ticks, time;
     } anchor;
 
@@ -107,7 +112,8 @@ void ofz_outcome_release(ofz_outcome outcome);
 
 ofz_outcome ofz_outcome_of(ofz_point point);
 
-/* Makes the thread's last error the stream's, from command `sequence` on, unless it has one. */
+/* Makes the thread's last error the stream's, from command `sequence` on, unless it has failed
+ * earlier. */
 void ofz_stream_fail(ofz_stream *stream, uint64_t sequence, bool for_good);
 
 /* Gives the failure that sticks to the stream, if any. */
@@ -145,6 +151,19 @@ static inline bool ofz_outcome_has_failed(ofz_outcome outcome)
 static inline bool ofz_outcome_is_done(ofz_outcome outcome)
 {
     return ofz_point_is_reached(outcome.point) && !ofz_outcome_has_failed(outcome);
+}
+
+/* With the lock held: whether the point may yet turn out to have failed, by a kernel's report. */
+static inline bool ofz_point_is_in_doubt(ofz_point point)
+{
+    const ofz_report *oldest = point.stream->reports.first;
+    return oldest && oldest->sequence <= point.sequence;
+}
+
+/* Streams whose indices are 64 apart share a bit. */
+static inline uint64_t ofz_stream_bit(const ofz_stream *stream)
+{
+    return UINT64_C(1) << stream->index % 64;
 }
 
 static inline ofz_point ofz_stream_end(ofz_stream *stream)

@@ -73,3 +73,8 @@ kernel void sum_list(global long *sum, global const node *first)
     for (*sum = 0; first; first = first->next)
         *sum += first->value;
 }
+
+kernel void double_quad(global float4 *quad)
+{
+    *quad *= 2;
+}

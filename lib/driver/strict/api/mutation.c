@@ -18,11 +18,13 @@ static ze_result_t get_next_id(ze_command_list_handle_t handle, const ofz_ze_mut
 static ze_result_t change_argument(const strict_list *list,
                                    const ofz_ze_mutable_argument_desc *change)
 {
-    strict_command *launch = NULL;
     OFZ_ZE_CHECK(change->stype == OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC, UNSUPPORTED_FEATURE);
-    OFZ_EACH (command, &list->commands)
-        if ((*command)->kernel && (*command)->has_id && (*command)->position == change->commandId)
-            launch = *command;
+    strict_command *launch = NULL; /* waits share their launch's position, so it is no earlier */
+    for (size_t i = change->commandId - 1; i < list->commands.count && !launch; i++) {
+        strict_command *command = list->commands.items[i];
+        if (command->kernel && command->has_id && command->position == change->commandId)
+            launch = command;
+    }
     STRICT_RULE(launch, INVALID_ARGUMENT, "no launch of %s was given the id %ju", list->object.name,
                 (uintmax_t)change->commandId);
     const strict_kernel *kernel = launch->kernel;

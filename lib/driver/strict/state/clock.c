@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "driver/strict/state/profile.h"
 
+static uint64_t elapsed; /* by the launches of a fixed clock */
+
 static uint64_t low_bits(uint64_t ticks, int bits)
 {
     return ticks & ((UINT64_C(1) << bits) - 1);
@@ -16,12 +18,11 @@ static ze_kernel_timestamp_data_t wrapped_span(uint64_t start, uint64_t end)
 
 uint64_t ofz_strict_global_ticks(void)
 {
-    return low_bits(ofz_now() / STRICT_TICK_NS, STRICT_GLOBAL_CLOCK_BITS);
+    return low_bits(ofz_now() / STRICT_TICK_NS + elapsed, STRICT_GLOBAL_CLOCK_BITS);
 }
 
 ze_kernel_timestamp_data_t ofz_strict_fixed_span(bool is_launch)
 {
-    static uint64_t elapsed;
     uint64_t start = ofz_strict_profile.clock_start + elapsed;
     elapsed += is_launch ? ofz_strict_profile.clock_step : 0;
     return wrapped_span(start, ofz_strict_profile.clock_start + elapsed);

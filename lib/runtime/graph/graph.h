@@ -1,7 +1,7 @@
 /* Recorded graphs. The recording is cut into stages: each is a run of device commands that becomes
  * a regular list, or one node that involves the host and is submitted as it is. */
-#ifndef OFZ_RUNTIME_API_GRAPH_H
-#define OFZ_RUNTIME_API_GRAPH_H
+#ifndef OFZ_RUNTIME_GRAPH_GRAPH_H
+#define OFZ_RUNTIME_GRAPH_GRAPH_H
 
 #include <offze/graph.h>
 
@@ -14,7 +14,7 @@ enum { OFZ_REPLAYS_IN_FLIGHT = 4 };
 typedef struct ofz_instance {
     ofz_batch batch;
     uint64_t version;          /* of the values that it holds; 0 if it is not built */
-    size_t variable_count;     /* of its stage, when it was built */
+    uint64_t *command_ids;     /* of its stage's nodes, once it has been mutable */
     _Atomic uint64_t sequence; /* of its latest replay */
     bool is_awaited;           /* by a thread, so that its fence must not be reset */
 } ofz_instance;
@@ -22,9 +22,10 @@ typedef struct ofz_instance {
 /* An argument of a recorded launch that offze_graph_set_value has been asked to change. */
 typedef struct ofz_variable {
     ofz_launch *launch;
+    size_t node; /* in its stage */
     uint32_t index;
-    uint64_t version;                            /* of its latest change */
-    uint64_t command_ids[OFZ_REPLAYS_IN_FLIGHT]; /* of the launch, in each mutable instance */
+    size_t previous;  /* the place of the node's variable before this, from 1; or 0 */
+    uint64_t version; /* of its latest change */
     ofz_ze_mutable_argument_desc update;
 } ofz_variable;
 
@@ -34,22 +35,22 @@ typedef struct ofz_stage {
     const ofz_submission *nodes;
     size_t count;
     bool is_list, needs_plain_list;
-    ofz_uses uses; /* each buffer once */
+    ofz_uses uses;     /* each buffer once */
+    uint64_t *serials; /* of the replicas of those that the nodes point into */
     uint64_t version;
     OFZ_VECTOR(ofz_variable) variables;
+    size_t *latest_variables; /* for each node, as in ofz_variable's `previous` */
     ofz_instance instances[OFZ_REPLAYS_IN_FLIGHT];
     ofz_instance *chosen; /* for the replay in hand */
 } ofz_stage;
 
-/* The variables that one pair of names in offze_graph_set_value stands for. */
-typedef struct ofz_setting {
-    const char *launch, *parameter;
-    OFZ_VECTOR(struct ofz_target {
-        ofz_stage *stage;
-        size_t variable;
-    })
-    targets;
-} ofz_setting;
+/* One of the names by which offze_graph_set_value knows a launch. NULL is a name of every launch.
+ */
+typedef struct ofz_alias {
+    const char *name;
+    ofz_stage *stage;
+    size_t node;
+} ofz_alias;
 
 struct offze_graph {
     offze_queue *queue;
@@ -59,8 +60,12 @@ struct offze_graph {
     ofz_lock lock; /* guards all below, and the recorded commands' values */
     ofz_condition wait_ended;
     OFZ_VECTOR(ofz_stage) stages;
-    OFZ_VECTOR(ofz_setting) settings;
+    bool has_aliases;
+    OFZ_VECTOR(ofz_alias) aliases; /* by name */
+    void *settings;                /* a tree; see value.c */
     _Atomic uint64_t last_use;
 };
+
+void ofz_graph_forget_settings(offze_graph *graph);
 
 #endif

@@ -1,9 +1,10 @@
 /* Replaying graphs. A steady replay, of one list whose buffers the queue holds leases on, goes
  * straight to the driver under the graph's lock and its queue's. Any other takes the general way.
  */
-#include "runtime/api/graph.h"
 #include "runtime/api_checks.h"
-#include "runtime/buffer/lease.h"
+#include "runtime/buffer/coherence.h"
+#include "runtime/graph/graph.h"
+#include "runtime/memory/memory.h"
 #include "runtime/stream/checkpoint.h"
 #include "runtime/stream/issue.h"
 #include "runtime/stream/wait.h"
@@ -25,16 +26,29 @@ static offze_status append_list(ofz_list *list, ofz_batch *batch, ze_event_handl
                   &batch->list.handle, signal, 0, NULL);
 }
 
+static offze_status add_report(ofz_list *list, const ofz_batch *batch)
+{
+    const ofz_reports *parts = &batch->list.reports;
+    ofz_report *report;
+    if (!parts->first)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_report_take(parts->first->pool, &list->reports, &report));
+    report->parts = parts;
+    return OFFZE_OK;
+}
+
 static offze_status append_batch(const ofz_command *command, ofz_list *list,
                                  ze_event_handle_t signal)
 {
+    OFZ_TRY(add_report(list, batch_of(command)));
     return append_list(list, batch_of(command), signal);
 }
 
 static offze_status run_batch(const ofz_command *command, ofz_stream *stream,
                               ze_event_handle_t signal)
 {
-    (void)stream, (void)signal;
+    (void)signal;
+    OFZ_TRY(add_report(&stream->list, batch_of(command)));
     return ofz_batch_run(batch_of(command));
 }
 
@@ -61,13 +75,21 @@ static const ofz_command_type runner_replay_type = {
     .describe = describe,
 };
 
+/* The stream itself must see the end of an instance that has reports, since it reads those then. */
+static bool goes_by_fence(const ofz_instance *instance)
+{
+    return instance->batch.fence && !instance->batch.list.reports.first;
+}
+
 /* A failure shows when the instance is waited for. */
 static bool is_idle(ofz_stream *stream, const ofz_instance *instance)
 {
     ofz_point last = {stream, instance->sequence};
     bool idle = false;
+    if (!goes_by_fence(instance) && !ofz_point_reach(last, 0))
+        return false;
     if (!instance->batch.fence)
-        return ofz_point_is_reached(last) || ofz_point_reach(last, 0);
+        return true;
     return !instance->is_awaited && ofz_point_is_issued(last) &&
            ofz_batch_wait(&instance->batch, 0, &idle) == OFFZE_OK && idle;
 }
@@ -77,16 +99,24 @@ static bool is_idle(ofz_stream *stream, const ofz_instance *instance)
 static offze_status wait_for(offze_graph *graph, ofz_instance *instance)
 {
     ofz_point last = {graph->queue->stream, instance->sequence};
-    bool has_fence = instance->batch.fence, idle;
+    bool has_fence = instance->batch.fence, needs_point = !goes_by_fence(instance), idle;
+    offze_status status = OFFZE_OK;
+    if (!ofz_point_is_issued(
+            last)) { /* each thread waits for this itself, so that a cycle is seen */
+        ofz_lock_release(&graph->lock);
+        status = ofz_point_wait_issued(last, OFZ_FOREVER);
+        ofz_lock_take(&graph->lock);
+        return status;
+    }
     if (instance->is_awaited) {
         ofz_condition_wait(&graph->wait_ended, &graph->lock, OFZ_FOREVER);
         return OFFZE_OK;
     }
     instance->is_awaited = true;
     ofz_lock_release(&graph->lock);
-    offze_status status =
-        has_fence ? ofz_point_wait_issued(last, OFZ_FOREVER) : ofz_point_outlast(last);
-    if (status == OFFZE_OK && has_fence)
+    if (needs_point)
+        ofz_point_reach(last, OFZ_FOREVER);
+    if (has_fence)
         status = ofz_batch_wait(&instance->batch, OFZ_FOREVER, &idle);
     ofz_lock_take(&graph->lock);
     instance->is_awaited = false;
@@ -123,32 +153,28 @@ static offze_status choose_instances(offze_graph *graph)
     return OFFZE_OK;
 }
 
-/* Names the launch that is appended next, if it has variables. */
-static offze_status take_command_id(ofz_stage *stage, const ofz_command *command)
+/* Every launch gets an id, so that a new variable needs no new list. */
+static offze_status take_command_id(ofz_stage *stage, size_t node)
 {
     static const ofz_ze_mutable_desc desc = {OFZ_ZE_STYPE_MUTABLE_ID_DESC,
                                              .flags = OFZ_ZE_MUTABLE_ARGUMENTS};
-    const ofz_list *list = &stage->chosen->batch.list;
-    bool is_named = false;
-    uint64_t id = 0;
-    OFZ_EACH (variable, &stage->variables) {
-        if (&variable->launch->command != command)
-            continue;
-        if (!is_named)
-            OFZ_TRY(OFZ_ZE(list->ze, zeCommandListGetNextCommandIdExp, list->handle, &desc, &id));
-        is_named = true;
-        variable->command_ids[stage->chosen - stage->instances] = id;
-    }
-    return OFFZE_OK;
+    ofz_instance *instance = stage->chosen;
+    const ofz_list *list = &instance->batch.list;
+    if (!ofz_launch_of(stage->nodes[node].command))
+        return OFFZE_OK;
+    if (!instance->command_ids && !(instance->command_ids = calloc(stage->count, sizeof(uint64_t))))
+        return ofz_out_of_memory();
+    return OFZ_ZE(list->ze, zeCommandListGetNextCommandIdExp, list->handle, &desc,
+                  &instance->command_ids[node]);
 }
 
-/* A variable has one id, and so cannot be in a launch of two parts. */
+/* An id names the next kernel, and under OFFZE_CHECK that is not the user's. */
 static bool suits_mutable_list(const ofz_stage *stage)
 {
     OFZ_EACH (variable, &stage->variables)
         if (variable->launch->geometry.rest)
             return false;
-    return stage->variables.count != 0 && !stage->needs_plain_list;
+    return stage->variables.count != 0 && !stage->needs_plain_list && !ofz_checking();
 }
 
 /* With the stream's lock held, since the kernels' handles are the stream's. */
@@ -159,12 +185,12 @@ static offze_status encode(ofz_stream *stream, ofz_stage *stage)
     OFZ_TRY(ofz_batch_open(batch, stream->device, runner, suits_mutable_list(stage)));
     if (runner) /* after earlier lists of the command queue */
         OFZ_TRY(ofz_list_barrier(&batch->list, NULL));
-    for (const ofz_submission *node = stage->nodes; node < stage->nodes + stage->count; node++) {
+    for (size_t node = 0; node < stage->count; node++) {
+        const ofz_command *command = stage->nodes[node].command;
         if (batch->list.is_mutable)
-            OFZ_TRY(take_command_id(stage, node->command));
-        OFZ_TRY(node->command->type->append(node->command, &batch->list, NULL));
+            OFZ_TRY(take_command_id(stage, node));
+        OFZ_TRY(command->type->append(command, &batch->list, NULL));
     }
-    stage->chosen->variable_count = stage->variables.count;
     return ofz_batch_close(batch);
 }
 
@@ -194,7 +220,7 @@ static offze_status update(ofz_stage *stage, uint64_t version)
         variable->update = (ofz_ze_mutable_argument_desc){
             .stype = OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC,
             .pNext = changes.pNext,
-            .commandId = variable->command_ids[stage->chosen - stage->instances],
+            .commandId = stage->chosen->command_ids[variable->node],
             .argIndex = variable->index,
             .argSize = value->size,
             .pArgValue = value->form == OFZ_VALUE_LARGE ? value->pointer : &value->bits,
@@ -209,8 +235,7 @@ static offze_status update(ofz_stage *stage, uint64_t version)
 static bool can_be_updated(const ofz_stage *stage)
 {
     const ofz_instance *instance = stage->chosen;
-    return instance->version && instance->batch.list.is_mutable &&
-           instance->variable_count == stage->variables.count;
+    return instance->version && instance->batch.list.is_mutable && suits_mutable_list(stage);
 }
 
 static offze_status bring_up_to_date(ofz_stream *stream, ofz_stage *stage)
@@ -251,31 +276,70 @@ static offze_status submit_stage(offze_graph *graph, const ofz_stage *stage)
     return status;
 }
 
-/* With every storage locked, so that no buffer goes or is mapped once the first stage has run. */
-static offze_status run_stages(offze_graph *graph)
+static bool has_moved(const ofz_stage *stage)
 {
+    for (size_t i = 0; i < stage->uses.count; i++)
+        if (stage->uses.items[i].lease->serial != stage->serials[i])
+            return true;
+    return false;
+}
+
+/* Brings back the buffers that have left a full device. A list has their old addresses. */
+static offze_status place(ofz_stream *stream, ofz_stage *stage)
+{
+    const bool on_host = ofz_command_is(stage->nodes->command, OFZ_COMMAND_WORKS_ON_HOST);
+    OFZ_EACH (use, &stage->uses)
+        OFZ_TRY(ofz_coherence_place(use, stream, on_host));
+    if (!stage->is_list || !has_moved(stage))
+        return OFFZE_OK;
+    for (const ofz_submission *node = stage->nodes; node < stage->nodes + stage->count; node++)
+        for (const ofz_use *use = node->uses; use < node->uses + node->use_count; use++)
+            ofz_use_set_address(use, ofz_lease_find(use->buffer, stream)->memory);
+    for (size_t i = 0; i < stage->uses.count; i++)
+        stage->serials[i] = stage->uses.items[i].lease->serial;
+    for (size_t i = 0; i < OFZ_REPLAYS_IN_FLIGHT; i++)
+        stage->instances[i].version = 0;
+    return OFFZE_OK;
+}
+
+/* With every storage locked, so that no buffer goes or is mapped once the first stage has run. */
+static offze_status prepare_stages(offze_graph *graph)
+{
+    ofz_stream *stream = graph->queue->stream;
     OFZ_EACH (use, &graph->uses)
         OFZ_TRY(ofz_view_check_usable(use->buffer, use->access));
-    OFZ_EACH (stage, &graph->stages)
+    OFZ_EACH (stage, &graph->stages) {
+        OFZ_TRY(place(stream, stage));
         if (stage->is_list && stage->chosen->version != stage->version)
-            OFZ_TRY(bring_up_to_date(graph->queue->stream, stage));
-    OFZ_EACH (stage, &graph->stages)
-        OFZ_TRY(submit_stage(graph, stage));
+            OFZ_TRY(bring_up_to_date(stream, stage));
+    }
     return OFFZE_OK;
+}
+
+static offze_status try_to_replay(offze_graph *graph, bool *wants_room)
+{
+    OFZ_TRY(choose_instances(graph));
+    ofz_uses_lock(graph->uses.items, graph->uses.count);
+    offze_status status = prepare_stages(graph);
+    *wants_room = ofz_memory_wants_room(status);
+    OFZ_EACH (stage, &graph->stages)
+        status = status == OFFZE_OK ? submit_stage(graph, stage) : status;
+    ofz_uses_unlock(graph->uses.items, graph->uses.count);
+    return status;
 }
 
 __attribute__((noinline)) static offze_status replay_in_general(offze_graph *graph)
 {
     OFZ_TRY(ofz_queue_check_live(graph->queue, "replay"));
     OFZ_TRY(ofz_stream_wait_for_room(graph->queue->stream));
-    ofz_lock_take(&graph->lock);
-    offze_status status = choose_instances(graph);
-    if (status == OFFZE_OK) {
-        ofz_uses_lock(graph->uses.items, graph->uses.count);
-        status = run_stages(graph);
-        ofz_uses_unlock(graph->uses.items, graph->uses.count);
-    }
-    ofz_lock_release(&graph->lock);
+    offze_status status;
+    bool wants_room;
+    do {
+        wants_room = false;
+        ofz_lock_take(&graph->lock);
+        status = try_to_replay(graph, &wants_room);
+        ofz_lock_release(&graph->lock);
+    } while (wants_room && ofz_queue_make_room(graph->queue, graph->uses.items, graph->uses.count));
     return status;
 }
 
@@ -283,7 +347,7 @@ __attribute__((noinline)) static offze_status replay_in_general(offze_graph *gra
  * idle. Without one, the oldest is asked. */
 static bool choose_steady_instance(ofz_stream *stream, ofz_stage *stage)
 {
-    if (!stage->chosen || stage->chosen->batch.runner)
+    if (!stage->chosen || stage->chosen->batch.runner || stage->chosen->batch.list.reports.first)
         return false;
     if (stage->chosen->sequence > stream->completed) {
         ofz_instance *next =
@@ -297,8 +361,7 @@ static bool choose_steady_instance(ofz_stream *stream, ofz_stage *stage)
     return stage->chosen->version == stage->version || can_be_updated(stage);
 }
 
-/* A lease with a grant shows that its buffer is alive, not mapped, and where the list expects it.
- */
+/* A lease with a grant shows that its buffer is alive, on the device and not mapped. */
 static bool is_steady(ofz_stream *stream, ofz_stage *stage)
 {
     if (stream->detours || !ofz_checkpoint_has_room(stream))
@@ -306,7 +369,7 @@ static bool is_steady(ofz_stream *stream, ofz_stage *stage)
     OFZ_EACH (use, &stage->uses)
         if (!ofz_lease_grants(use->lease, use->access))
             return false;
-    return choose_steady_instance(stream, stage);
+    return !has_moved(stage) && choose_steady_instance(stream, stage);
 }
 
 static offze_status replay_steadily(offze_graph *graph, ofz_stream *stream, ofz_stage *stage)
@@ -323,7 +386,8 @@ static offze_status replay_steadily(offze_graph *graph, ofz_stream *stream, ofz_
     atomic_store_explicit(&graph->last_use, sequence, memory_order_relaxed);
     offze_status status = append_list(&stream->list, &instance->batch, end->handle);
     if (status == OFFZE_OK)
-        ofz_checkpoint_keep(stream, (ofz_pending_event){sequence, end, .is_checkpoint = true});
+        ofz_checkpoint_keep(stream,
+                            (ofz_pending_event){sequence, end, true, .is_checkpoint = true});
     ofz_pooled_event_release(end);
     return status == OFFZE_OK ? status : ofz_issue_check(stream, status);
 }

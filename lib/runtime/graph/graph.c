@@ -1,5 +1,5 @@
 /* Recording, printing and freeing graphs. */
-#include "runtime/api/graph.h"
+#include "runtime/graph/graph.h"
 
 #include "runtime/api_checks.h"
 #include "runtime/stream/wait.h"
@@ -42,7 +42,7 @@ static void merge_uses(ofz_uses *uses)
     ofz_uses_sort(items, uses->count);
     OFZ_EACH (use, uses) {
         if (kept == 0 || items[kept - 1].buffer != use->buffer)
-            items[kept++] = *use;
+            items[kept++] = (ofz_use){use->buffer, .access = use->access};
         items[kept - 1].access = (items[kept - 1].access | use->access) & ~OFZ_OVERWRITE;
     }
     uses->count = kept;
@@ -71,6 +71,8 @@ static offze_status plan_stages(offze_graph *graph, const ofz_recording *recordi
     merge_uses(&graph->uses);
     OFZ_EACH (planned, &graph->stages) {
         merge_uses(&planned->uses);
+        if (!(planned->serials = calloc(planned->uses.count + 1, sizeof *planned->serials)))
+            return ofz_out_of_memory();
         if (planned->uses.count) /* so that transfers and traces have the same order on every run */
             qsort(planned->uses.items, planned->uses.count, sizeof(ofz_use), compare_ids);
     }
@@ -80,18 +82,17 @@ static offze_status plan_stages(offze_graph *graph, const ofz_recording *recordi
 static void free_graph(offze_graph *graph)
 {
     OFZ_EACH (stage, &graph->stages) {
-        for (size_t i = 0; i < OFZ_REPLAYS_IN_FLIGHT; i++)
+        for (size_t i = 0; i < OFZ_REPLAYS_IN_FLIGHT; i++) {
             ofz_batch_destroy(&stage->instances[i].batch);
+            free(stage->instances[i].command_ids);
+        }
+        free(stage->serials);
+        free(stage->latest_variables);
         ofz_vector_free(&stage->uses);
         ofz_vector_free(&stage->variables);
     }
-    OFZ_EACH (setting, &graph->settings) {
-        free((char *)setting->launch);
-        free((char *)setting->parameter);
-        ofz_vector_free(&setting->targets);
-    }
+    ofz_graph_forget_settings(graph);
     ofz_vector_free(&graph->stages);
-    ofz_vector_free(&graph->settings);
     ofz_vector_free(&graph->uses);
     ofz_recording_clear(&graph->recording);
     ofz_check_free(graph);
@@ -141,9 +142,8 @@ offze_status offze_graph_write_dot(offze_graph *graph, const char *path)
     OFZ_TRY(ofz_trace_path(path, own_path));
     OFZ_TRY(ofz_dot_create(&dot));
     for (size_t i = 0; i < graph->recording.nodes.count; i++)
-        if (!ofz_is_check(graph->recording.nodes.items[i].command->name))
-            ofz_submission_describe(&graph->recording.nodes.items[i], graph->queue->stream, i + 1,
-                                    0, ofz_dot_add, dot);
+        ofz_submission_describe(&graph->recording.nodes.items[i], graph->queue->stream, i + 1, 0,
+                                ofz_dot_add, dot);
     offze_status status = ofz_dot_write(dot, own_path);
     ofz_dot_destroy(dot);
     return status;

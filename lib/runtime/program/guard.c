@@ -1,0 +1,45 @@
+#include "runtime/program/guard.h"
+
+#include "guard.offze.h"
+#include "guard_shape.h"
+#include "runtime/check.h"
+#include "runtime/program/embedded.h"
+
+offze_status ofz_guard_get_binding(ofz_stream *stream, ofz_binding **visitor)
+{
+    return ofz_embedded_get_binding(guard_get_program, stream, visitor);
+}
+
+static offze_status visit(ofz_binding *visitor, const ofz_guard *guard, const ofz_value *arguments,
+                          const void *record, ofz_list *list)
+{
+    static const ofz_geometry one_group = {.grouping.local = {OFZ_GUARD_ITEMS, 1, 1},
+                                           .groups = {1, 1, 1}};
+    const ofz_value values[] = {
+        arguments[guard->argument], ofz_plain_value(&guard->before, sizeof guard->before),
+        ofz_plain_value(&guard->after, sizeof guard->after), ofz_pointer_value(record)};
+    return ofz_binding_launch(visitor, values, OFZ_COUNT(values), &one_group, list, NULL);
+}
+
+offze_status ofz_guard_append_painting(ofz_binding *visitor, const ofz_guard *guard,
+                                       const ofz_value *arguments, ofz_list *list)
+{
+    return visit(visitor, guard, arguments, NULL, list);
+}
+
+static void explain(const ofz_report *report)
+{
+    const ofz_stray *stray = (const ofz_stray *)report->record;
+    ofz_check_report(ofz_fail(OFFZE_ERROR_KERNEL_FAILED, "%s, at byte offset %ld",
+                              (const char *)report->subject, stray->offset));
+}
+
+offze_status ofz_guard_append_inspection(ofz_binding *visitor, const ofz_guard *guard,
+                                         const ofz_value *arguments, ofz_list *list)
+{
+    ofz_report *report;
+    OFZ_TRY(ofz_report_take(&visitor->device->reports, &list->reports, &report));
+    report->explain = explain;
+    report->subject = guard->subject;
+    return visit(visitor, guard, arguments, report->record, list);
+}

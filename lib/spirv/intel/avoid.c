@@ -3,9 +3,10 @@
 #include "spirv/index.h"
 #include "spirv/intel/faults.h"
 
-static const ofz_intel_fault *const faults[] = {&ofz_intel_float_saturation, &ofz_intel_double_rint,
-                                                &ofz_intel_double_conversion,
-                                                &ofz_intel_long_mad_sat, &ofz_intel_long_switch};
+static const ofz_intel_fault *const faults[] = {
+    &ofz_intel_float_saturation, &ofz_intel_double_rint,  &ofz_intel_double_conversion,
+    &ofz_intel_signed_zero,      &ofz_intel_long_mad_sat, &ofz_intel_short_mul_hi,
+    &ofz_intel_overflow_check,   &ofz_intel_long_switch,  &ofz_intel_private_struct};
 
 typedef void replacement(ofz_rewrite *self, const uint32_t *code);
 
@@ -16,6 +17,15 @@ static replacement *replacement_of(const ofz_spirv_index *index, const bool *cut
         if (faults[i]->is_risked(index, code))
             return faults[i]->avoid;
     return ofz_intel_is_cut_store(index, cut_origins, code) ? ofz_intel_store_whole : NULL;
+}
+
+static void define_aliases_before(ofz_rewrite *self, SpvOp next)
+{
+    if (next == SpvOpVariable || next == SpvOpLine || next == SpvOpNoLine)
+        return;
+    OFZ_EACH (alias, &self->aliases)
+        OFZ_SPIRV_EMIT(&self->out, SpvOpBitcast, alias->type, alias->id, alias->variable);
+    self->aliases.count = 0;
 }
 
 static offze_status rewrite(const ofz_spirv_index *index, const bool *cut_origins, void **bytes,
@@ -30,11 +40,13 @@ static offze_status rewrite(const ofz_spirv_index *index, const bool *cut_origin
         const bool is_stale =
             ofz_spirv_op(code) == SpvOpDecorate &&
             replacement_of(index, cut_origins, ofz_spirv_operand(index, code, DECORATED)->code);
+        define_aliases_before(&self, ofz_spirv_op(code));
         if (replace)
             replace(&self, code);
         else if (!is_stale)
             ofz_spirv_copy(&self.out, code);
     }
+    ofz_vector_free(&self.aliases);
     return ofz_spirv_writer_finish(&self.out, bytes, size);
 }
 

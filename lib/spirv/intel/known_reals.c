@@ -88,17 +88,13 @@ static void convert_large_without_rounding(ofz_rewrite *self, const uint32_t *co
 
 static bool is_rint_of_double(const ofz_spirv_index *index, const uint32_t *code)
 {
-    return ofz_spirv_calls_library(index, code) &&
-           ofz_spirv_word(code, OFZ_LIBRARY_FUNCTION) == OpenCLstd_Rint &&
-           ofz_scalar_size(index, ofz_spirv_type_of(index, code, OFZ_FIRST_LIBRARY_ARGUMENT)) == 8;
+    return ofz_calls_with_size(index, code, OpenCLstd_Rint, 8);
 }
 
 static void keep_large_as_it_is(ofz_rewrite *self, const uint32_t *code)
 {
     const uint32_t is_small = may_have_fraction(self, code, OFZ_FIRST_LIBRARY_ARGUMENT);
-    const uint32_t rounded =
-        ofz_rewrite_value(self, SpvOpExtInst, code[OFZ_RESULT_TYPE], code + OFZ_FIRST_OPERAND,
-                          ofz_spirv_length(code) - OFZ_FIRST_OPERAND);
+    const uint32_t rounded = ofz_rewrite_again(self, code);
     ofz_rewrite_choose(self, code, is_small, rounded, code[OFZ_FIRST_LIBRARY_ARGUMENT]);
 }
 

@@ -15,6 +15,15 @@ size_t ofz_scalar_size(const ofz_spirv_index *index, const ofz_definition *type)
     return scalar_of(index, type)->size;
 }
 
+bool ofz_calls_with_size(const ofz_spirv_index *index, const uint32_t *code, uint32_t function,
+                         size_t size)
+{
+    return ofz_spirv_calls_library(index, code) &&
+           ofz_spirv_word(code, OFZ_LIBRARY_FUNCTION) == function &&
+           ofz_scalar_size(index, ofz_spirv_type_of(index, code, OFZ_FIRST_LIBRARY_ARGUMENT)) ==
+               size;
+}
+
 uint32_t ofz_rewrite_value(ofz_rewrite *self, SpvOp op, uint32_t type, const uint32_t *operands,
                            size_t count)
 {
@@ -22,6 +31,12 @@ uint32_t ofz_rewrite_value(ofz_rewrite *self, SpvOp op, uint32_t type, const uin
     OFZ_SPIRV_EMIT(&self->out, op, type, id);
     ofz_spirv_append(&self->out, operands, count);
     return id;
+}
+
+uint32_t ofz_rewrite_again(ofz_rewrite *self, const uint32_t *code)
+{
+    return ofz_rewrite_value(self, ofz_spirv_op(code), code[OFZ_RESULT_TYPE],
+                             code + OFZ_FIRST_OPERAND, ofz_spirv_length(code) - OFZ_FIRST_OPERAND);
 }
 
 uint32_t ofz_rewrite_constant(ofz_rewrite *self, const ofz_definition *type, uint64_t bits)

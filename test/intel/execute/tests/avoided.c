@@ -68,6 +68,37 @@ static void a_switch_on_a_long_sees_all_its_bits(void **state)
     assert_four(*state, out, (long[]){0, 0, 17, 0});
 }
 
+static void floor_and_ceil_keep_the_sign_of_zero(void **state)
+{
+    require_fp64();
+    long *out = new_zeros(4);
+    assert_ok(round_to_zeros_launch(*state, ONE_ITEM, out, 0.0, -0.5));
+    assert_four(*state, out, (long[]){INT64_MIN, INT64_MIN, 0, -1});
+}
+
+static void the_high_half_of_unsigned_shorts_has_its_top_bit(void **state)
+{
+    long *out = new_zeros(4);
+    assert_ok(high_halves_launch(*state, ONE_ITEM, out, 60000, 50000));
+    assert_four(*state, out, (long[]){1, 1, 60000 * 3 >> 16, (60000L * 50000 >> 16) + 7});
+}
+
+static void a_loop_sees_its_own_changes_to_a_struct(void **state)
+{
+    long *out = new_zeros(4);
+    assert_ok(append_to_struct_launch(*state, ONE_ITEM, out, 2, 5));
+    assert_four(*state, out, (long[]){12, 70, 110, 0});
+}
+
+static void a_division_tells_whether_a_product_overflows(void **state)
+{
+    for (long a = -3; a <= 3; a += 6) { /* as an unsigned number, -3 is huge */
+        long *numbers = memcpy(new_zeros(4), (long[]){10, 20, a, 2}, 4 * sizeof(long));
+        assert_ok(test_products_launch(*state, ONE_ITEM, numbers));
+        assert_four(*state, numbers, (long[]){a < 0 ? 10 : 20, a < 0, a, 2});
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -75,6 +106,10 @@ int main(void)
         queue_test(mad_sat_of_longs_saturates_only_the_whole_sum),
         queue_test(a_union_takes_a_signed_value_and_then_a_byte),
         queue_test(a_switch_on_a_long_sees_all_its_bits),
+        queue_test(floor_and_ceil_keep_the_sign_of_zero),
+        queue_test(the_high_half_of_unsigned_shorts_has_its_top_bit),
+        queue_test(a_loop_sees_its_own_changes_to_a_struct),
+        queue_test(a_division_tells_whether_a_product_overflows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,3 +49,56 @@ kernel void switch_on_truth(global long *out, long a, long b)
         out[1] = 2;
     }
 }
+
+kernel void round_to_zeros(global long *out, double zero, double half_below)
+{
+    out[0] = as_long(floor(-zero));
+    out[1] = as_long(ceil((double2)(1, half_below)).y);
+    out[2] = as_long(floor(-half_below));
+    out[3] = floor(half_below);
+}
+
+kernel void high_halves(global long *out, ushort a, ushort b)
+{
+    out[0] = (short)mul_hi(a, b) < 0;
+    out[1] = (short)mad_hi((ushort2)a, (ushort2)b, (ushort2)0).y < 0;
+    out[2] = mul_hi(a, (ushort)3);
+    out[3] = mad_hi(a, b, (ushort)7);
+}
+
+kernel void append_to_struct(global long *out, int first, int count)
+{
+    struct {
+        int items[40], used;
+    } list;
+    list.used = 7;
+    int i = 0;
+    do {
+        const int used = list.used;
+        list.used = used + 1;
+        list.items[first + i] = 10 * used;
+    } while (++i < count);
+    out[0] = list.used;
+    out[1] = list.items[first];
+    out[2] = list.items[first + count - 1];
+}
+
+static bool overflows(ulong a, ulong b)
+{
+    return a != 0 && a * b / a != b;
+}
+
+kernel void test_products(global long *numbers)
+{
+    short result = numbers[0];
+    const uchar if_it_fits = numbers[1];
+    const int a = numbers[2];
+    const uint b = numbers[3];
+    switch ((int)overflows(a, b)) {
+    case 0:
+        result = if_it_fits;
+    case 1:;
+    }
+    numbers[0] = result;
+    numbers[1] = ULONG_MAX / b < (ulong)a;
+}

@@ -95,6 +95,7 @@ typedef struct declaration {
 
 /* Gives false after the last. */
 bool read_declaration(decoder *self, cursor *at, declaration *read);
+/* A struct that is passed by value is copied. */
 void define_parameter(decoder *self, const declaration *parameter, value passed);
 
 /* The function of that name, which decode_callees fills in later. */

@@ -63,7 +63,7 @@ bool read_declaration(decoder *self, cursor *at, declaration *read)
 void define_parameter(decoder *self, const declaration *parameter, value passed)
 {
     const type *copied = parameter->by_value;
-    if (copied && !parameter->is_read_only) {
+    if (copied) {
         const operand copy = new_private_memory(self, copied->size, MAX_ALIGNMENT);
         PUSH(&self->steps,
              (step){do_copy, .in = {copy, passed.scalars[0], constant(self, copied->size)}});

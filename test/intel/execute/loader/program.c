@@ -26,7 +26,7 @@ static void make_dump_folder(void)
         stop("%s cannot be made", dump_folder);
     setenv("IGC_DumpToCustomDir", dump_folder, 1);
     setenv("IGC_ShaderDumpEnable", "1", 1);
-    setenv("IGC_ShaderDumpRegexFilter", ".*_optimized[.]ll", 1);
+    setenv("IGC_ShaderDumpRegexFilter", ".*_(optimized|afterUnification)[.]ll", 1);
     setenv("IGC_ShowFullVectorsInShaderDumps", "1", 1);
 }
 
@@ -55,25 +55,45 @@ static int by_attempt(const void *left, const void *right)
     return strlen(a) == strlen(b) ? strcmp(a, b) : strlen(a) < strlen(b) ? -1 : 1;
 }
 
-/* Empties the folder, and reads what was there if that is wanted. */
-static module *take_dumps(bool is_wanted)
+static glob_t dumps_named(const char *ending)
 {
-    char pattern[PATH_MAX + 16];
-    snprintf(pattern, sizeof pattern, "%s/*.ll", dump_folder);
-    glob_t found;
-    if (glob(pattern, 0, NULL, &found) != 0)
-        return NULL;
-    qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, by_attempt);
+    char pattern[PATH_MAX + 32];
+    snprintf(pattern, sizeof pattern, "%s/*%s", dump_folder, ending);
+    glob_t found = {0};
+    glob(pattern, 0, NULL, &found);
+    return found;
+}
+
+/* Gives NULL if the compiler wrote none at that stage. */
+static module *read_dumps(const char *ending)
+{
+    glob_t found = dumps_named(ending);
+    if (found.gl_pathc)
+        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, by_attempt);
     module *latest = NULL;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        latest = read_module(read_text(found.gl_pathv[i]), latest);
+    globfree(&found);
+    return latest;
+}
+
+/* A module that is built without optimization has no later stage. */
+static module *read_last_stage(void)
+{
+    module *optimized = read_dumps("_optimized.ll");
+    return optimized ? optimized : read_dumps("_afterUnification.ll");
+}
+
+/* They go where execute.sh can keep them, and where no later build takes them for its own. */
+static void clear_dumps(void)
+{
+    glob_t found = dumps_named(".ll");
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char kept[PATH_MAX];
-        if (is_wanted)
-            latest = read_module(read_text(found.gl_pathv[i]), latest);
         snprintf(kept, sizeof kept, "%s%s", run_folder(), strrchr(found.gl_pathv[i], '/'));
         rename(found.gl_pathv[i], kept);
     }
     globfree(&found);
-    return latest;
 }
 
 REPLACE(zeModuleCreate, ze_context_handle_t context, ze_device_handle_t device,
@@ -82,10 +102,10 @@ REPLACE(zeModuleCreate, ze_context_handle_t context, ze_device_handle_t device,
     if (!dump_folder[0])
         stop("the program builds a module without having called zeInit");
     pthread_mutex_lock(&lock);
-    take_dumps(false);
+    clear_dumps();
     const ze_result_t result = REAL(zeModuleCreate)(context, device, desc, handle, log);
     if (result == ZE_RESULT_SUCCESS)
-        attach(*handle, duplicate(&(program){.module = take_dumps(true)}, sizeof(program)));
+        attach(*handle, duplicate(&(program){.module = read_last_stage()}, sizeof(program)));
     pthread_mutex_unlock(&lock);
     return result;
 }

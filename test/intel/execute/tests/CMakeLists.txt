@@ -3,6 +3,8 @@ offze_set_test_options(intel_execute_cases)
 target_include_directories(intel_execute_cases SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 target_link_libraries(intel_execute_cases PRIVATE offze)
 offze_add_kernels(intel_execute_cases cases.cl OPTIONS --no-native)
+offze_add_kernels(intel_execute_cases cases.cl NAME unoptimized PREFIX unoptimized_
+  OPTIONS --no-native -O0)
 set(in_this_build env "OFFZE_BUILD_DIR=${PROJECT_BINARY_DIR}")
 offze_register_test(intel_current_execute LABELS intel COMMAND
   ${in_this_build} "${CMAKE_CURRENT_SOURCE_DIR}/check.sh" $<TARGET_FILE:intel_execute_cases>)

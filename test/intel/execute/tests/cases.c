@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cases.offze.h"
+#include "unoptimized.offze.h"
 
 enum { ITEMS = 96 };
 
@@ -107,6 +108,8 @@ int main(int argc, char **argv)
         reverse_and_scan(SpvOpControlBarrier);
     else if (!strcmp(name, "print"))
         must(print_launch(queue, one, -3));
+    else if (!strcmp(name, "print_unoptimized"))
+        must(unoptimized_print_launch(queue, one, -3));
     else if (!strcmp(name, "waiting_group"))
         must(wait_for_last_group_launch(
             queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(3), .local = OFFZE_RANGE(1)), numbers));

@@ -20,7 +20,9 @@ expect 0 '^0 wrong' pvc "$cases" right
 for fault in wrong_operator wrong_scan no_barrier; do
     expect 1 '^[1-9][0-9]* wrong' pvc "$cases" $fault
 done
-expect 0 '^printed -3 0xfd -0.38 1,-3,3[|]0.5,-3 100%' bmg "$cases" print
+for name in print print_unoptimized; do
+    expect 0 '^printed -3 0xfd -0.38 1,-3,3[|]0.5,-3 100%' bmg "$cases" $name
+done
 expect 0 'number is 2' bmg "$cases" waiting_group
 
 expect 98 'write_through.*outside all memory that the GPU can reach' bmg "$cases" host_pointer

@@ -61,13 +61,14 @@ test_fortran_with() {
 }
 
 # from_conda_forge PACKAGE[=VERSION] installs it in build/conda/PACKAGE[-VERSION], or skips.
+# Further arguments are packages to install beside it.
 from_conda_forge() {
     local prefix=$PWD/build/conda/${1/=/-}
     [ ! -d "$prefix" ] || return 0
     command -v micromamba >/dev/null ||
         skip "Debian 12 has no current $1, and there is no micromamba to fetch it"
     for _ in 1 2 3; do
-        quietly timeout 300 micromamba create --yes --prefix "$prefix" -c conda-forge "$1" && return
+        quietly timeout 300 micromamba create --yes --prefix "$prefix" -c conda-forge "$@" && return
         rm -rf "$prefix"
     done
     skip "micromamba could not fetch $1"

@@ -12,6 +12,42 @@ include_guard(GLOBAL)
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
+# `offze compile` looks for its tools when it runs. This says sooner that it will find none.
+function(_offze_require_tools)
+  get_property(has_checked GLOBAL PROPERTY OFFZE_HAS_CHECKED_TOOLS)
+  if(has_checked)
+    return()
+  endif()
+  set_property(GLOBAL PROPERTY OFFZE_HAS_CHECKED_TOOLS TRUE)
+  set(places "$ENV{PATH}")
+  set(version "[0-9]*")
+  if("$ENV{OFFZE_LLVM}" MATCHES "^[0-9]+$")
+    set(version "$ENV{OFFZE_LLVM}")
+  elseif(NOT "$ENV{OFFZE_LLVM}" STREQUAL "")
+    set(places "$ENV{OFFZE_LLVM}")
+  endif()
+
+  set(missing clang llvm-spirv)
+  string(REPLACE ":" ";" folders "${places}")
+  foreach(folder IN LISTS folders)
+    if(EXISTS "${folder}/icx")
+      return()
+    endif()
+    foreach(tool IN LISTS missing)
+      file(GLOB found "${folder}/${tool}" "${folder}/${tool}-${version}")
+      if(found)
+        list(REMOVE_ITEM missing ${tool})
+      endif()
+    endforeach()
+  endforeach()
+  if(missing)
+    list(JOIN missing " and no " missing)
+    message(FATAL_ERROR "offze finds no ${missing}, and so cannot compile kernels. It looked in "
+      "${places}. Install clang and llvm-spirv of one version, such as Debian's clang-15 and "
+      "llvm-spirv-15, or put oneAPI's icx in PATH. OFFZE_LLVM may name the folder of either.")
+  endif()
+endfunction()
+
 # Gives the target's outputs one name each, and says so if two files want the same.
 function(_offze_claim_name target name file)
   get_property(owner TARGET ${target} PROPERTY "OFFZE_KERNELS_${name}")
@@ -22,7 +58,7 @@ function(_offze_claim_name target name file)
   set_property(TARGET ${target} PROPERTY "OFFZE_KERNELS_${name}" "${file}")
 endfunction()
 
-function(_offze_add_kernel_file target file name)
+function(_offze_add_kernel_file target file name linked)
   _offze_claim_name(${target} "${name}" "${file}")
   get_target_property(folder ${target} BINARY_DIR)
   string(APPEND folder "/${target}.kernels")
@@ -44,6 +80,14 @@ function(_offze_add_kernel_file target file name)
       "$<$<BOOL:$<TARGET_PROPERTY:${target},OFFZE_FORTRAN>>:${module}>")
   endif()
 
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "SHARED_LIBRARY")
+    list(APPEND ARGN --export)
+  endif()
+  if(NOT file MATCHES "\\.(spv|offze)$")
+    _offze_require_tools()
+  endif()
+
   # The library has kernels of its own, so its build cannot wait for the full command.
   set(tool offze::tool)
   if(TARGET offze_bootstrap)
@@ -61,11 +105,17 @@ function(_offze_add_kernel_file target file name)
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND ${tool} compile "${file}" -o "${bundle}" --header "${bundle}.h" --source "${bundle}.c"
             --depfile "${bundle}.d" --plain-colons "--name=${name}" ${ARGN}
-    DEPENDS "${file}" ${tool}
+    DEPENDS "${file}" ${linked} ${tool}
     COMMENT "Compiling kernels ${name}.offze for ${target}"
     VERBATIM COMMAND_EXPAND_LISTS)
   target_sources(${target} PRIVATE ${sources})
-  target_include_directories(${target} PRIVATE "${folder}")
+
+  # The targets that link a library can launch its kernels.
+  if(type STREQUAL "EXECUTABLE")
+    target_include_directories(${target} PRIVATE "${folder}")
+  else()
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
+  endif()
 
   # A custom command is seen only by the targets of its own folder.
   get_target_property(home ${target} SOURCE_DIR)
@@ -88,6 +138,18 @@ function(_offze_append_flag list flag value)
   else()
     set(${list} ${${list}} "${flag}${value}" PARENT_SCOPE)
   endif()
+endfunction()
+
+# As for any source, a relative path that is not in the source folder may be generated in the build's.
+function(_offze_find_input variable)
+  cmake_path(ABSOLUTE_PATH ${variable} NORMALIZE OUTPUT_VARIABLE path)
+  cmake_path(ABSOLUTE_PATH ${variable} BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
+    OUTPUT_VARIABLE built)
+  get_source_file_property(is_generated "${built}" GENERATED)
+  if(NOT EXISTS "${path}" AND (is_generated OR EXISTS "${built}"))
+    set(path "${built}")
+  endif()
+  set(${variable} "${path}" PARENT_SCOPE)
 endfunction()
 
 function(offze_add_kernels target)
@@ -115,10 +177,12 @@ function(offze_add_kernels target)
     string(REGEX REPLACE "^-D" "" definition "${definition}")
     _offze_append_flag(options -D "${definition}")
   endforeach()
+  set(linked "")
   foreach(file IN LISTS arg_LINK)
-    cmake_path(ABSOLUTE_PATH file NORMALIZE)
-    list(APPEND options "${file}")
+    _offze_find_input(file)
+    list(APPEND linked "${file}")
   endforeach()
+  list(APPEND options ${linked})
   if(DEFINED arg_VARIANTS)
     list(APPEND options "--variants=${arg_VARIANTS}")
   endif()
@@ -127,12 +191,12 @@ function(offze_add_kernels target)
   endif()
 
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
-    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    _offze_find_input(file)
     cmake_path(GET file STEM LAST_ONLY name)
     if(DEFINED arg_NAME)
       set(name "${arg_NAME}")
     endif()
-    _offze_add_kernel_file(${target} "${file}" "${name}" ${options} ${arg_OPTIONS})
+    _offze_add_kernel_file(${target} "${file}" "${name}" "${linked}" ${options} ${arg_OPTIONS})
   endforeach()
 endfunction()
 

@@ -16,11 +16,11 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # and static library need.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-15, llvm-spirv-15, spirv-tools, libze-dev, libffi-dev, zlib1g-dev")
+  "clang-15, llvm-spirv-15, libze-dev, libffi-dev, zlib1g-dev")
 if(TARGET ze_offze_cpu)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pocl-opencl-icd")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-15, libclc-15")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-15, libclc-15, spirv-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "intel-opencl-icd, gfortran")
 
 include(CPack)

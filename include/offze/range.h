@@ -1,4 +1,4 @@
-/* Ranges and ids of 1 to 3 dimensions, and the host's twins of kernel.h's linear ids.
+/* Ranges and ids of 1 to 3 dimensions, and the host's forms of kernel.h's linear ids.
  * Dimension 0 is fastest. These functions are pure arithmetic and never fail. */
 #ifndef OFFZE_RANGE_H
 #define OFFZE_RANGE_H

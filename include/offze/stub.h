@@ -23,6 +23,7 @@
 
 /* The same bundle may be defined by several objects of one program, and the linker keeps one. */
 #define OFFZE_DETAIL_HIDDEN __attribute__((visibility("hidden")))
+#define OFFZE_DETAIL_EXPORTED __attribute__((visibility("default")))
 #define OFFZE_DETAIL_MERGED __attribute__((weak))
 
 static inline offze_arg offze_detail_arg(offze_arg_kind kind, uint16_t type, size_t size,

@@ -19,7 +19,6 @@ static const llvm_tool llvm_tools[] = {
     {OFZ_TOOL_LLVM_SPIRV, "llvm-spirv", "llvm-spirv", offsetof(ofz_toolchain, llvm_spirv)},
     {OFZ_TOOL_CLANG, "clang", "clang", offsetof(ofz_toolchain, clang)},
     {OFZ_TOOL_OPT, "opt", "llvm", offsetof(ofz_toolchain, opt)},
-    {OFZ_TOOL_LLVM_LINK, "llvm-link", "llvm", offsetof(ofz_toolchain, llvm_link)},
     {OFZ_TOOL_LLC, "llc", "llvm", offsetof(ofz_toolchain, llc)},
 };
 
@@ -98,6 +97,26 @@ static offze_status try_all_versions(llvm_search *search, ofz_toolchain *tools)
     return OFFZE_OK;
 }
 
+/* oneAPI keeps the two tools of the front end out of PATH, in a folder beside icx. Its clang gives
+ * only oneAPI's own version, but tools that come together suit each other. */
+static offze_status try_oneapi(const llvm_search *search, ofz_toolchain *tools)
+{
+    ofz_path icx, folders;
+    char real[PATH_MAX];
+    if (search->wanted & (OFZ_TOOL_OPT | OFZ_TOOL_LLC) || !(search->wanted & OFZ_TOOL_CLANG))
+        return OFFZE_OK;
+    if (ofz_process_find(search->folder, "icx", &icx) && realpath(icx.text, real))
+        OFZ_TRY(ofz_path_format(&folders, "%.*s/compiler", (int)(strrchr(real, '/') - real), real));
+    else if (search->folder && ofz_process_find(search->folder, "../icx", &icx))
+        OFZ_TRY(ofz_path_format(&folders, "%s", search->folder));
+    else
+        return OFFZE_OK;
+    if (!ofz_process_find(folders.text, "clang", &tools->clang) ||
+        !ofz_process_find(folders.text, "llvm-spirv", &tools->llvm_spirv))
+        return OFFZE_OK;
+    return ask_version(tools->llvm_spirv.text, &tools->llvm_version);
+}
+
 static offze_status find_llvm(unsigned wanted, ofz_toolchain *tools)
 {
     llvm_search search = {.wanted = wanted};
@@ -111,15 +130,18 @@ static offze_status find_llvm(unsigned wanted, ofz_toolchain *tools)
     } else {
         search.folder = choice && *choice ? choice : NULL;
         OFZ_TRY(try_all_versions(&search, tools));
+        if (!tools->llvm_version)
+            OFZ_TRY(try_oneapi(&search, tools));
     }
     if (tools->llvm_version || !search.nearest.missing)
         return OFFZE_OK;
-    return ofz_fail(OFFZE_ERROR_NOT_FOUND,
-                    "%s of LLVM %u is not in %s: install the package %s-%u, or set OFFZE_LLVM to "
-                    "the folder of LLVM tools that are all of one version",
-                    search.nearest.missing->name, search.nearest.version,
-                    search.folder ? search.folder : "PATH", search.nearest.missing->package,
-                    search.nearest.version);
+    return ofz_fail(
+        OFFZE_ERROR_NOT_FOUND,
+        "%s of LLVM %u is not in %s: install the package %s-%u, or set OFFZE_LLVM to "
+        "the folder of LLVM tools that are all of one version, or to that of oneAPI's icx",
+        search.nearest.missing->name, search.nearest.version,
+        search.folder ? search.folder : "PATH", search.nearest.missing->package,
+        search.nearest.version);
 }
 
 static bool find_libclc_under(const char *prefix, int prefix_length, ofz_path *path)
@@ -197,8 +219,6 @@ offze_status ofz_toolchain_find(unsigned wanted, ofz_toolchain *tools)
         OFZ_TRY(find_libclc(tools));
         find_libdevice(&tools->libdevice);
     }
-    if (wanted & OFZ_TOOL_SPIRV_VAL)
-        OFZ_TRY(find_program("spirv-val", "spirv-tools", &tools->spirv_val));
     if (wanted & OFZ_TOOL_OCLOC)
         OFZ_TRY(find_program("ocloc", "intel-opencl-icd", &tools->ocloc));
     return OFFZE_OK;

@@ -276,3 +276,12 @@ void ofz_native_free(ofz_native *image)
     ofz_vector_free(&image->kernels);
     ofz_module_data_free(&image->data);
 }
+
+size_t ofz_native_own_parameters(const ofz_native *image, const ofz_native_kernel *kernel)
+{
+    const size_t count = kernel->parameters.count;
+    OFZ_EACH (other, &image->kernels)
+        if (strcmp(other->name, OFZ_HIDDEN_MARK) == 0 && count >= OFZ_HIDDEN_COUNT)
+            return count - OFZ_HIDDEN_COUNT;
+    return count;
+}

@@ -67,4 +67,8 @@ offze_status ofz_native_write(const ofz_native_contents *contents, ofz_native_fo
 offze_status ofz_native_read(const void *bytes, size_t size, ofz_native *image);
 void ofz_native_free(ofz_native *image);
 
+/* How many of a kernel's parameters come before the hidden ones; see spirv/module.h. A caller of
+ * Level Zero need not know of those, and leaves them zeros, as on Intel's driver. */
+size_t ofz_native_own_parameters(const ofz_native *image, const ofz_native_kernel *kernel);
+
 #endif

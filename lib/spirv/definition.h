@@ -13,6 +13,8 @@ enum {
     OFZ_NEEDS_RANGE = 1 << 11,
     OFZ_NEEDS_OFFSET = 1 << 10,
     OFZ_NEEDS_FAILURE = 1 << 8,
+    OFZ_NEEDS_THIRD_ID = 1 << 7, /* that component of the global id */
+    OFZ_NEEDS_SECOND_ID = 1 << 6,
     OFZ_NEEDS_DEBUG_INFO = 1 << 9 /* this one stays where it is set */
 };
 
@@ -31,7 +33,8 @@ enum {
     OFZ_TRAIT_ROUNDED = 1 << 11,
     OFZ_TRAIT_BUILT_IN = 1 << 12,
     OFZ_TRAIT_IMPORTED = 1 << 13,
-    OFZ_TRAIT_CONSTANT = 1 << 14
+    OFZ_TRAIT_CONSTANT = 1 << 14,
+    OFZ_TRAIT_EXPORTED = 1 << 15
 };
 
 typedef struct ofz_definition {

@@ -1,5 +1,8 @@
 #include "spirv/fit.h"
 
+#include "spirv/draft/hidden.h"
+#include "spirv/draft/version.h"
+#include "spirv/index.h"
 #include "spirv/intel/avoid.h"
 #include "spirv/spirv.h"
 #include "spirv/writer.h"
@@ -32,23 +35,61 @@ static offze_status unname_long_constants(const ofz_spirv *module, void **bytes,
     return ofz_spirv_writer_finish(&out, bytes, size);
 }
 
+typedef struct edit {
+    ofz_spirv_consumer consumer;
+    const ofz_spirv_index *index;
+    void *bytes;
+    size_t size;
+} edit;
+
+static void edit_draft(ofz_arena *arena, void *context)
+{
+    edit *self = context;
+    const ofz_spirv *module = self->index->module;
+    ofz_draft *draft = ofz_draft_create(arena);
+    ofz_draft_load(draft, module->words, module->word_count);
+    ofz_add_hidden_parameters(draft, self->index, self->consumer.max_argument_bytes);
+    if (module->version_minor > self->consumer.newest_minor_version)
+        ofz_use_oldest_version(draft, self->consumer.newest_minor_version);
+    ofz_draft_save(draft, &self->bytes, &self->size);
+}
+
+static offze_status edit_for(ofz_spirv_consumer consumer, const ofz_spirv *module, void **bytes,
+                             size_t *size)
+{
+    ofz_spirv_index index;
+    edit job = {consumer, &index, NULL, 0};
+    offze_status status = ofz_spirv_index_build(module, &index);
+    if (status == OFFZE_OK)
+        status = ofz_arena_run(edit_draft, &job);
+    ofz_spirv_index_free(&index);
+    *bytes = job.bytes;
+    *size = job.size;
+    return status;
+}
+
 /* Goes on with the module that a step has made, if it has made one. */
 static void take_step(ofz_spirv *fitted, void **owned, void *made, size_t size)
 {
     if (!made)
         return;
     free(*owned);
-    *fitted = (ofz_spirv){.words = *owned = made, .word_count = size / sizeof *fitted->words};
+    *fitted = (ofz_spirv){.words = *owned = made,
+                          .word_count = size / sizeof *fitted->words,
+                          .features = fitted->features};
 }
 
 offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void **owned)
 {
-    void *made = NULL;
-    size_t size = 0;
-    /* One kernel that the device cannot run would fail the whole module. */
-    if (fitted->features & ~consumer.features)
-        OFZ_TRY(ofz_spirv_restrict(fitted, consumer.features, &made, &size));
+    void *made;
+    size_t size;
+    OFZ_TRY(edit_for(consumer, fitted, &made, &size));
     take_step(fitted, owned, made, size);
+    /* One kernel that the device cannot run would fail the whole module. */
+    if (fitted->features & ~consumer.features) {
+        OFZ_TRY(ofz_spirv_restrict(fitted, consumer.features, &made, &size));
+        take_step(fitted, owned, made, size);
+    }
     OFZ_TRY(ofz_spirv_use_float_atomics(fitted, consumer.atomics, &made, &size));
     take_step(fitted, owned, made, size);
     if (!consumer.is_intel)

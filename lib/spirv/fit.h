@@ -8,9 +8,12 @@ typedef struct ofz_spirv_consumer {
     offze_features features;
     ofz_float_atomics atomics;
     bool is_intel;
+    unsigned newest_minor_version; /* of SPIR-V */
+    size_t max_argument_bytes;
 } ofz_spirv_consumer;
 
-/* `fitted` starts as a copy of the module's struct, and only its words are of use afterwards.
+/* Its kernels get their hidden parameters on the way.
+ * `fitted` starts as a copy of the module's struct, and only its words are of use afterwards.
  * `owned` starts as NULL, and is the caller's to free(), even after a failure. */
 offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void **owned);
 

@@ -106,7 +106,8 @@ static uint16_t decoration_trait(const uint32_t *code, uint32_t position)
     case SpvDecorationConstant:
         return OFZ_TRAIT_CONSTANT;
     case SpvDecorationLinkageAttributes:
-        return code[ofz_spirv_length(code) - 1] == SpvLinkageTypeImport ? OFZ_TRAIT_IMPORTED : 0;
+        return code[ofz_spirv_length(code) - 1] == SpvLinkageTypeImport ? OFZ_TRAIT_IMPORTED
+                                                                        : OFZ_TRAIT_EXPORTED;
     default:
         return 0;
     }

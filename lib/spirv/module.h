@@ -29,9 +29,21 @@ typedef struct ofz_spirv_parameter {
 
 enum { OFZ_SPIRV_REGISTER_BYTES = 32 };
 
-/* A kernel's twin has this before its name, and is the entry point after it. It takes the global
- * size as a last parameter, a ulong3, and can so be launched with a range that is rounded up. */
-#define OFZ_TWIN_PREFIX "offze_detail_twin_"
+/* Entry points that are offze's own have this before their names, and users do not see them. */
+#define OFZ_INTERNAL_PREFIX "offze_detail_"
+
+/* It gives variables the values that have to be computed. It takes no arguments, and must run as
+ * one work-item before any other kernel of its module. A second run changes nothing. */
+#define OFZ_INITIALIZER OFZ_INTERNAL_PREFIX "initialize"
+
+/* In a module that has this entry point, kernels take the hidden parameters after their own. See
+ * spirv/draft/hidden.c. */
+#define OFZ_HIDDEN_MARK OFZ_INTERNAL_PREFIX "has_hidden_parameters"
+enum { OFZ_HIDDEN_RECORD, OFZ_HIDDEN_SURPLUS, OFZ_HIDDEN_COUNT };
+
+/* The start of an OpString whose rest is "NAME=SYMBOL": a table's name in the source, and that of
+ * one of its copies in the module. A table that has no such string has one name for both. */
+#define OFZ_TABLE_STRING "offze_table:"
 
 typedef struct ofz_spirv_kernel {
     const char *name;
@@ -50,7 +62,8 @@ typedef struct ofz_spirv_kernel {
     bool uses_group;
     bool reads_range; /* the global size, the global linear id or the number of dimensions */
     bool reads_offset;
-    const char *twin_name; /* or NULL */
+    /* A bit for each dimension in which its range can be rounded up, given hidden parameters. */
+    unsigned rounded_axes;
 } ofz_spirv_kernel;
 
 typedef OFZ_VECTOR(ofz_spirv_kernel) ofz_spirv_kernels;
@@ -67,7 +80,7 @@ typedef struct ofz_spirv {
     unsigned version_major, version_minor;
     offze_features features; /* all that it declares or uses */
     ofz_options options;     /* for the device's compiler */
-    ofz_spirv_kernels kernels, twins;
+    ofz_spirv_kernels kernels, internal_kernels;
     OFZ_VECTOR(ofz_spirv_constant) constants; /* specialization constants, by rising id */
     OFZ_VECTOR(char *) strings;               /* the names that `words` does not hold */
 } ofz_spirv;

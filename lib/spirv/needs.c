@@ -68,13 +68,30 @@ static uint16_t built_in_needs(uint32_t built_in)
         return 0;
     case SpvBuiltInGlobalOffset:
         return OFZ_NEEDS_OFFSET;
-    case SpvBuiltInGlobalSize:
     case SpvBuiltInGlobalLinearId:
+        return OFZ_NEEDS_RANGE | OFZ_NEEDS_SECOND_ID | OFZ_NEEDS_THIRD_ID;
+    case SpvBuiltInGlobalSize:
     case SpvBuiltInWorkDim:
         return OFZ_NEEDS_RANGE;
     default:
         return OFZ_NEEDS_GROUP;
     }
+}
+
+/* Of an instruction that may take a component from the global id. */
+static uint16_t id_needs(const ofz_spirv_index *index, const uint32_t *code)
+{
+    enum { SOURCE = 3, COMPONENT };
+    const ofz_definition *load = ofz_spirv_operand(index, code, SOURCE);
+    const ofz_definition *variable = ofz_spirv_operand(index, load->code, SOURCE);
+    if (!ofz_spirv_is(load, SpvOpLoad) || !(variable->traits & OFZ_TRAIT_BUILT_IN) ||
+        variable->literal != SpvBuiltInGlobalInvocationId)
+        return 0;
+    if (ofz_spirv_op(code) == SpvOpVectorExtractDynamic)
+        return OFZ_NEEDS_SECOND_ID | OFZ_NEEDS_THIRD_ID;
+    const uint32_t axis =
+        ofz_spirv_op(code) == SpvOpCompositeExtract ? ofz_spirv_word(code, COMPONENT) : 0;
+    return axis == 1 ? OFZ_NEEDS_SECOND_ID : axis == 2 ? OFZ_NEEDS_THIRD_ID : 0;
 }
 
 static bool involves_group(const uint32_t *code)
@@ -108,7 +125,7 @@ static uint16_t launch_needs(const ofz_spirv_index *index, const uint32_t *code)
 /* A pointer to half needs nothing; only a half value does. */
 static uint16_t own_needs(const ofz_spirv_index *index, const uint32_t *code)
 {
-    uint16_t needs = atomic_needs(index, code) | launch_needs(index, code);
+    uint16_t needs = atomic_needs(index, code) | launch_needs(index, code) | id_needs(index, code);
     if (ofz_spirv_op(code) == SpvOpTypeFloat && ofz_spirv_word(code, 2) == 64)
         needs |= OFFZE_FEATURE_FP64;
     if (ofz_spirv_result_position(code) == 2 &&
@@ -199,7 +216,7 @@ static void spread_needs(use_graph *graph)
     const ofz_spirv_index *index = graph->index;
     unsigned left = OFZ_ALL_FEATURES | OFZ_NEEDS_POINTER_FOLLOWING | OFZ_NEEDS_ATOMICS |
                     OFZ_NEEDS_PRINTF | OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE | OFZ_NEEDS_OFFSET |
-                    OFZ_NEEDS_FAILURE;
+                    OFZ_NEEDS_FAILURE | OFZ_NEEDS_SECOND_ID | OFZ_NEEDS_THIRD_ID;
     for (; left; left &= left - 1) {
         uint16_t need = (uint16_t)(left & -left);
         graph->walk++;

@@ -64,22 +64,24 @@ static void read_group_size(const ofz_spirv_index *index, const uint32_t *mode, 
         memset(size, 0, 3 * sizeof *size);
 }
 
-/* The list for the next entry point. */
-static ofz_spirv_kernels *list_for(ofz_spirv *module, const char *name)
+bool ofz_spirv_is_internal(const char *name)
 {
-    ofz_spirv_kernels *kernels = &module->kernels;
-    if (kernels->count == 0 || !ofz_starts_with(name, OFZ_TWIN_PREFIX) ||
-        strcmp(name + strlen(OFZ_TWIN_PREFIX), kernels->items[kernels->count - 1].name) != 0)
-        return kernels;
-    kernels->items[kernels->count - 1].twin_name = name;
-    return &module->twins;
+    return ofz_starts_with(name, OFZ_INTERNAL_PREFIX);
+}
+
+/* Each costs a test in every work-item, so a dimension that the kernel ignores is left out. */
+static unsigned find_rounded_axes(const ofz_definition *function)
+{
+    return 1u | (function->needs & OFZ_NEEDS_SECOND_ID ? 2u : 0) |
+           (function->needs & OFZ_NEEDS_THIRD_ID ? 4u : 0);
 }
 
 static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module)
 {
     OFZ_EACH (entry, &index->entry_points) {
         const ofz_definition *function = entry->function;
-        ofz_spirv_kernels *list = list_for(module, entry->name);
+        ofz_spirv_kernels *list =
+            ofz_spirv_is_internal(entry->name) ? &module->internal_kernels : &module->kernels;
         OFZ_TRY(ofz_vector_reserve(list, 1));
         ofz_spirv_kernel *kernel = &list->items[list->count++];
         *kernel =
@@ -96,6 +98,7 @@ static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module
                                .follows_pointers = function->needs & OFZ_NEEDS_POINTER_FOLLOWING};
         read_group_size(index, function->detail, kernel->required_local);
         kernel->uses_group = function->needs & OFZ_NEEDS_GROUP || kernel->required_local[0];
+        kernel->rounded_axes = kernel->uses_group ? 0 : find_rounded_axes(function);
         OFZ_TRY(ofz_spirv_read_signature(index, entry, module, kernel));
     }
     return OFFZE_OK;
@@ -179,7 +182,7 @@ static void free_kernels(ofz_spirv_kernels *kernels)
 void ofz_spirv_free(ofz_spirv *module)
 {
     free_kernels(&module->kernels);
-    free_kernels(&module->twins);
+    free_kernels(&module->internal_kernels);
     OFZ_EACH (string, &module->strings)
         free(*string);
     ofz_vector_free(&module->constants);
@@ -188,11 +191,38 @@ void ofz_spirv_free(ofz_spirv *module)
     *module = (ofz_spirv){0};
 }
 
-const ofz_spirv_kernel *ofz_spirv_find_kernel(const ofz_spirv *module, const char *name)
+static const ofz_spirv_kernel *find_among(const ofz_spirv_kernels *kernels, const char *name)
 {
-    OFZ_EACH (kernel, &module->kernels)
+    OFZ_EACH (kernel, kernels)
         if (strcmp(kernel->name, name) == 0)
             return kernel;
+    return NULL;
+}
+
+const ofz_spirv_kernel *ofz_spirv_find_kernel(const ofz_spirv *module, const char *name)
+{
+    return find_among(&module->kernels, name);
+}
+
+const ofz_spirv_kernel *ofz_spirv_find_internal(const ofz_spirv *module, const char *name)
+{
+    return find_among(&module->internal_kernels, name);
+}
+
+const char *ofz_spirv_next_table(const ofz_spirv *module, const char *name, const char *previous)
+{
+    if (!module->words)
+        return NULL;
+    OFZ_EACH_INSTRUCTION (code, module) {
+        const char *text = ofz_spirv_op(code) == SpvOpString ? ofz_spirv_text(code, 2) : "";
+        if (ofz_spirv_op(code) == SpvOpFunction)
+            break;
+        if (!ofz_starts_with(text, OFZ_TABLE_STRING) || (previous && text < previous))
+            continue;
+        text += strlen(OFZ_TABLE_STRING);
+        if (ofz_starts_with(text, name) && text[strlen(name)] == '=')
+            return text + strlen(name) + 1;
+    }
     return NULL;
 }
 

@@ -11,6 +11,8 @@
 
 static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
 
+enum { NVIDIA_ARGUMENT_BYTES = 4096, INTEL_ARGUMENT_BYTES = 2048 };
+
 typedef struct builder {
     const ofz_compile_options *options;
     const ofz_scratch *scratch;
@@ -43,9 +45,25 @@ static void warn_of_omissions(const builder *self, const ofz_omissions *omission
                 self->options->input.path, omission->kernel, omission->reason);
 }
 
-/* The CPU's driver needs no image. Its translation is tried here for what it would leave out. */
-static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *module)
+/* The module as a device's compiler gets it. */
+static offze_status fit_to(ofz_spirv_consumer consumer, const ofz_spirv *module, ofz_spirv *fitted)
 {
+    ofz_spirv words = *module;
+    void *owned = NULL;
+    offze_status status = ofz_spirv_fit(consumer, &words, &owned);
+    if (status == OFFZE_OK)
+        status = ofz_spirv_read(words.words, words.word_count * sizeof *words.words, fitted);
+    free(owned);
+    return status;
+}
+
+/* The CPU's driver needs no image. Its translation is tried here for what it would leave out. */
+static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *plain)
+{
+    const ofz_spirv_consumer nvidia = {plain->features, .newest_minor_version = UINT_MAX,
+                                       .max_argument_bytes = NVIDIA_ARGUMENT_BYTES};
+    ofz_spirv fitted, *module = &fitted;
+    OFZ_TRY(fit_to(nvidia, plain, &fitted));
     ofz_omissions omissions = {0};
     void *bytes = NULL;
     size_t size;
@@ -63,13 +81,15 @@ static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *modu
     }
     warn_of_omissions(self, &omissions);
     ofz_vector_free(&omissions);
+    ofz_spirv_free(&fitted);
     return status;
 }
 
 /* Intel's compiler has each floating-point atomic, as an instruction or as a loop of its own. */
 static offze_status write_for_ocloc(const ofz_spirv *module, const char *path)
 {
-    const ofz_spirv_consumer ocloc = {module->features, {~0u, ~0u}, .is_intel = true};
+    const ofz_spirv_consumer ocloc = {
+        module->features, {~0u, ~0u}, .is_intel = true, UINT_MAX, INTEL_ARGUMENT_BYTES};
     ofz_spirv fitted = *module;
     void *owned = NULL;
     offze_status status = ofz_spirv_fit(ocloc, &fitted, &owned);

@@ -22,13 +22,15 @@ const char ofz_compile_usage[] =
     "Stubs:\n"
     "  --name NAME          the NAME of NAME_get_program (default: the first FILE's name)\n"
     "  --prefix PREFIX      put PREFIX before each KERNEL_launch\n"
+    "  --export             let the users of a shared library launch the kernels that it embeds\n"
     "\n"
     "OpenCL C:\n"
     "  -I FOLDER, -D NAME[=VALUE], -U NAME, -w, -W..., -cl-...\n"
-    "                       as for clang; the default is -cl-std=CL1.2\n"
+    "                       as for clang; the default is -cl-std=CL1.2, or C++ for .clcpp and "
+    ".cpp\n"
     "  --variants NAME=VALUE[,VALUE]...\n"
     "                       compile once for each value of a macro; the stubs choose one\n"
-    "  --spirv-version X.Y  the newest SPIR-V to write (default: 1.2, or 1.3 for sub-groups)\n"
+    "  --spirv-version X.Y  the newest SPIR-V to write (default: the oldest that will do)\n"
     "  -g                   keep source lines and variables for debuggers and profilers\n"
     "  -O0                  do not optimize\n"
     "  -ze-opt-large-register-file\n"
@@ -172,6 +174,8 @@ static offze_status take_argument(arguments *rest, ofz_compile_options *options)
         options->version = true;
     else if (strcmp(word, "--no-native") == 0)
         options->no_native = true;
+    else if (strcmp(word, "--export") == 0)
+        options->exports = true;
     else if (strcmp(word, "--plain-colons") == 0)
         options->plain_colons = true;
     else if (strcmp(word, "-O0") == 0)

@@ -117,6 +117,7 @@ offze_status ofz_stubs_init(ofz_stubs *stubs, const ofz_compile_options *options
                          .bundle = bundle,
                          .bundle_size = bundle_size,
                          .file_name = basename(options->input.path),
+                         .exports = options->exports,
                          .header_embeds = !options->source,
                          .variants = &options->input.variants,
                          .has_numbered_variants = true};

@@ -20,6 +20,7 @@ typedef struct ofz_stubs {
     const void *bundle;
     size_t bundle_size;
     const char *file_name; /* of the input, without its folder */
+    bool exports;          /* the bundle, from a shared library */
     bool header_embeds;    /* no source file does */
     char *name;            /* an identifier that stands for the file */
     char *symbol;          /* of its offze_embedded_program; differs when the bundle does */

@@ -279,9 +279,9 @@ static void print_declaration(FILE *out, const ofz_stubs *stubs)
     fprintf(out,
             "#include <offze/stub.h>\n\n"
             "OFFZE_BEGIN_DECLARATIONS\n"
-            "extern OFFZE_DETAIL_HIDDEN offze_embedded_program %s;\n"
+            "extern OFFZE_DETAIL_%s offze_embedded_program %s;\n"
             "OFFZE_END_DECLARATIONS\n",
-            stubs->symbol);
+            stubs->exports ? "EXPORTED" : "HIDDEN", stubs->symbol);
 }
 
 /* A compiler reads a string many times faster than a list of numbers. __extension__ lifts the

@@ -1,4 +1,5 @@
-foreach(topic IN ITEMS ids group barrier atomic constant truth memory sub_group vector)
+foreach(topic IN ITEMS ids group barrier atomic constant truth memory sub_group vector
+    arithmetic)
   offze_add_test(kernel_${topic} SOURCES ${topic}_test.c KERNELS ${topic}.cl
     LIBRARIES offze LABELS device)
 endforeach()
@@ -6,7 +7,14 @@ offze_add_test(kernel_stubs SOURCES stubs_test.c KERNELS stubs.cl LIBRARIES offz
 
 offze_add_test(kernel_language SOURCES language_test.c LIBRARIES offze LABELS device)
 offze_add_kernels(test_kernel_language language.cl OPTIONS -cl-std=CL3.0)
+offze_add_kernels(test_kernel_language ordinary.cl objects.clcpp)
 offze_add_kernels(test_kernel_language templates.cl OPTIONS -cl-std=CLC++2021)
+
+# The same cases, with descriptions for debuggers.
+offze_add_test(kernel_language_debug SOURCES language_test.c LIBRARIES offze LABELS device)
+offze_add_kernels(test_kernel_language_debug language.cl OPTIONS -g -cl-std=CL3.0)
+offze_add_kernels(test_kernel_language_debug ordinary.cl objects.clcpp OPTIONS -g)
+offze_add_kernels(test_kernel_language_debug templates.cl OPTIONS -g -cl-std=CLC++2021)
 
 offze_add_test(kernel_views SOURCES views_test.c LIBRARIES offze LABELS device)
 set(flags -DFROM_FLAG=4 -Wall -Werror)

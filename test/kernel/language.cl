@@ -175,3 +175,21 @@ kernel void take_structs(global long *out, narrow first, aligned second)
     barrier(CLK_LOCAL_MEM_FENCE);
     out[get_global_id(0)] = first.value + second.value + second.other + (ulong)&second % 64;
 }
+
+int add_in_order(global atomic_int *counter, int value, memory_order order)
+{
+    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, order, memory_scope_device);
+    return atomic_fetch_add_explicit(counter, value, order);
+}
+
+CASE(orders_and_floats_in_atomics)
+{
+    float seen = 0;
+    double wide = 0;
+    add_in_order((global atomic_int *)out, 1, (memory_order)in[0]);
+    while (!atomic_compare_exchange_strong((global atomic_float *)&out[1], &seen, seen + 1))
+        continue;
+    while (!atomic_compare_exchange_weak_explicit((global atomic_double *)&out[2], &wide, wide + 1,
+                                                  (memory_order)in[0], memory_order_relaxed))
+        continue;
+}

@@ -3,6 +3,8 @@
 #include "support/host.h"
 
 #include "language.offze.h"
+#include "objects.offze.h"
+#include "ordinary.offze.h"
 #include "templates.offze.h"
 
 enum { VALUES = 8 };
@@ -40,18 +42,39 @@ static const language_case cases[] = {
     {"past_the_last_dimension", 5, {4, 0}, {1, 1, 1, 1, 1, 0, 5, 2}},
     {"templates_and_lambdas", 1, {2, 3, 4}, {24, 13}},
     {"own_functions_keep_their_names", 1, {100, 2, 3}, {212, 13, 5, 101}},
+    /* 8 is 0x41000000 as a float, and 0x402 and zeros as a double. 0 is the relaxed order. */
+    {"orders_and_floats_in_atomics", 8, {0}, {8, 0x41000000, INT64_C(0x402) << 52}},
+    {"long_long",
+     1,
+     {40, 3, 200},
+     {1LL << 40, (3 * 0x9E3779B97F4A7C15ULL) >> 25, 816, 200, INT64_MAX, 1, 104, 200 - 56 + 8}},
+    {"half_without_a_pragma", 1, {3}, {9}},
+    {"constant_rows", 1, {4, 2}, {9}},
+    {"bit_fields", 1, {0x1abc, 2, -77, 1 << 16}, {0xabc, 2, 9, 2, -77, 4, -(1 << 16), 56}},
+    {"tables_that_point_to_themselves", 1, {5}, {2, 3, 1, 2, 3}},
+    {"bits_of_a_constant_vector", 1, {0}, {-1, 0}},
+    {"rounding_in_a_loop", 1, {5}, {5}},
+    {"jumps_against_the_order_of_the_source", 1, {10, 4}, {12}},
+    {"constexpr_tables", 1, {3, 1, 2}, {9, 40, 17}},
+    {"objects_at_file_scope", 1, {1}, {3, 12, 24, 10, 72}},
+    {"objects_at_file_scope", 1, {0}, {3, 12, 25, 5, 72}},
+    {"second_base", 1, {6}, {13}},
+    {"generic_pointers_in_members", 4, {5, 6}, {20, 24, 20}},
+    {"attributes_in_templates", 1, {3}, {30}},
 };
 
 static offze_kernel *find_kernel(const char *name)
 {
-    offze_program *program;
-    offze_kernel *kernel;
-    assert_ok(language_get_program(&program));
-    if (offze_program_find_kernel(program, name, &kernel) == OFFZE_OK)
-        return kernel;
-    assert_ok(templates_get_program(&program));
-    assert_ok(offze_program_find_kernel(program, name, &kernel));
-    return kernel;
+    offze_status (*const getters[])(offze_program **) = {
+        language_get_program, ordinary_get_program, templates_get_program, objects_get_program};
+    for (size_t i = 0; i < COUNT_OF(getters); i++) {
+        offze_program *program;
+        offze_kernel *kernel;
+        assert_ok(getters[i](&program));
+        if (offze_program_find_kernel(program, name, &kernel) == OFFZE_OK)
+            return kernel;
+    }
+    fail_now("no file has the kernel %s", name);
 }
 
 static void each_case_gives_its_values(void **state)
@@ -60,9 +83,13 @@ static void each_case_gives_its_values(void **state)
     int64_t *out = new_memory(selected_device(), OFFZE_MEMORY_PINNED, sizeof cases->out);
     for (const language_case *each = cases; each < cases + COUNT_OF(cases); each++) {
         offze_range items = OFFZE_RANGE(each->items);
+        offze_kernel *kernel = find_kernel(each->kernel);
+        if (offze_kernel_get_info(kernel)->features & OFFZE_FEATURE_FP64 &
+            ~offze_device_get_info(selected_device())->features)
+            continue;
         memcpy(in, each->in, sizeof each->in);
         memset(out, 0, sizeof each->out);
-        assert_ok(offze_queue_launch(*state, find_kernel(each->kernel),
+        assert_ok(offze_queue_launch(*state, kernel,
                                      OFFZE_ND_RANGE(.global = items, .local = items),
                                      (offze_arg[]){OFFZE_POINTER(out), OFFZE_POINTER(in)}, 2));
         assert_ok(offze_queue_wait(*state));

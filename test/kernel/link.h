@@ -1,7 +1,7 @@
 /* What link.cl and link_more.cl share. */
 #include <offze/kernel.h>
 
-extern constant int weights[4];
+extern constant int weights[];
 extern global int calls;
 
 int weigh(int i);

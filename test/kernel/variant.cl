@@ -1,4 +1,6 @@
 /* Built for COUNT=1,2,8. */
+#include <offze/kernel.h>
+
 constant int table[COUNT] = {COUNT};
 
 int helper(int x)
@@ -23,3 +25,11 @@ kernel void last(global int *out, global const block *from)
     out[0] = from[1].values[COUNT - 1];
 }
 #endif
+
+OFFZE_SETTABLE constant int shared_weight[1] = {1};
+OFFZE_SETTABLE constant int own_weights[COUNT] = {1};
+
+kernel void weigh(global int *out)
+{
+    out[0] = COUNT * shared_weight[0] + 100 * own_weights[COUNT - 1];
+}

@@ -41,10 +41,39 @@ static void one_stub_chooses_by_name_and_each_variant_has_its_own(void **state)
     assert_ok(offze_memory_free(out));
 }
 
+static void tables_go_by_their_names_in_the_source(void **state)
+{
+    static const int seven = 7, weights[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+    int *out = new_memory(NULL, OFFZE_MEMORY_PINNED, 4 * sizeof *out);
+    offze_program *counts, *types;
+    assert_ok(variant_get_program(&counts));
+    assert_ok(variant_types_get_program(&types));
+    assert_ok(offze_queue_set_table(*state, counts, "shared_weight", &seven, sizeof seven));
+    assert_ok(offze_queue_set_table(*state, counts, "own_weights", weights, sizeof weights));
+    assert_ok(offze_queue_set_table(*state, types, "model::rate", &seven, sizeof seven));
+    assert_ok(weigh_launch(*state, ONE, 2, out));
+    assert_ok(weigh_launch(*state, ONE, 8, out + 1));
+    assert_ok(read_rate_launch(*state, ONE, "float", out + 2));
+    assert_ok(read_rate_launch(*state, ONE, "long", out + 3));
+    assert_ok(offze_queue_wait(*state));
+    assert_memory_equal(out, ((int[]){214, 856, 7, 7}), 4 * sizeof *out);
+
+    void *table;
+    size_t bytes;
+    offze_kernel *kernel;
+    assert_ok(offze_program_get_table(counts, selected_device(), "shared_weight", &table, &bytes));
+    assert_fails(offze_program_get_table(counts, selected_device(), "own_weights", &table, &bytes),
+                 OFFZE_ERROR_NOT_FOUND, "own_weights_1");
+    assert_ok(offze_program_get_table(counts, selected_device(), "own_weights_8", &table, &bytes));
+    assert_int_equal(bytes, sizeof weights);
+    assert_ok(offze_program_find_kernel(types, "model::read_rate_long", &kernel));
+    assert_ok(offze_memory_free(out));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        queue_test(one_stub_chooses_by_number),
+        queue_test(one_stub_chooses_by_number), queue_test(tables_go_by_their_names_in_the_source),
         queue_test(one_stub_chooses_by_name_and_each_variant_has_its_own)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

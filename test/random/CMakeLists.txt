@@ -22,3 +22,6 @@ add_random_bundle(920541 1) # and for this under LLVM 19, with AVX-512
 add_random_bundle(7201 1 -DWITH_BARRIERS) # stack colouring breaks this under PoCL 6 and 7
 add_custom_target(random_sample ALL DEPENDS ${bundles})
 offze_register_test(random LABELS device COMMAND test_random ${bundles})
+
+offze_register_test(random_csmith COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/csmith/run.sh"
+  $<TARGET_FILE:offze_bootstrap> $<TARGET_FILE:test_random> 1 5)

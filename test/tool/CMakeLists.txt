@@ -1,5 +1,5 @@
-foreach(topic IN ITEMS compile sources attributes stubs toolchain cmake inspect info unlaunchable
-                       debug remedy)
+foreach(topic IN ITEMS compile frontend sources attributes stubs toolchain cmake inspect info
+                       unlaunchable debug remedy)
   offze_add_test(tool_${topic} SOURCES ${topic}_test.c LIBRARIES offze_compile)
   add_dependencies(test_tool_${topic} offze_tool)
   target_compile_definitions(test_tool_${topic} PRIVATE

@@ -70,6 +70,24 @@ static void a_field_alone_declares_the_extension(void **state)
     assert_contains(printed, "OpExtension \"SPV_INTEL_fpga_memory_attributes\"");
 }
 
+static void each_instance_of_a_template_has_its_own_values(void **state)
+{
+    (void)state;
+    put("k.cl", PREAMBLE
+        "template <int N> struct tile { int n; OFFZE_NUMBANKS(N) int at[64]; };\n"
+        "template <int N> int f(int i) { OFFZE_BANKWIDTH(N) int x[4] = {i}; return x[i]; }\n"
+        "kernel void k(global int *out) { tile<2> a; tile<BANKS> b;\n"
+        "  a.at[*out] = f<16>(*out), b.at[*out] = f<32>(*out); }\n");
+    expect_silence(COMPILE("k.cl", "-cl-std=CLC++2021", "-DBANKS=8", "-o", "k.offze"));
+    disassemble(0);
+    const char *const decorations[] = {" 1 NumbanksINTEL 2", " 1 NumbanksINTEL 8",
+                                       "BankwidthINTEL 16", "BankwidthINTEL 32"};
+    for (size_t i = 0; i < COUNT_OF(decorations); i++)
+        assert_int_equal(count_printed(decorations[i]), 1);
+    expect_failure(COMPILE("k.cl", "-cl-std=CLC++2021", "-DBANKS=3", "-o", "k.offze"),
+                   WORDS("k.cl:2: error: ", "3 is not a power of two"));
+}
+
 static void wrong_attributes_are_errors_with_their_place(void **state)
 {
     (void)state;
@@ -114,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(attributes_become_decorations),
         folder_test(a_field_alone_declares_the_extension),
+        folder_test(each_instance_of_a_template_has_its_own_values),
         folder_test(wrong_attributes_are_errors_with_their_place),
         folder_test(a_repeat_is_a_warning_but_neighbours_are_not),
     };

@@ -111,6 +111,53 @@ static void two_files_of_one_name_need_a_second_name(void **state)
     assert_int_equal(build_and_count_compiles(), 2);
 }
 
+static void generated_inputs_are_made_first(void **state)
+{
+    (void)state;
+    put_project("C", "add_custom_command(OUTPUT rates.cl COMMAND ${CMAKE_COMMAND} -E copy\n"
+                     "  ${CMAKE_SOURCE_DIR}/rates.in rates.cl VERBATIM)\n"
+                     "add_library(one STATIC user.c)\n"
+                     "offze_add_kernels(one k.cl LINK rates.cl OPTIONS --no-native)\n");
+    put("rates.in", "int rate(void) { return 4; }\n");
+    put("k.cl", "int rate(void);\nkernel void k(global int *out) { *out = rate(); }\n");
+    put("user.c", "#include \"k.offze.h\"\n");
+    expect_success(WORDS(CMAKE, "-B", "build"));
+    assert_int_equal(build_and_count_compiles(), 1);
+}
+
+static void a_librarys_users_can_launch_its_kernels(void **state)
+{
+    (void)state;
+    put_project("C", "foreach(type STATIC SHARED OBJECT)\n"
+                     "  add_library(${type}_library ${type} empty.c)\n"
+                     "  offze_add_kernels(${type}_library k.cl OPTIONS --no-native)\n"
+                     "  add_executable(${type}_user user.c)\n"
+                     "  target_link_libraries(${type}_user ${type}_library)\n"
+                     "endforeach()\n");
+    put("k.cl", SOME_KERNEL);
+    put("empty.c", "int unused;\n");
+    put("user.c", "#include \"k.offze.h\"\n"
+                  "offze_status offze_program_get_embedded(offze_embedded_program *embedded,\n"
+                  "                                        offze_program **program)\n"
+                  "{ return embedded->size > 0 ? OFFZE_OK : OFFZE_ERROR_DAMAGED; }\n"
+                  "int main(void) { return k_get_program(NULL); }\n");
+    expect_success(WORDS(CMAKE, "-B", "build"));
+    assert_int_equal(build_and_count_compiles(), 3);
+    expect_success(
+        WORDS("sh", "-c", "build/STATIC_user && build/SHARED_user && build/OBJECT_user"));
+}
+
+static void missing_tools_are_named_when_it_configures(void **state)
+{
+    (void)state;
+    put_project("C", "add_library(one STATIC user.c)\noffze_add_kernels(one k.cl)\n");
+    put("k.cl", SOME_KERNEL);
+    put("user.c", "");
+    put("sub/clang-19", "");
+    expect_failure(WORDS("sh", "-c", "OFFZE_LLVM=$PWD/sub \"$0\" -B build", CMAKE),
+                   WORDS("finds no llvm-spirv,", "icx"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +166,9 @@ int main(void)
         folder_test(each_configuration_has_its_own_kernels),
         folder_test(a_colon_in_a_path_is_tracked),
         folder_test(two_files_of_one_name_need_a_second_name),
+        folder_test(generated_inputs_are_made_first),
+        folder_test(a_librarys_users_can_launch_its_kernels),
+        folder_test(missing_tools_are_named_when_it_configures),
     };
     return run_tool_tests(tests);
 }

@@ -135,13 +135,6 @@ static void optimized_code_is_made_valid(void **state)
     expect_silence(WORDS("sh", "-c", "spirv-dis k.spv | grep Wrap | sort | uniq -d"));
 }
 
-static void a_function_without_a_body_is_an_error(void **state)
-{
-    (void)state;
-    put("k.cl", "int elsewhere(int);\nkernel void k(global int *p) { *p = elsewhere(*p); }\n");
-    expect_failure(COMPILE("k.cl", "-o", "k.offze"), WORDS("k.cl: elsewhere", "not defined"));
-}
-
 static void a_parameter_with_a_copy_constructor_is_an_error(void **state)
 {
     (void)state;
@@ -263,7 +256,6 @@ int main(void)
         folder_test(the_same_source_gives_the_same_bundle),
         folder_test(what_the_optimizer_makes_untranslatable_still_builds),
         folder_test(optimized_code_is_made_valid),
-        folder_test(a_function_without_a_body_is_an_error),
         folder_test(a_parameter_with_a_copy_constructor_is_an_error),
         folder_test(spirv_from_elsewhere_is_taken_if_valid),
         folder_test(native_images_are_made_where_they_can_be),

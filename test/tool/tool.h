@@ -95,8 +95,7 @@ static inline int enter_new_folder(void **state)
 static inline bool can_compile(void)
 {
     ofz_toolchain tools;
-    if (ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_SPIRV_VAL, &tools) ==
-        OFFZE_OK)
+    if (ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_LLVM_SPIRV, &tools) == OFFZE_OK)
         return true;
     printf("skipped: %s\n", offze_last_error()->message);
     return false;

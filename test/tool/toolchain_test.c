@@ -53,6 +53,21 @@ static void the_environment_chooses(void **state)
                  "llvm-spirv-16");
 }
 
+static void oneapi_has_its_tools_in_a_folder_beside_icx(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir("compiler", 0700), 0);
+    install("icx", 2025);
+    install("compiler/clang", 2025);
+    install("compiler/llvm-spirv", 21);
+    assert_ok(ofz_toolchain_find(FRONT_END, &tools));
+    assert_contains(tools.clang.text, "/compiler/clang");
+    assert_contains(tools.llvm_spirv.text, "/compiler/llvm-spirv");
+    setenv("OFFZE_LLVM", "compiler", 1);
+    assert_ok(ofz_toolchain_find(FRONT_END, &tools));
+    assert_string_equal(tools.clang.text, "compiler/clang");
+}
+
 static void a_missing_tool_is_named_with_its_package(void **state)
 {
     (void)state;
@@ -62,8 +77,6 @@ static void a_missing_tool_is_named_with_its_package(void **state)
     assert_fails(ofz_toolchain_find(FRONT_END, &tools), OFFZE_ERROR_NOT_FOUND, "clang-18");
     assert_fails(ofz_toolchain_find(OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_LLC, &tools),
                  OFFZE_ERROR_NOT_FOUND, "llc", "llvm-18");
-    assert_fails(ofz_toolchain_find(OFZ_TOOL_SPIRV_VAL, &tools), OFFZE_ERROR_NOT_FOUND, "spirv-val",
-                 "spirv-tools");
 }
 
 static void a_failed_program_gives_its_status_and_all_its_output(void **state)
@@ -85,6 +98,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_set_is_of_one_version_with_or_without_suffixes, enter_empty_path),
         cmocka_unit_test_setup(the_environment_chooses, enter_empty_path),
+        cmocka_unit_test_setup(oneapi_has_its_tools_in_a_folder_beside_icx, enter_empty_path),
         cmocka_unit_test_setup(a_missing_tool_is_named_with_its_package, enter_empty_path),
         folder_test(a_failed_program_gives_its_status_and_all_its_output),
     };

@@ -1,8 +1,8 @@
 /* offze_assert(condition) fails the queue with OFFZE_ERROR_KERNEL_FAILED if the condition is false.
  * The message has the file, the line, the condition and the work-item. NDEBUG removes it.
  *
- * The work-item returns from the function that it is in. In a program that has a barrier or another
- * collective function it goes on instead, since the others would wait for it forever. */
+ * The work-item leaves its kernel. If the rest of its group would wait for it in a barrier, they
+ * leave there too. */
 #ifndef OFFZE_KERNEL_ASSERT_H
 #define OFFZE_KERNEL_ASSERT_H
 

@@ -1,4 +1,5 @@
-/* Atomics for a float or double in global or local memory. Each gives the old value:
+/* Atomics for a float or double in global or local memory, also by a generic pointer. Each gives
+ * the old value:
  *
  *     T offze_atomic_add(volatile global T *target, T value);
  *     T offze_atomic_min(volatile global T *target, T value);
@@ -8,6 +9,8 @@
  * to any number. The double forms need 64-bit atomics as well as fp64. */
 #ifndef OFFZE_KERNEL_ATOMIC_H
 #define OFFZE_KERNEL_ATOMIC_H
+
+#include <offze/kernel/hide_macros.h>
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
@@ -42,4 +45,22 @@ OFFZE_DETAIL_ATOMICS(local, float, uint, atomic_cmpxchg)
 OFFZE_DETAIL_ATOMICS(global, double, ulong, atom_cmpxchg)
 OFFZE_DETAIL_ATOMICS(local, double, ulong, atom_cmpxchg)
 
+/* A generic pointer, which is all that a member function has, is into one of those two. */
+#if defined(__opencl_c_generic_address_space) || defined(__OPENCL_CPP_VERSION__)
+#define OFFZE_DETAIL_GENERIC_ATOMIC(name, T)                                                       \
+    static inline __attribute__((overloadable)) T name(volatile __generic T *target, T value)      \
+    {                                                                                              \
+        return to_local((T *)target) ? name((volatile local T *)target, value)                     \
+                                     : name((volatile global T *)target, value);                   \
+    }
+#define OFFZE_DETAIL_GENERIC_ATOMICS(T)                                                            \
+    OFFZE_DETAIL_GENERIC_ATOMIC(offze_atomic_add, T)                                               \
+    OFFZE_DETAIL_GENERIC_ATOMIC(offze_atomic_min, T)                                               \
+    OFFZE_DETAIL_GENERIC_ATOMIC(offze_atomic_max, T)
+
+OFFZE_DETAIL_GENERIC_ATOMICS(float)
+OFFZE_DETAIL_GENERIC_ATOMICS(double)
+#endif
+
+#include <offze/kernel/restore_macros.h>
 #endif

@@ -16,6 +16,8 @@
 #include <offze/kernel/ids.h>
 #include <offze/kernel/sub_group.h>
 
+#include <offze/kernel/hide_macros.h>
+
 #define OFFZE_DETAIL_GROUP_FUNCTION static inline __attribute__((overloadable, always_inline))
 #define OFFZE_DETAIL_SUM(a, b) ((a) + (b))
 
@@ -91,6 +93,30 @@
         return value;                                                                              \
     }
 
+/* A member function has only a generic pointer to its scratch. */
+#if defined(__opencl_c_generic_address_space) || defined(__OPENCL_CPP_VERSION__)
+#define OFFZE_DETAIL_GENERIC(T, name)                                                              \
+    OFFZE_DETAIL_GROUP_FUNCTION T name(T value, __generic T *scratch)                              \
+    {                                                                                              \
+        return name(value, (local T *)scratch);                                                    \
+    }
+#define OFFZE_DETAIL_GENERIC_FORMS(T, start)                                                       \
+    OFFZE_DETAIL_GENERIC(T, start##_sum)                                                           \
+    OFFZE_DETAIL_GENERIC(T, start##_min)                                                           \
+    OFFZE_DETAIL_GENERIC(T, start##_max)
+#define OFFZE_DETAIL_GENERICS(T)                                                                   \
+    OFFZE_DETAIL_GENERIC_FORMS(T, offze_group_reduce)                                              \
+    OFFZE_DETAIL_GENERIC_FORMS(T, offze_group_inclusive_scan)                                      \
+    OFFZE_DETAIL_GENERIC_FORMS(T, offze_group_exclusive_scan)                                      \
+    OFFZE_DETAIL_GROUP_FUNCTION T offze_group_broadcast(T value, size_t from,                      \
+                                                        __generic T *scratch)                      \
+    {                                                                                              \
+        return offze_group_broadcast(value, from, (local T *)scratch);                             \
+    }
+#else
+#define OFFZE_DETAIL_GENERICS(T)
+#endif
+
 #define OFFZE_DETAIL_GROUP_FUNCTIONS(T, lesser, greater, lowest, highest)                          \
     OFFZE_DETAIL_REDUCE(T, sum, OFFZE_DETAIL_SUM, sub_group_reduce_add, 0)                         \
     OFFZE_DETAIL_REDUCE(T, min, lesser, sub_group_reduce_min, highest)                             \
@@ -98,7 +124,8 @@
     OFFZE_DETAIL_SCANS(T, sum, OFFZE_DETAIL_SUM, 0)                                                \
     OFFZE_DETAIL_SCANS(T, min, lesser, highest)                                                    \
     OFFZE_DETAIL_SCANS(T, max, greater, lowest)                                                    \
-    OFFZE_DETAIL_BROADCAST(T)
+    OFFZE_DETAIL_BROADCAST(T)                                                                      \
+    OFFZE_DETAIL_GENERICS(T)
 
 OFFZE_DETAIL_GROUP_FUNCTIONS(int, min, max, INT_MIN, INT_MAX)
 OFFZE_DETAIL_GROUP_FUNCTIONS(uint, min, max, 0, UINT_MAX)
@@ -107,4 +134,5 @@ OFFZE_DETAIL_GROUP_FUNCTIONS(ulong, min, max, 0, ULONG_MAX)
 OFFZE_DETAIL_GROUP_FUNCTIONS(float, fmin, fmax, -INFINITY, INFINITY)
 OFFZE_DETAIL_GROUP_FUNCTIONS(double, fmin, fmax, -INFINITY, INFINITY)
 
+#include <offze/kernel/restore_macros.h>
 #endif

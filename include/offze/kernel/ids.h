@@ -1,6 +1,8 @@
-/* Linear ids and ranges. Dimension 0 is fastest. The host's twins are in offze/range.h. */
+/* Linear ids and ranges. Dimension 0 is fastest. offze/range.h has the same for the host. */
 #ifndef OFFZE_KERNEL_IDS_H
 #define OFFZE_KERNEL_IDS_H
+
+#include <offze/kernel/hide_macros.h>
 
 /* A size or an id. A dimension that a launch does not use has size 1 and id 0. */
 typedef struct offze_index {
@@ -84,4 +86,5 @@ static inline size_t offze_group_local_linear_id(void)
     return offze_range_linear_id(offze_local_range(), OFFZE_DETAIL_INDEX(OFFZE_DETAIL_FROM_GROUP));
 }
 
+#include <offze/kernel/restore_macros.h>
 #endif

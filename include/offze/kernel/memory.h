@@ -17,17 +17,12 @@
 #define OFFZE_NUMBANKS(count) OFFZE_DETAIL_MEMORY("NUMBANKS", "", count)
 #define OFFZE_BANKWIDTH(bytes) OFFZE_DETAIL_MEMORY("BANKWIDTH", "", bytes)
 
-/* `offze compile` reads and checks these annotations, and then compiles the file again with a macro
- * for each use, which spells it as the translator to SPIR-V wants. */
+/* `offze compile` reads and checks these annotations. Each has the number of its expansion, also as
+ * an argument, so that clang shares its arguments with no other. */
 #define OFFZE_DETAIL_MEMORY(name, kind, value)                                                     \
-    OFFZE_DETAIL_MEMORY_AT(__COUNTER__, __LINE__, name, kind, value)
+    OFFZE_DETAIL_MEMORY_AT(__COUNTER__, name, kind, value)
 #define OFFZE_DETAIL_MEMORY_AT(...) OFFZE_DETAIL_MEMORY_USE(__VA_ARGS__)
-
-#ifdef OFFZE_DETAIL_MEMORY_CHECKED
-#define OFFZE_DETAIL_MEMORY_USE(use, line, name, kind, value) OFFZE_DETAIL_MEMORY_USE_##use
-#else
-#define OFFZE_DETAIL_MEMORY_USE(use, line, name, kind, value)                                      \
-    __attribute__((annotate("offze-memory|" #use "|" #line "|" name "|" kind "|" __FILE__, value)))
-#endif
+#define OFFZE_DETAIL_MEMORY_USE(use, name, kind, value)                                            \
+    __attribute__((__annotate__("offze-memory|" #use "|" name "|" kind, value, use)))
 
 #endif

@@ -39,6 +39,38 @@
 #pragma OPENCL EXTENSION __cl_clang_non_portable_kernel_param_types : enable
 #endif
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+/* `offze compile` makes a `long` of each `long long`, which OpenCL would give 128 bits. */
+#undef __LONG_LONG_MAX__
+#undef __LLONG_WIDTH__
+#undef __SIZEOF_LONG_LONG__
+#define __LONG_LONG_MAX__ __LONG_MAX__
+#define __LLONG_WIDTH__ 64
+#define __SIZEOF_LONG_LONG__ 8
+#define __builtin_clzll __builtin_clzl
+#define __builtin_clrsbll __builtin_clrsbl
+#define __builtin_ctzll __builtin_ctzl
+#define __builtin_ffsll __builtin_ffsl
+#define __builtin_llabs __builtin_labs
+#define __builtin_parityll __builtin_parityl
+#define __builtin_popcountll __builtin_popcountl
+
+/* It is only a hint, and SPIR-V has none for a pointer of any space. */
+#define __builtin_prefetch(pointer, ...) ((void)(pointer))
+
+#include <offze/kernel/overflow.h>
+
+/* Before version 17, the bits of a constant vector become a constant expression, which llvm-spirv
+ * crashes on. Those of a variable do not. */
+#if __clang_major__ < 17
+#define __builtin_astype(value, T)                                                                 \
+    __extension__({                                                                                \
+        const __auto_type __bits = (value);                                                        \
+        __builtin_astype(__bits, T);                                                               \
+    })
+#endif
+
 /* SPIR-V has no trap, and llvm-spirv would drop it without a word. */
 #include <offze/kernel/failure.h>
 #define __builtin_trap() OFFZE_DETAIL_FAIL("__builtin_trap() was reached")

@@ -3,13 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "compile/frontend/carriers.h"
-
-/* Only here are opaque pointers both the default and optional. They hide what parameters point to.
- */
-enum { FIRST_LLVM_WITH_CHOICE = 15, LAST_LLVM_WITH_CHOICE = 16 };
-
 /* What works on every device. offze/kernel/prelude.h has the rest. */
 static const char extensions[] =
     "-cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_byte_addressable_store,+cl_khr_subgroups,"
@@ -22,150 +15,126 @@ static const char extensions[] =
     "+__opencl_c_atomic_order_seq_cst,+__opencl_c_atomic_scope_device,"
     "+__opencl_c_atomic_scope_all_devices";
 
+/* clang keeps quiet about these inside a macro, and can no longer tell which text came from one.
+ * Nor does it quote that text, which is not what the user wrote. */
+static const char *const for_preprocessed[] = {"-cl-no-stdinc",
+                                               "-Xclang",
+                                               "-fdeclare-opencl-builtins",
+                                               "-include",
+                                               "offze/kernel/rewritten.h",
+                                               "-fno-caret-diagnostics",
+                                               "-Wno-builtin-macro-redefined",
+                                               "-Wno-constant-logical-operand",
+                                               "-Wno-macro-redefined",
+                                               "-Wno-parentheses-equality",
+                                               "-Wno-self-assign",
+                                               "-Wno-tautological-compare",
+                                               "-Wno-unused-macros",
+                                               "-Wno-unused-value",
+                                               NULL};
+
 /* The headers move with the program: an installation has them at OFZ_INCLUDES_FROM_BIN, and a build
  * tree at ../include. */
-static offze_status find_includes(ofz_path *includes)
+static const char *find_includes(ofz_arena *arena)
 {
     static const char *const places[] = {OFZ_INCLUDES_FROM_BIN, "../include"};
-    char folder[PATH_MAX];
-    if (!realpath("/proc/self/exe", folder))
-        return ofz_fail(OFFZE_ERROR_FILE, "cannot find offze/kernel.h: /proc is not mounted");
+    char *folder = ofz_arena_adopt(arena, realpath("/proc/self/exe", NULL));
+    if (!folder)
+        ofz_arena_fail(
+            arena, ofz_fail(OFFZE_ERROR_FILE, "cannot find offze/kernel.h: /proc is not mounted"));
     *strrchr(folder, '/') = '\0';
     for (size_t i = 0; i < OFZ_COUNT(places); i++) {
-        ofz_path place, header;
-        OFZ_TRY(ofz_path_format(&place, "%s/%s", folder, places[i]));
-        OFZ_TRY(ofz_path_format(&header, "%s/offze/kernel.h", place.text));
-        if (access(header.text, R_OK) == 0 && realpath(place.text, includes->text))
-            return OFFZE_OK;
+        const char *place = ofz_arena_adopt(
+            arena, realpath(ofz_arena_format(arena, "%s/%s", folder, places[i]), NULL));
+        if (place && access(ofz_arena_format(arena, "%s/offze/kernel.h", place), R_OK) == 0)
+            return place;
     }
     /* They can still be given with -I. */
-    return ofz_path_format(includes, "%s/%s", folder, places[0]);
+    return ofz_arena_format(arena, "%s/%s", folder, places[0]);
 }
 
-offze_status ofz_clang_set_input(ofz_clang *clang, const char *path)
+static bool has_cplusplus_name(const ofz_source *source)
 {
-    OFZ_TRY(ofz_path_format(&clang->input, "%s%s", strchr("-@", path[0]) ? "./" : "", path));
-    return find_includes(&clang->includes);
-}
-
-static bool is_cplusplus(const ofz_source *source)
-{
-    OFZ_EACH (flag, &source->clang_flags)
-        if (strncasecmp(*flag, "-cl-std=CLC++", strlen("-cl-std=CLC++")) == 0)
-            return true;
+    static const char *const endings[] = {".clcpp", ".cpp", ".cc", ".cxx"};
+    OFZ_EACH (path, &source->paths)
+        for (size_t i = 0; i < OFZ_COUNT(endings); i++)
+            if (strrchr(*path, '.') && strcmp(strrchr(*path, '.'), endings[i]) == 0)
+                return true;
     return false;
 }
 
-/* All but the file, and what is included before it. */
-static offze_status make_command(const ofz_clang *clang, ofz_path *definition, ofz_strings *argv)
+bool ofz_is_cplusplus(const ofz_source *source)
 {
-    const ofz_toolchain *tools = clang->tools;
-    OFZ_TRY(ofz_strings_add(argv, tools->clang.text, "--target=spir64", "-x", "cl", "-cl-std=CL1.2",
-                            "-cl-kernel-arg-info", "-O2", "-Wno-invalid-source-encoding", "-Xclang",
-                            extensions, "-isystem", clang->includes.text));
-    if (tools->llvm_version >= FIRST_LLVM_WITH_CHOICE &&
-        tools->llvm_version <= LAST_LLVM_WITH_CHOICE)
-        OFZ_TRY(ofz_strings_add(argv, "-Xclang", "-no-opaque-pointers"));
-    /* By C99's rules an `inline` function that is not inlined may have no definition. By GNU's it
-     * has one in each file, which could not be linked; there ir.c keeps the body. */
-    if (!is_cplusplus(clang->source) && clang->source->paths.count == 1)
-        OFZ_TRY(ofz_strings_add(argv, "-fgnu89-inline"));
-    if (clang->source->options & OFZ_OPTION_DEBUG)
-        OFZ_TRY(ofz_strings_add(argv, "-g"));
-    OFZ_EACH (flag, &clang->source->clang_flags)
-        OFZ_TRY(ofz_vector_push(argv, *flag));
-    if (clang->variant) {
-        OFZ_TRY(
-            ofz_path_format(definition, "-D%s=%s", clang->source->variants.macro, clang->variant));
-        OFZ_TRY(ofz_vector_push(argv, definition->text));
+    bool is_cplusplus = has_cplusplus_name(source);
+    OFZ_EACH (flag, &source->clang_flags)
+        if (strncmp(*flag, "-cl-std=", strlen("-cl-std=")) == 0)
+            is_cplusplus = strstr(*flag, "++");
+    return is_cplusplus;
+}
+
+static void add_all(const ofz_clang *clang, ofz_strings *command, const char *const *words)
+{
+    for (; *words; words++)
+        OFZ_PUSH(clang->arena, command, *words);
+}
+
+#define ADD(clang, command, ...) add_all(clang, command, (const char *[]){__VA_ARGS__, NULL})
+
+/* -O2 only makes clang say more of the code, such as which functions not to inline. No pass runs.
+ * The host's headers would describe another machine, so only clang's own are seen, such as
+ * stdint.h. */
+static void add_fixed_options(const ofz_clang *clang, ofz_strings *command)
+{
+    const ofz_source *source = clang->source;
+    ADD(clang, command, clang->program, "--target=spir64", "-x", "cl",
+        has_cplusplus_name(source) ? "-cl-std=CLC++2021" : "-cl-std=CL1.2", "-Xclang", extensions,
+        "-cl-kernel-arg-info", "-fno-discard-value-names", "-O2", "-Xclang", "-disable-llvm-passes",
+        "-Xclang", "-disable-lifetime-markers", "-fno-strict-aliasing", "-ffreestanding",
+        "-nostdlibinc", "-isystem", find_includes(clang->arena), "-Qunused-arguments",
+        "-Wno-invalid-source-encoding");
+    if (clang->has_typed_pointers)
+        ADD(clang, command, "-Xclang", "-no-opaque-pointers");
+    if (ofz_is_cplusplus(source))
+        ADD(clang, command, "-fno-c++-static-destructors", "-Xclang", "-mno-constructor-aliases");
+    if (source->options & OFZ_OPTION_DEBUG)
+        ADD(clang, command, "-g");
+    else if (clang->has_lines) /* they are for a message, which has paths as the user gave them */
+        ADD(clang, command, "-gline-tables-only", "-fdebug-compilation-dir=.");
+}
+
+bool ofz_run_clang(const ofz_clang *clang, const char *path, bool is_preprocessed,
+                   const char *const *flags, char **log)
+{
+    const ofz_strings *given = &clang->source->clang_flags;
+    ofz_strings command = {0};
+    add_fixed_options(clang, &command);
+    for (size_t i = 0; i < given->count; i++) {
+        const bool is_of_macro =
+            strcmp(given->items[i], "-D") == 0 || strcmp(given->items[i], "-U") == 0;
+        if (is_preprocessed && is_of_macro)
+            i++;
+        else
+            ADD(clang, &command, given->items[i]);
     }
-    return OFFZE_OK;
-}
-
-/* `input` and `flags` end with NULL. */
-static offze_status run(const ofz_clang *clang, const char *const *input, const char *const *flags,
-                        char **log)
-{
-    ofz_strings argv = {0};
-    ofz_path definition;
-    offze_status status = make_command(clang, &definition, &argv);
-    if (status == OFFZE_OK)
-        status = ofz_strings_add_all(&argv, flags);
-    if (status == OFFZE_OK)
-        status = ofz_strings_add_all(&argv, input);
-    if (status == OFFZE_OK)
-        status = ofz_vector_push(&argv, NULL);
-    if (status == OFFZE_OK)
-        status = ofz_process_run(argv.items, log);
-    ofz_vector_free(&argv);
-    return status;
-}
-
-static offze_status add_carriers(const char *path, const char *complaints)
-{
-    void *text;
-    size_t size;
-    ofz_output output;
-    OFZ_TRY(ofz_file_read(path, UINT32_MAX, &text, &size));
-    offze_status status = ofz_output_open(path, &output);
-    if (status == OFFZE_OK)
-        status =
-            ofz_output_end(&output, ofz_write_with_carriers(output.stream, text, path, complaints));
-    free(text);
-    return status;
-}
-
-static offze_status run_with_carriers(const ofz_clang *clang, const char *const *input,
-                                      const char *const *flags, char **log)
-{
-    const ofz_path file = ofz_scratch_path(clang->scratch, "preprocessed.cl");
-    /* It holds its headers, which the first run has listed. Its text is not the user's, so messages
-     * do not quote it. The warnings are those that clang keeps quiet about inside a macro. */
-    const char *const whole[] = {file.text,
-                                 "-cl-no-stdinc",
-                                 "-Xclang",
-                                 "-fdeclare-opencl-builtins",
-                                 "-MF",
-                                 "/dev/null",
-                                 "-Qunused-arguments",
-                                 "-fno-caret-diagnostics",
-                                 "-Wno-builtin-macro-redefined",
-                                 "-Wno-constant-logical-operand",
-                                 "-Wno-parentheses-equality",
-                                 "-Wno-self-assign",
-                                 "-Wno-tautological-compare",
-                                 "-Wno-unused-value",
-                                 NULL};
-    const char *const to_complain[] = {"-w",
-                                       "-fsyntax-only",
-                                       "-ferror-limit=0",
-                                       "-Xclang",
-                                       "-fno-diagnostics-use-presumed-location",
-                                       NULL};
-    char *complaints = NULL;
-    OFZ_TRY(run(clang, input, (const char *[]){"-w", "-E", "-dD", "-o", file.text, NULL}, NULL));
-    offze_status status = run(clang, whole, to_complain, &complaints);
-    if (status == OFFZE_ERROR_BUILD && complaints)
-        status = add_carriers(file.text, complaints);
-    free(complaints);
-    return status == OFFZE_OK ? run(clang, whole, flags, log) : status;
-}
-
-offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *header,
-                              const char *const *flags, char **log)
-{
-    const char *const input[] = {
-        path, "-include", "offze/kernel/prelude.h", header ? "-include" : NULL, header, NULL};
-    char *output = NULL;
-    offze_status status = run(clang, input, flags, &output);
-    if (status == OFFZE_ERROR_BUILD && output && strstr(output, OFZ_REFUSED_POINTERS)) {
-        free(output);
-        output = NULL;
-        status = run_with_carriers(clang, input, flags, &output);
-    }
-    if (log)
-        *log = output;
+    if (is_preprocessed)
+        add_all(clang, &command, for_preprocessed);
     else
-        free(output);
-    return status;
+        ADD(clang, &command, "-include", "offze/kernel/prelude.h");
+    if (!is_preprocessed && clang->has_complex)
+        ADD(clang, &command, "-include", "offze/kernel/complex.h");
+    if (clang->variant && !is_preprocessed)
+        ADD(clang, &command,
+            ofz_arena_format(clang->arena, "-D%s=%s", clang->source->variants.macro,
+                             clang->variant));
+    add_all(clang, &command, flags);
+    /* It must not be taken for an option. */
+    ADD(clang, &command,
+        strchr("-@", path[0]) ? ofz_arena_format(clang->arena, "./%s", path) : path);
+    OFZ_PUSH(clang->arena, &command, NULL);
+
+    const offze_status status = ofz_process_run(command.items, log);
+    *log = *log ? ofz_arena_adopt(clang->arena, *log) : ofz_arena_format(clang->arena, "%s", "");
+    if (status != OFFZE_ERROR_BUILD || !**log)
+        ofz_arena_check(clang->arena, status);
+    return status == OFFZE_OK;
 }

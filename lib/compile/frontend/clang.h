@@ -1,28 +1,27 @@
-/* Running clang on the user's OpenCL C. */
+/* Running clang on one of the user's files. */
 #ifndef OFZ_COMPILE_FRONTEND_CLANG_H
 #define OFZ_COMPILE_FRONTEND_CLANG_H
 
+#include "base/arena.h"
 #include "compile/frontend/source.h"
-#include "compile/toolchain.h"
 
 typedef struct ofz_clang {
-    const ofz_toolchain *tools;
+    ofz_arena *arena;
+    const char *program;
     const ofz_source *source;
-    const ofz_scratch *scratch;
     const char *variant; /* the value of the variants' macro, or NULL */
-    ofz_path input;      /* spelled so that clang cannot take it for an option */
-    ofz_path includes;   /* the folder that holds offze/kernel.h */
+    bool has_complex;    /* the file has such numbers, and gets the functions that they need */
+    bool has_lines;      /* it makes the code say its lines, even without -g */
+    /* LLVM 15 and 16 can still say what pointers point to, and their llvm-spirv needs that. */
+    bool has_typed_pointers;
 } ofz_clang;
 
-/* Fills in the paths, once the other fields are set. */
-offze_status ofz_clang_set_input(ofz_clang *clang, const char *path);
+bool ofz_is_cplusplus(const ofz_source *source);
 
-/* Runs it on a file, after `header` if that is not NULL, with the user's flags and then `flags`,
- * which end with NULL. `log` is as for ofz_process_run. */
-offze_status ofz_clang_run_on(const ofz_clang *clang, const char *path, const char *header,
-                              const char *const *flags, char **log);
-
-#define OFZ_CLANG_RUN(clang, log, ...)                                                             \
-    ofz_clang_run_on(clang, (clang)->input.text, NULL, (const char *[]){__VA_ARGS__, NULL}, log)
+/* Runs it with the user's options, and then `flags`, which end with NULL. A file that
+ * `is_preprocessed` gets no macros and no headers. Says if clang succeeded, and gives all that it
+ * printed, which may be nothing. */
+bool ofz_run_clang(const ofz_clang *clang, const char *path, bool is_preprocessed,
+                   const char *const *flags, char **log);
 
 #endif

@@ -1,24 +1,27 @@
-/* One file of OpenCL C, for one variant, as clang's IR. */
+/* From one file, for one variant, to bitcode. */
 #ifndef OFZ_COMPILE_FRONTEND_COMPILATION_H
 #define OFZ_COMPILE_FRONTEND_COMPILATION_H
 
+#include "compile/bitcode/bitcode.h"
 #include "compile/frontend/clang.h"
-#include "compile/frontend/syntax.h"
+#include "compile/source/syntax.h"
 
 typedef struct ofz_compilation {
     ofz_clang clang;
+    const ofz_scratch *scratch;
+    const char *path;
+    bool is_quiet; /* its warnings have been printed before */
+
+    const char *rule; /* of Make, by which "-" needs the files that were read */
+    ofz_outline outline;
     ofz_syntax syntax; /* empty unless the file has memory attributes */
-    ofz_path ir_path;
-    char *ir;
-    char *rule; /* of Make, by which "-" needs the files that were read */
+    ofz_bitcode *bitcode;
 } ofz_compilation;
 
-/* `clang` and `ir_path` are set already. It prints the compiler's errors and warnings. Free the
- * compilation whether or not this succeeds. */
-offze_status ofz_compilation_run(ofz_compilation *self);
-void ofz_compilation_free(ofz_compilation *self);
+/* Fills in the last four fields, and prints the compiler's errors and warnings. */
+void ofz_compile_file(ofz_compilation *self);
 
-/* Whether a kernel of the whole module comes from here. */
-bool ofz_compilation_defines(const ofz_compilation *self, const char *kernel);
+/* The bytes of a file, followed by a NUL. */
+char *ofz_arena_read_file(ofz_arena *arena, const char *path, size_t *size);
 
 #endif

@@ -1,243 +1,128 @@
-/* OpenCL C goes through clang, opt and llvm-spirv, and is barely optimized on the way. Optimized
- * code has forms that SPIR-V lacks or that llvm-spirv gets wrong, and it suits only one machine. */
+/* A kernel's way is: clang to bitcode, llvm-spirv to SPIR-V, and offze's passes over that. Nothing
+ * optimizes it. Optimized code has forms that SPIR-V lacks, and it suits only one machine. */
 #include "compile/frontend/frontend.h"
 
-#include <errno.h>
-
 #include "base/file.h"
-#include "compile/frontend/attributes.h"
-#include "compile/frontend/ir.h"
-#include "compile/frontend/layouts.h"
-#include "compile/frontend/mend.h"
-#include "compile/frontend/twins.h"
+#include "compile/frontend/llvm_spirv.h"
+#include "compile/frontend/validate.h"
+#include "compile/toolchain.h"
 #include "image/bundle.h"
-
-/* It has had its present name since then. */
-enum { FIRST_LLVM_WITH_LONG_COMPOSITES = 19 };
-
-#define EXTENSIONS                                                                                 \
-    "--spirv-ext=-all,+SPV_KHR_no_integer_wrap_decoration,+SPV_EXT_shader_atomic_float_add,"       \
-    "+SPV_EXT_shader_atomic_float_min_max,+" OFZ_FPGA_MEMORY_EXTENSION
 
 typedef struct frontend {
     const ofz_source *source;
     const ofz_scratch *scratch;
+    ofz_unit *unit;
     ofz_toolchain tools;
-    OFZ_VECTOR(ofz_compilation) compilations; /* of each file, for each variant in turn */
-    const ofz_compilation *annotated;
-    ofz_ir_facts facts;
-    ofz_path bitcode, spirv;
+    bool lacks_line; /* a pass has refused something, and the code did not say its lines */
 } frontend;
 
-/* spirv-val does not know the newest of Intel's extensions, and misjudges some older ones. It also
- * refuses the debug information that llvm-spirv writes and reads. */
-static bool can_validate(const ofz_spirv *module)
+static unsigned newest_minor_version(const ofz_source *source, unsigned otherwise)
 {
-    OFZ_EACH_INSTRUCTION (code, module) {
-        if (ofz_spirv_op(code) == SpvOpExtension &&
-            ofz_starts_with(ofz_spirv_text(code, 1), "SPV_INTEL_") &&
-            strcmp(ofz_spirv_text(code, 1), OFZ_FPGA_MEMORY_EXTENSION) != 0)
-            return false;
-        if (ofz_spirv_op(code) == SpvOpExtInstImport &&
-            strstr(ofz_spirv_text(code, 2), "DebugInfo"))
-            return false;
-    }
-    return true;
+    return source->spirv_version ? (unsigned)(source->spirv_version[2] - '0') : otherwise;
 }
 
-static offze_status validate(const frontend *self, const ofz_spirv *module)
+/* Replaces the unit's module with the draft, whose options are said in a string. */
+static void finish(const frontend *self, ofz_draft *draft, ofz_options options)
 {
-    if (!can_validate(module))
-        return OFFZE_OK;
-    OFZ_TRY(ofz_file_write(self->spirv.text, module->words,
-                           module->word_count * sizeof *module->words));
-    return OFZ_RUN(self->tools.spirv_val.text, self->spirv.text);
-}
-
-static offze_status compile_file(frontend *self, const char *path, const char *variant)
-{
-    ofz_compilation *next = &self->compilations.items[self->compilations.count++];
-    *next =
-        (ofz_compilation){.clang = {&self->tools, self->source, self->scratch, .variant = variant},
-                          .ir_path = ofz_scratch_path(self->scratch, "file.ll")};
-    OFZ_TRY(ofz_clang_set_input(&next->clang, path));
-    offze_status status = ofz_compilation_run(next);
-    if (status != OFFZE_OK && variant)
-        ofz_error_prefix("with %s=%s", self->source->variants.macro, variant);
-    if (status != OFFZE_OK && path != self->source->path)
-        ofz_error_prefix("%s", path);
-    return status;
-}
-
-/* Adds a file of IR to the one at `whole`, which it becomes if it is the first. */
-static offze_status link_into(const frontend *self, const ofz_path *whole, const ofz_path *part,
-                              bool is_first)
-{
-    if (is_first)
-        return rename(part->text, whole->text) == 0
-                   ? OFFZE_OK
-                   : ofz_fail(OFFZE_ERROR_FILE, "cannot write %s: %s", whole->text,
-                              strerror(errno));
-    return OFZ_RUN(self->tools.llvm_link.text, "-S", whole->text, part->text, "-o", whole->text);
-}
-
-static offze_status prepare(frontend *self, const ofz_path *from, const ofz_path *to,
-                            const char *variant)
-{
-    void *ir;
-    size_t size;
-    ofz_output output;
-    OFZ_TRY(ofz_file_read(from->text, UINT32_MAX, &ir, &size));
-    offze_status status = ofz_output_open(to->text, &output);
-    if (status == OFFZE_OK)
-        status =
-            ofz_output_end(&output, ofz_ir_prepare(output.stream, ir,
-                                                   ofz_variant_suffix(variant).text, &self->facts));
-    free(ir);
-    return status;
-}
-
-/* Links the files of one variant, and adds them to `whole` under names of their own. */
-static offze_status add_variant(frontend *self, const char *variant, const ofz_path *whole)
-{
-    const ofz_path linked = ofz_scratch_path(self->scratch, "linked.ll");
-    const ofz_path prepared = ofz_scratch_path(self->scratch, "prepared.ll");
-    bool is_first = self->compilations.count == 0;
-    OFZ_EACH (path, &self->source->paths) {
-        OFZ_TRY(compile_file(self, *path, variant));
-        OFZ_TRY(link_into(self, &linked,
-                          &self->compilations.items[self->compilations.count - 1].ir_path,
-                          path == self->source->paths.items));
-    }
-    OFZ_TRY(prepare(self, &linked, &prepared, variant));
-    return link_into(self, whole, &prepared, is_first);
-}
-
-/* Variables become values, blocks that nothing reaches go, and a pointer that is never written
- * through is marked so. */
-static offze_status simplify(const frontend *self, const ofz_path *ir)
-{
-    return OFZ_RUN(self->tools.opt.text,
-                   self->source->options & OFZ_OPTION_NO_OPTIMIZATION
-                       ? "-passes=function(simplifycfg,dce)"
-                       : "-passes=function(mem2reg,instsimplify,simplifycfg),"
-                         "cgscc(function-attrs)",
-                   ir->text, "-o", self->bitcode.text);
-}
-
-static offze_status translate(const frontend *self, ofz_spirv *module)
-{
-    const char *oldest = self->facts.needs_spirv_1_3 ? "1.3" : "1.2";
-    const char *wanted = self->source->spirv_version ? self->source->spirv_version : oldest;
-    char version[32];
-    if (self->facts.needs_spirv_1_3 && strcmp(wanted, oldest) < 0)
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "its sub-group functions need SPIR-V 1.3");
-    snprintf(version, sizeof version, "--spirv-max-version=%s", wanted);
-    OFZ_TRY(OFZ_RUN(self->tools.llvm_spirv.text, version,
-                    self->tools.llvm_version < FIRST_LLVM_WITH_LONG_COMPOSITES
-                        ? EXTENSIONS ",+SPV_INTEL_long_constant_composite"
-                        : EXTENSIONS ",+SPV_INTEL_long_composites",
-                    "--preserve-ocl-kernel-arg-type-metadata-through-string", self->bitcode.text,
-                    "-o", self->spirv.text));
+    OFZ_EACH_CHILD (inst, &draft->preamble)
+        if (inst->op == SpvOpString && ofz_starts_with(inst->text, OFZ_OPTIONS_STRING))
+            ofz_remove(inst);
+    if (options)
+        ofz_declare_text(draft, SpvOpString,
+                         ofz_arena_format(draft->arena, OFZ_OPTIONS_STRING "%s",
+                                          ofz_options_to_flags(options).text));
     void *bytes;
     size_t size;
-    OFZ_TRY(ofz_file_read(self->spirv.text, OFZ_SPIRV_MAX_BYTES, &bytes, &size));
-    offze_status status = ofz_spirv_read(bytes, size, module);
-    free(bytes);
-    return status;
-}
-
-typedef offze_status pass(const frontend *self, const ofz_spirv_index *index,
-                          ofz_spirv_writer *out);
-
-/* Replaces the module with what the pass writes. */
-static offze_status apply(const frontend *self, pass *write, ofz_spirv *module)
-{
-    ofz_spirv_index index;
-    ofz_spirv_writer out;
-    void *bytes;
-    size_t size;
-    ofz_spirv_writer_init(&out, module);
-    offze_status status = ofz_spirv_index_build(module, &index);
-    if (status == OFFZE_OK)
-        status = write(self, &index, &out);
+    ofz_draft_save(draft, &bytes, &size);
+    ofz_arena_adopt(draft->arena, bytes);
+    ofz_spirv_free(&self->unit->module);
+    const offze_status status = ofz_spirv_read(bytes, size, &self->unit->module);
     if (status != OFFZE_OK)
-        out.status = status;
-    ofz_spirv_index_free(&index);
-    OFZ_TRY(ofz_spirv_writer_finish(&out, &bytes, &size));
-    ofz_spirv_free(module);
-    status = ofz_spirv_read(bytes, size, module);
-    free(bytes);
+        ofz_error_prefix("%s", self->source->path);
+    ofz_arena_check(draft->arena, status);
+}
+
+static void add_variant(const frontend *self, ofz_program *program, ofz_clang *clang,
+                        ofz_llvm_spirv *llvm_spirv, size_t variant)
+{
+    ofz_arena *arena = program->arena;
+    const ofz_strings *paths = &self->source->paths, *values = &self->source->variants.values;
+    ofz_compilation *files = ofz_arena_allocate(arena, paths->count, sizeof *files);
+    clang->variant = values->count > 0 ? values->items[variant] : NULL;
+    const char *suffix = ofz_arena_format(arena, "%s", ofz_variant_suffix(clang->variant).text);
+    for (size_t i = 0; i < paths->count; i++) {
+        files[i] =
+            (ofz_compilation){*clang, self->scratch, paths->items[i], .is_quiet = clang->has_lines};
+        ofz_compile_file(&files[i]);
+        clang->has_typed_pointers = files[i].clang.has_typed_pointers;
+        OFZ_PUSH(arena, &program->files,
+                 (ofz_file){paths->items[i], variant, suffix, files[i].syntax});
+        ofz_arena_check(arena, ofz_vector_reserve(&self->unit->rules, 1));
+        if (!(self->unit->rules.items[self->unit->rules.count++] = strdup(files[i].rule)))
+            ofz_arena_fail(arena, ofz_out_of_memory());
+    }
+    ofz_run_llvm_spirv(llvm_spirv, program, files, paths->count);
+}
+
+static void build(ofz_arena *arena, void *context)
+{
+    frontend *self = context;
+    const ofz_source *source = self->source;
+    ofz_clang clang = {arena, self->tools.clang.text, source, .has_lines = self->lacks_line,
+                       .has_typed_pointers = true};
+    ofz_llvm_spirv llvm_spirv = {.program = self->tools.llvm_spirv.text};
+    ofz_program program = {arena, ofz_draft_create(arena),
+                           .newest_minor_version =
+                               newest_minor_version(source, OFZ_SPIRV_MAX_MINOR_VERSION),
+                           .options = source->options, .lacks_line = &self->lacks_line};
+    for (size_t variant = 0; variant < OFZ_MAX(source->variants.values.count, 1); variant++)
+        add_variant(self, &program, &clang, &llvm_spirv, variant);
+    ofz_run_passes(&program);
+    finish(self, program.draft, program.options);
+}
+
+/* To say the line of what it refuses, it compiles the files again. */
+static offze_status compile_source(frontend *self)
+{
+    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_LLVM_SPIRV, &self->tools));
+    const offze_status status = ofz_arena_run(build, self);
+    if (!self->lacks_line)
+        return status;
+    ofz_error without_line;
+    ofz_error_save(&without_line);
+    return ofz_arena_run(build, self) == status && !self->lacks_line
+               ? status
+               : ofz_error_raise(&without_line);
+}
+
+static offze_status check_own_module(const frontend *self)
+{
+    const ofz_spirv *module = &self->unit->module;
+    if (module->version_minor > OFZ_MAX(newest_minor_version(self->source, UINT_MAX), 2))
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "its sub-group functions need SPIR-V 1.3");
+    const offze_status status = ofz_validate(module, self->scratch);
+    if (status == OFFZE_ERROR_BUILD)
+        return ofz_fail(status, "offze has made invalid SPIR-V of it, which is a fault of offze's: "
+                                "please report the file");
     return status;
 }
 
-static offze_status mend(const frontend *self, const ofz_spirv_index *index, ofz_spirv_writer *out)
+static void add_options(ofz_arena *arena, void *context)
 {
-    OFZ_TRY(ofz_mend(index, out));
-    OFZ_EACH (text, &self->facts.base_types)
-        ofz_spirv_add_string(out, *text);
-    return OFFZE_OK;
+    const frontend *self = context;
+    const ofz_spirv *module = &self->unit->module;
+    ofz_draft *draft = ofz_draft_create(arena);
+    ofz_draft_load(draft, module->words, module->word_count);
+    finish(self, draft, module->options | self->source->options);
 }
 
-static offze_status annotate(const frontend *self, const ofz_spirv_index *index,
-                             ofz_spirv_writer *out)
-{
-    OFZ_TRY(ofz_attributes_decorate(index, &self->annotated->syntax, out));
-    return ofz_add_layouts(self->annotated, index->module, out);
-}
-
-static offze_status add_twins(const frontend *self, const ofz_spirv_index *index,
-                              ofz_spirv_writer *out)
-{
-    (void)self;
-    return ofz_add_twins(index, out);
-}
-
-static offze_status add_options(const frontend *self, const ofz_spirv_index *index,
-                                ofz_spirv_writer *out)
-{
-    char text[sizeof OFZ_OPTIONS_STRING + sizeof(ofz_build_flags)];
-    ofz_options options = self->source->options | self->facts.options | index->module->options;
-    snprintf(text, sizeof text, OFZ_OPTIONS_STRING "%s", ofz_options_to_flags(options).text);
-    ofz_spirv_add_string(out, text); /* a reader takes the first */
-    OFZ_EACH_INSTRUCTION (code, index->module)
-        ofz_spirv_copy(out, code);
-    return OFFZE_OK;
-}
-
-static offze_status compile_source(frontend *self, ofz_unit *unit)
-{
-    const ofz_strings *variants = &self->source->variants.values;
-    const ofz_path whole = ofz_scratch_path(self->scratch, "whole.ll");
-    size_t count = self->source->paths.count * OFZ_MAX(variants->count, 1);
-    OFZ_TRY(ofz_vector_reserve(&self->compilations, count));
-    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLVM_SPIRV |
-                                   OFZ_TOOL_SPIRV_VAL | (count > 1 ? OFZ_TOOL_LLVM_LINK : 0),
-                               &self->tools));
-    for (size_t i = 0; i < OFZ_MAX(variants->count, 1); i++)
-        OFZ_TRY(add_variant(self, variants->count ? variants->items[i] : NULL, &whole));
-    if (self->facts.base_types.count == 0)
-        return OFFZE_OK;
-
-    OFZ_TRY(simplify(self, &whole));
-    OFZ_TRY(translate(self, &unit->module));
-    OFZ_TRY(apply(self, mend, &unit->module));
-    OFZ_EACH (compilation, &self->compilations) {
-        self->annotated = compilation;
-        OFZ_TRY(apply(self, annotate, &unit->module));
-        OFZ_TRY(ofz_vector_push(&unit->rules, compilation->rule));
-        compilation->rule = NULL;
-    }
-    return OFFZE_OK;
-}
-
-static offze_status take_spirv(frontend *self, const void *bytes, size_t size, ofz_spirv *module)
+static offze_status take_spirv(const frontend *self, const void *bytes, size_t size,
+                               ofz_spirv *module)
 {
     if (self->source->paths.count > 1 || self->source->variants.macro)
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
                         "it is SPIR-V, and only OpenCL C can be linked or have variants");
     OFZ_TRY(ofz_spirv_read(bytes, size, module));
-    OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_SPIRV_VAL, &self->tools));
     const char *wanted = self->source->spirv_version ? self->source->spirv_version : "1.2";
     if (module->version_minor > (unsigned)(wanted[2] - '0'))
         fprintf(stderr,
@@ -249,7 +134,8 @@ static offze_status take_spirv(frontend *self, const void *bytes, size_t size, o
 }
 
 /* Only its SPIR-V is kept. The native images are made anew from that. */
-static offze_status take_bundle(frontend *self, const void *bytes, size_t size, ofz_spirv *module)
+static offze_status take_bundle(const frontend *self, const void *bytes, size_t size,
+                                ofz_spirv *module)
 {
     ofz_bundle bundle;
     if (self->source->paths.count > 1)
@@ -262,8 +148,7 @@ static offze_status take_bundle(frontend *self, const void *bytes, size_t size, 
     offze_status status =
         ofz_spirv_read(bundle.images.items->bytes, bundle.images.items->size, module);
     ofz_bundle_free(&bundle);
-    OFZ_TRY(status);
-    return ofz_toolchain_find(OFZ_TOOL_SPIRV_VAL, &self->tools);
+    return status;
 }
 
 static bool is_spirv(const char *path, const void *bytes, size_t size)
@@ -272,44 +157,46 @@ static bool is_spirv(const char *path, const void *bytes, size_t size)
     return ofz_spirv_has_magic(bytes, size) || (extension && strcmp(extension, ".spv") == 0);
 }
 
-static offze_status run(frontend *self, const void *bytes, size_t size, ofz_unit *unit)
+static offze_status blame(const frontend *self, offze_status status)
 {
-    if (ofz_bundle_has_magic(bytes, size))
-        OFZ_TRY(take_bundle(self, bytes, size, &unit->module));
-    else if (is_spirv(self->source->path, bytes, size))
-        OFZ_TRY(take_spirv(self, bytes, size, &unit->module));
-    else if (memchr(bytes, '\0', size))
-        return ofz_fail(OFFZE_ERROR_DAMAGED,
-                        "it has zero bytes, so it is neither SPIR-V nor OpenCL C saved as UTF-8");
-    else
-        OFZ_TRY(compile_source(self, unit));
+    if (status != OFFZE_OK)
+        ofz_error_prefix("%s", self->source->path);
+    return status;
+}
 
-    if (unit->module.kernels.count == 0)
-        return ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
-                        size ? "no function is declared as `kernel void`" : "the file is empty");
-    OFZ_TRY(validate(self, &unit->module));
-    OFZ_TRY(apply(self, add_twins, &unit->module));
-    return self->source->options | self->facts.options ? apply(self, add_options, &unit->module)
-                                                       : OFFZE_OK;
+static offze_status run(frontend *self, const void *bytes, size_t size)
+{
+    ofz_spirv *module = &self->unit->module;
+    const bool is_bundle = ofz_bundle_has_magic(bytes, size);
+    const bool is_source = !is_bundle && !is_spirv(self->source->path, bytes, size);
+    if (!is_source)
+        OFZ_TRY(blame(self, (is_bundle ? take_bundle : take_spirv)(self, bytes, size, module)));
+    else if (memchr(bytes, '\0', size))
+        return blame(
+            self,
+            ofz_fail(OFFZE_ERROR_DAMAGED,
+                     "it has zero bytes, so it is neither SPIR-V nor OpenCL C saved as UTF-8"));
+    else
+        OFZ_TRY(compile_source(self));
+
+    if (module->kernels.count == 0)
+        return blame(self, ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
+                                    size ? "no function is declared as `kernel void`"
+                                         : "the file is empty"));
+    if (is_source)
+        return blame(self, check_own_module(self));
+    OFZ_TRY(blame(self, ofz_validate(module, self->scratch)));
+    return self->source->options ? ofz_arena_run(add_options, self) : OFFZE_OK;
 }
 
 offze_status ofz_frontend_run(const ofz_source *source, const ofz_scratch *scratch, ofz_unit *unit)
 {
     *unit = (ofz_unit){0};
-    frontend self = {.source = source,
-                     .scratch = scratch,
-                     .bitcode = ofz_scratch_path(scratch, "kernels.bc"),
-                     .spirv = ofz_scratch_path(scratch, "kernels.spv")};
+    frontend self = {.source = source, .scratch = scratch, .unit = unit};
     void *bytes;
     size_t size;
     OFZ_TRY(ofz_file_read(source->path, OFZ_SPIRV_MAX_BYTES, &bytes, &size));
-    offze_status status = run(&self, bytes, size, unit);
-    if (status != OFFZE_OK)
-        ofz_error_prefix("%s", source->path);
-    OFZ_EACH (compilation, &self.compilations)
-        ofz_compilation_free(compilation);
-    ofz_vector_free(&self.compilations);
-    ofz_ir_facts_free(&self.facts);
+    const offze_status status = run(&self, bytes, size);
     free(bytes);
     return status;
 }

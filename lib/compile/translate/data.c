@@ -104,12 +104,14 @@ void ofz_put_storage(ofz_translator *self, const ofz_definition *variable)
             alignment_of(self, variable));
 }
 
-/* Gives its offset in the module's data, where it gets room at its first use. A constant has no
- * name there, for the host must not set it. */
+/* Gives its offset in the module's data, where it gets room at its first use. Only one that the
+ * host may set has a name there. */
 static uint32_t place(ofz_translator *self, const ofz_definition *variable)
 {
     ofz_note *note = ofz_note_of(self, variable);
-    const char *name = variable->traits & OFZ_TRAIT_CONSTANT ? "" : name_of(variable);
+    const bool is_table =
+        (variable->traits & (OFZ_TRAIT_CONSTANT | OFZ_TRAIT_EXPORTED)) == OFZ_TRAIT_EXPORTED;
+    const char *name = is_table ? name_of(variable) : "";
     ofz_want(self, variable);
     if (!note->is_placed && self->status == OFFZE_OK)
         self->status = ofz_module_data_add(self->data, name, pointee(self, variable)->size,

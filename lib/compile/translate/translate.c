@@ -4,6 +4,7 @@
 
 #include "compile/embed.h"
 #include "compile/translate/translator.h"
+#include "spirv/spirv.h"
 
 OFZ_EMBED(ofz_built_in_types, "types.h");
 OFZ_EMBED(ofz_built_in_common, "common.h");
@@ -118,17 +119,12 @@ static offze_status write_parts(job *self, ofz_omissions *omissions, ofz_native_
     translator->out = translator->declarations;
     ofz_declare_aggregates(translator);
     ofz_declare_context(translator);
-    const ofz_entry_point *entry = translator->index.entry_points.items;
-    const ofz_spirv_kernel *twin = module->twins.items;
-    OFZ_EACH (kernel, &module->kernels) {
-        const size_t omitted = omissions->count;
-        OFZ_TRY(add_kernel(self, entry++->function, kernel, omissions, contents));
-        if (!kernel->twin_name)
-            continue;
-        if (omissions->count == omitted)
-            OFZ_TRY(add_kernel(self, entry->function, twin, omissions, contents));
-        entry++;
-        twin++;
+    const ofz_spirv_kernel *of_user = module->kernels.items;
+    const ofz_spirv_kernel *internal = module->internal_kernels.items;
+    OFZ_EACH (entry, &translator->index.entry_points) {
+        const ofz_spirv_kernel *kernel =
+            ofz_spirv_is_internal(entry->name) ? internal++ : of_user++;
+        OFZ_TRY(add_kernel(self, entry->function, kernel, omissions, contents));
     }
     return OFFZE_OK;
 }

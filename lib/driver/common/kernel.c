@@ -61,8 +61,9 @@ static ze_result_t create(ofz_core_module *module, const ze_kernel_desc_t *desc,
     made->launch.arguments = made->arguments;
     for (int axis = 0; axis < 3; axis++)
         made->launch.group_size[axis] = OFZ_MAX(signature->required_local[axis], 1);
-    made->unset_count = signature->parameters.count;
+    made->unset_count = ofz_native_own_parameters(&module->image, signature);
     made->is_set = (bool *)(made->arguments + signature->argument_bytes);
+    memset(made->is_set + made->unset_count, true, signature->parameters.count - made->unset_count);
     ze_result_t result = ofz_driver_backend.kernel_create(module->backend, signature,
                                                           &made->launch.kernel, &made->limits);
     if (result != ZE_RESULT_SUCCESS) {

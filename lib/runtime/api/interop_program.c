@@ -5,7 +5,7 @@
 #include "runtime/program/kernel.h"
 #include "runtime/program/module.h"
 #include "runtime/program/program.h"
-#include "spirv/code.h"
+#include "spirv/spirv.h"
 
 offze_status offze_program_get_ze(offze_program *program, offze_device *device,
                                   ze_module_handle_t *module)
@@ -32,19 +32,23 @@ offze_status offze_kernel_create_ze(offze_kernel *kernel, offze_device *device,
     return ofz_kernel_blame(kernel, status);
 }
 
-static offze_status count_parameters(offze_kernel *kernel, offze_device *device)
+static offze_status count_parameters(offze_kernel *kernel, const ofz_ze *ze,
+                                     ze_module_handle_t module, uint32_t hidden_count)
 {
     ze_kernel_handle_t handle;
+    const ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
+                                   .pKernelName = kernel->info.name};
     ze_kernel_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
-    OFZ_TRY(offze_kernel_create_ze(kernel, device, &handle));
-    offze_status status = OFZ_ZE(device->ze, zeKernelGetProperties, handle, &properties);
-    device->ze->zeKernelDestroy(handle);
-    kernel->info.parameter_count = properties.numKernelArgs;
+    OFZ_TRY(OFZ_ZE(ze, zeKernelCreate, module, &desc, &handle));
+    offze_status status = OFZ_ZE(ze, zeKernelGetProperties, handle, &properties);
+    ze->zeKernelDestroy(handle);
+    kernel->info.parameter_count =
+        properties.numKernelArgs - OFZ_MIN(hidden_count, properties.numKernelArgs);
     return status;
 }
 
 static offze_status describe_adopted(offze_program *program, ze_module_handle_t module,
-                                     const char **names)
+                                     const char **names, uint32_t hidden_count)
 {
     offze_device *device = program->only_device;
     OFZ_TRY(ofz_vector_push(&program->modules, (ofz_module){device, module, .borrowed = true}));
@@ -54,7 +58,7 @@ static offze_status describe_adopted(offze_program *program, ze_module_handle_t 
                             : NULL;
         OFZ_TRY(ofz_kernel_describe(&program->kernels[i], names[i], signature));
         if (!signature)
-            OFZ_TRY(count_parameters(&program->kernels[i], device));
+            OFZ_TRY(count_parameters(&program->kernels[i], device->ze, module, hidden_count));
     }
     return OFFZE_OK;
 }
@@ -64,15 +68,21 @@ static offze_status adopt(offze_device *device, ze_module_handle_t module, offze
 {
     offze_program *created;
     OFZ_TRY(OFZ_ZE(device->ze, zeModuleGetKernelNames, module, &count, names));
-    for (uint32_t i = count; i-- > 0;)
-        if (ofz_starts_with(names[i], OFZ_TWIN_PREFIX))
+    uint32_t hidden_count = 0;
+    for (uint32_t i = count; i-- > 0;) {
+        if (strcmp(names[i], OFZ_HIDDEN_MARK) == 0)
+            hidden_count = OFZ_HIDDEN_COUNT;
+        if (strcmp(names[i], OFZ_INITIALIZER) == 0)
+            OFZ_TRY(ofz_module_initialize(device, module));
+        if (ofz_spirv_is_internal(names[i]))
             memmove(&names[i], &names[i + 1], (--count - i) * sizeof *names);
+    }
     OFZ_TRY(ofz_program_allocate("the adopted module", count, &created));
     created->only_device = device;
     created->source = source;
     if (source)
         source->holders++;
-    offze_status status = describe_adopted(created, module, names);
+    offze_status status = describe_adopted(created, module, names, hidden_count);
     if (status == OFFZE_OK)
         ofz_check_note_made(*program = created, "program", (offze_site){0});
     else

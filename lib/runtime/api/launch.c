@@ -83,9 +83,10 @@ static offze_status check_handles(const offze_kernel *kernel, const offze_arg *a
 static offze_status plan_reports(ofz_launch *launch, const offze_arg *args)
 {
     offze_kernel *kernel = launch->binding->kernel;
-    if (kernel->may_fail) {
-        void *variable;
+    if (kernel->may_fail)
         launch->site.file = ofz_intern(launch->site.file);
+    if (kernel->may_fail && !launch->binding->takes_hidden) {
+        void *variable;
         OFZ_TRY(offze_program_get_table(kernel->program, launch->binding->device,
                                         OFFZE_DETAIL_FAILURE, &variable, &(size_t){0}));
         launch->failure = variable;

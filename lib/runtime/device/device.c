@@ -82,6 +82,7 @@ static offze_status read_kernel_limits(offze_device *device)
                                             .pNext = &atomics};
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetModuleProperties, device->handle, &module));
     device->float_atomics = (ofz_float_atomics){atomics.fp32Flags, atomics.fp64Flags};
+    device->spirv_minor_version = ZE_MINOR_VERSION(module.spirvVersionSupported);
     info->max_argument_bytes = module.maxArgumentsSize;
     if (module.flags & ZE_DEVICE_MODULE_FLAG_FP64)
         info->features |= OFFZE_FEATURE_FP64;

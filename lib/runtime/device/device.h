@@ -30,6 +30,7 @@ struct offze_device {
         uint64_t ticks, time;
     } clock_origin;
     ofz_float_atomics float_atomics;
+    unsigned spirv_minor_version;  /* the newest that its driver takes */
     atomic_size_t allocated_bytes; /* of its own memory, by the library */
     offze_device **sub_devices;
     ofz_event_pool events[OFZ_EVENT_SORTS];

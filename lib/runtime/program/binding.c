@@ -9,6 +9,7 @@ static offze_status read_limits(ofz_binding *binding, const offze_device *device
     size_t limit = (size_t)properties.maxSubgroupSize * properties.maxNumSubgroups;
     binding->max_group_size = OFZ_MIN(limit ? limit : SIZE_MAX, device->info.max_group_size);
     binding->static_local_bytes = properties.localMemSize;
+    binding->takes_hidden = properties.numKernelArgs > binding->kernel->info.parameter_count;
     binding->spill_bytes = properties.spillMemSize;
     binding->required_local = binding->kernel->info.required_local;
     if (properties.requiredGroupSizeX)
@@ -65,10 +66,8 @@ static offze_status take_handle(ofz_binding *binding, offze_device *device)
 
 static void destroy(ofz_binding *binding)
 {
-    if (binding->own_handle && !binding->borrows_handle)
-        binding->ze->zeKernelDestroy(binding->own_handle);
-    if (binding->twin_handle)
-        binding->ze->zeKernelDestroy(binding->twin_handle);
+    if (binding->handle && !binding->borrows_handle)
+        binding->ze->zeKernelDestroy(binding->handle);
     ofz_stream_release(binding->stream);
     free(binding);
 }
@@ -89,9 +88,6 @@ static offze_status create(offze_kernel *kernel, ofz_stream *stream, ofz_binding
                                                                     : (ofz_filter){0},
                                        .index = i};
     offze_status status = take_handle(created, stream->device);
-    created->own_handle = created->handle;
-    if (status == OFFZE_OK && kernel->twin_name)
-        status = ofz_module_create_twin(kernel, stream->device, &created->twin_handle);
     if (status == OFFZE_OK)
         status = read_limits(created, stream->device);
     if (status == OFFZE_OK)
@@ -152,17 +148,11 @@ offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_val
     return status;
 }
 
-static void choose_handle(ofz_binding *binding, const ofz_grouping *wanted)
+offze_status ofz_binding_set_hidden(const ofz_binding *binding, uint32_t which, size_t size,
+                                    const void *value)
 {
-    ze_kernel_handle_t handle = wanted->true_size[0] ? binding->twin_handle : binding->own_handle;
-    if (handle == binding->handle)
-        return;
-    const ofz_grouping held = binding->grouping;
-    binding->handle = handle;
-    binding->grouping = binding->grouping_of_other_handle;
-    binding->grouping_of_other_handle = held;
-    for (size_t i = 0; i < binding->kernel->info.parameter_count; i++)
-        binding->slots[i].held.form = OFZ_VALUE_UNSET;
+    return OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
+                  (uint32_t)binding->kernel->info.parameter_count + which, size, value);
 }
 
 static offze_status set_values(ofz_binding *binding, const ofz_value *values, size_t count)
@@ -188,10 +178,9 @@ static offze_status set_grouping(ofz_binding *binding, const ofz_grouping *wante
         OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetGlobalOffsetExp, binding->handle, offset[0],
                        offset[1], offset[2]));
     memcpy(held->offset, offset, sizeof held->offset);
-    if (memcmp(held->true_size, wanted->true_size, sizeof held->true_size) != 0)
-        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
-                       (uint32_t)binding->kernel->info.parameter_count, sizeof held->true_size,
-                       wanted->true_size));
+    if (memcmp(held->surplus, wanted->surplus, sizeof held->surplus) != 0)
+        OFZ_TRY(ofz_binding_set_hidden(binding, OFZ_HIDDEN_SURPLUS, sizeof held->surplus,
+                                       wanted->surplus));
     *held = *wanted;
     return OFFZE_OK;
 }
@@ -229,7 +218,6 @@ offze_status ofz_binding_launch(ofz_binding *binding, const ofz_value *values, s
 {
     OFZ_ASSERT_HELD(&binding->stream->lock);
     binding->steady_count = SIZE_MAX;
-    choose_handle(binding, &wanted->grouping);
     OFZ_TRY(set_values(binding, values, count));
     const ofz_geometry geometry = signal && wanted->can_rejoin ? rejoin(*wanted) : *wanted;
     if (geometry.rest)

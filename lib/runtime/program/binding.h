@@ -54,7 +54,7 @@ static inline ofz_value ofz_plain_value(const void *data, size_t size)
 /* The part of a launch's geometry that stays on the handle. */
 typedef struct ofz_grouping {
     uint32_t local[3], offset[3];
-    uint64_t true_size[4]; /* the last argument of the kernel's twin; zeros for the kernel itself */
+    uint32_t surplus[4]; /* a hidden argument; see spirv/draft/hidden.c */
 } ofz_grouping;
 
 typedef struct ofz_geometry {
@@ -79,9 +79,8 @@ typedef struct ofz_binding {
     offze_device *device;
     const ofz_context *context;
     const ofz_ze *ze;
-    ze_kernel_handle_t handle; /* one of the next two: the one that was launched last */
-    ze_kernel_handle_t own_handle, twin_handle;
-    bool borrows_handle;
+    ze_kernel_handle_t handle;
+    bool borrows_handle, takes_hidden;
     size_t max_group_size, static_local_bytes, spill_bytes;
     offze_range required_local;
 
@@ -93,7 +92,7 @@ typedef struct ofz_binding {
     ofz_geometry geometry;
 
     /* What the handle holds. */
-    ofz_grouping grouping, grouping_of_other_handle;
+    ofz_grouping grouping;
     uint64_t frees_seen;
     /* The count of arguments, if the handle is just as a whole launch of `shape` left it and the
      * signature is known; otherwise SIZE_MAX. */
@@ -117,6 +116,10 @@ void ofz_binding_destroy_all(offze_kernel *kernel);
 offze_status ofz_binding_probe_group_size(offze_kernel *kernel, offze_device *device, size_t *size);
 
 offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value);
+
+/* For a binding that takes them. `which` is one of spirv/module.h's. */
+offze_status ofz_binding_set_hidden(const ofz_binding *binding, uint32_t which, size_t size,
+                                    const void *value);
 
 /* With the stream's lock held: sets what differs on the handle, and appends the launch. */
 offze_status ofz_binding_launch(ofz_binding *binding, const ofz_value *values, size_t count,

@@ -16,8 +16,8 @@ static uint32_t narrow(size_t extent)
     return (uint32_t)extent;
 }
 
-static offze_status suggest_local(const ofz_binding *binding, ze_kernel_handle_t handle,
-                                  const offze_nd_range *range, offze_range *local)
+static offze_status suggest_local(const ofz_binding *binding, const offze_nd_range *range,
+                                  offze_range *local)
 {
     /* With padding allowed, offer the driver a range that has good divisors. */
     static const size_t tiles[4][3] = {{1, 1, 1}, {256, 1, 1}, {32, 8, 1}, {32, 4, 2}};
@@ -27,8 +27,8 @@ static offze_status suggest_local(const ofz_binding *binding, ze_kernel_handle_t
         size_t tile = tiles[range->pad ? range->global.dims : 0][d];
         global[d] = narrow(extent > tile ? ofz_divide_up(extent, tile) * tile : extent);
     }
-    OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSuggestGroupSize, handle, global[0], global[1], global[2],
-                   &size[0], &size[1], &size[2]));
+    OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSuggestGroupSize, binding->handle, global[0], global[1],
+                   global[2], &size[0], &size[1], &size[2]));
     *local = (offze_range){range->global.dims, {size[0], size[1], size[2]}};
     return OFFZE_OK;
 }
@@ -53,8 +53,8 @@ static bool spans_well(const ofz_binding *binding, offze_range global, offze_ran
 }
 
 /* A driver suggests only groups that divide the range, and for a prime extent that is one
- * work-item. So such an extent becomes one group, or is rounded up for the kernel's twin, or is
- * cut where the good groups end. */
+ * work-item. So such an extent is rounded up. For a kernel without hidden parameters it becomes one
+ * group, or is cut where the good groups end. */
 static offze_status improve_local(const ofz_binding *binding, offze_nd_range *range,
                                   offze_range *local, ofz_geometry *geometry)
 {
@@ -67,9 +67,7 @@ static offze_status improve_local(const ofz_binding *binding, offze_nd_range *ra
     offze_nd_range rounded = {.global = range->global};
     offze_range good, spanning = *local;
     rounded.global.extent[axis] = ofz_divide_up(extent, ROUND_EXTENT) * ROUND_EXTENT;
-    OFZ_TRY(suggest_local(binding,
-                          binding->twin_handle ? binding->twin_handle : binding->own_handle,
-                          &rounded, &good));
+    OFZ_TRY(suggest_local(binding, &rounded, &good));
     if (local->extent[axis] * POOR_SHARE > good.extent[axis])
         return OFFZE_OK;
 
@@ -83,13 +81,12 @@ static offze_status improve_local(const ofz_binding *binding, offze_nd_range *ra
     geometry->can_rejoin = can_cut && can_span && binding->device->info.is_gpu &&
                            offze_range_count(range->global) >= MANY_ITEMS &&
                            offze_range_count(good) == good.extent[axis];
-    const bool can_round = binding->twin_handle && extent > good.extent[axis] &&
-                           offze_range_count(good) <= binding->max_group_size;
-    if (can_round && (!can_span || binding->device->info.is_gpu)) {
+    if (binding->takes_hidden && binding->kernel->rounded_axes >> axis & 1) {
         *local = good;
         range->pad = true;
-        for (size_t d = 0; d < 3; d++)
-            geometry->grouping.true_size[d] = ofz_extent(&range->global, d, 1);
+        geometry->can_rejoin = false;
+        geometry->grouping.surplus[axis] =
+            (uint32_t)(ofz_divide_up(extent, good.extent[axis]) * good.extent[axis] - extent);
     } else if (can_span && !geometry->can_rejoin) {
         *local = spanning;
     } else if (can_cut) {
@@ -128,8 +125,7 @@ static offze_status count_groups(const ofz_binding *binding, const offze_nd_rang
                                  offze_range local, ofz_geometry *geometry)
 {
     const offze_device_info *device = &binding->device->info;
-    bool size_wraps = binding->kernel->reads_range && !geometry->grouping.true_size[0] &&
-                      !binding->context->has_wide_global_size;
+    bool size_wraps = binding->kernel->reads_range && !binding->context->has_wide_global_size;
     uint32_t groups[3];
     for (size_t d = 0; d < 3; d++) {
         size_t global = ofz_extent(&range->global, d, 1), size = ofz_extent(&local, d, 1);
@@ -191,7 +187,7 @@ static offze_status plan(const ofz_binding *binding, const offze_nd_range *range
     offze_nd_range in_groups = {
         .global = range->global, .offset = range->offset, .pad = range->pad};
     if (!local.dims) {
-        OFZ_TRY(suggest_local(binding, binding->own_handle, range, &local));
+        OFZ_TRY(suggest_local(binding, range, &local));
         if (binding->kernel->ignores_groups && !range->pad)
             OFZ_TRY(improve_local(binding, &in_groups, &local, geometry));
     }

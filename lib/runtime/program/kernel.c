@@ -53,7 +53,7 @@ offze_status ofz_kernel_describe(offze_kernel *kernel, const char *name,
     kernel->reads_range = signature->reads_range;
     kernel->ignores_groups = !signature->uses_group;
     kernel->may_be_split = !signature->reads_range && !signature->reads_offset;
-    kernel->twin_name = kernel->program->only_device ? NULL : signature->twin_name;
+    kernel->rounded_axes = signature->rounded_axes;
     kernel->required_sub_group_size = signature->required_sub_group_size;
     kernel->parameters = calloc(signature->parameters.count + 1, sizeof *kernel->parameters);
     if (!kernel->parameters)

@@ -19,21 +19,40 @@ static void explain_failure(const ofz_report *report)
 {
     const offze_detail_failure *failure = (const offze_detail_failure *)report->record;
     const offze_kernel *kernel = report->subject;
-    ofz_at(report->site,
-           ofz_fail(OFFZE_ERROR_KERNEL_FAILED, "kernel %s: %.*s in work-item (%lu, %lu, %lu)",
-                    kernel->info.display_name, (int)sizeof failure->text, failure->text,
-                    failure->item[0], failure->item[1], failure->item[2]));
+    if (failure->state == OFFZE_DETAIL_FAILURE_WHOLE)
+        ofz_error_set(OFFZE_ERROR_KERNEL_FAILED, 0, "kernel %s: %.*s in work-item (%lu, %lu, %lu)",
+                      kernel->info.display_name, (int)sizeof failure->text, failure->text,
+                      failure->item[0], failure->item[1], failure->item[2]);
+    else
+        ofz_error_set(OFFZE_ERROR_KERNEL_FAILED, 0,
+                      "kernel %s: an assertion failed, at the same time as one of another launch",
+                      kernel->info.display_name);
+    ofz_error_set_site(report->site);
 }
 
-/* Moves what the kernel has left in its module's variable to a record. */
-static offze_status append_collection(const ofz_launch *launch, ofz_list *list)
+static offze_status take_report(const ofz_launch *launch, ofz_list *list, ofz_report **report)
 {
     _Static_assert(sizeof(offze_detail_failure) <= OFZ_RECORD_BYTES, "a record holds a failure");
+    OFZ_TRY(ofz_report_take(&launch->binding->device->reports, &list->reports, report));
+    (*report)->explain = explain_failure;
+    (*report)->subject = launch->binding->kernel;
+    (*report)->site = launch->site;
+    return OFFZE_OK;
+}
+
+static offze_status pass_record(const ofz_launch *launch, ofz_list *list)
+{
     ofz_report *report;
-    OFZ_TRY(ofz_report_take(&launch->binding->device->reports, &list->reports, &report));
-    report->explain = explain_failure;
-    report->subject = launch->binding->kernel;
-    report->site = launch->site;
+    OFZ_TRY(take_report(launch, list, &report));
+    return ofz_binding_set_hidden(launch->binding, OFZ_HIDDEN_RECORD, sizeof report->record,
+                                  &report->record);
+}
+
+/* Moves what a kernel without hidden parameters has left in its module's variable to a record. */
+static offze_status append_collection(const ofz_launch *launch, ofz_list *list)
+{
+    ofz_report *report;
+    OFZ_TRY(take_report(launch, list, &report));
     const ofz_copy copy =
         ofz_copy_of_bytes(report->record, launch->failure, sizeof(offze_detail_failure));
     OFZ_TRY(ofz_copy_append(&copy, list, NULL));
@@ -48,6 +67,8 @@ static offze_status append(const ofz_command *command, ofz_list *list, ze_event_
     for (size_t i = 0; i < launch->guard_count; i++)
         OFZ_TRY(
             ofz_guard_append_painting(launch->visitor, &launch->guards[i], launch->values, list));
+    if (binding->kernel->may_fail && binding->takes_hidden)
+        OFZ_TRY(pass_record(launch, list));
     OFZ_TRY(ofz_binding_launch(binding, launch->values, launch->count, &launch->geometry, list,
                                signal));
     if (launch->failure)

@@ -97,8 +97,9 @@ static offze_status create_from_spirv(const offze_program *program, offze_device
 {
     ofz_spirv fitted = program->bundle.spirv;
     void *owned = NULL;
-    const ofz_spirv_consumer consumer = {device->info.features, device->float_atomics,
-                                         device->info.backend == OFFZE_BACKEND_INTEL};
+    const ofz_spirv_consumer consumer = {
+        device->info.features, device->float_atomics, device->info.backend == OFFZE_BACKEND_INTEL,
+        device->spirv_minor_version, device->info.max_argument_bytes};
     offze_status status = ofz_spirv_fit(consumer, &fitted, &owned);
     if (status == OFFZE_OK)
         status = create(program, device, ZE_MODULE_FORMAT_IL_SPIRV, fitted.words,
@@ -112,6 +113,53 @@ static bool is_refusal(offze_status status)
 {
     return status != OFFZE_OK && status != OFFZE_ERROR_OUT_OF_MEMORY &&
            status != OFFZE_ERROR_DEVICE_LOST;
+}
+
+/* The list is synchronous, so the kernel has run once it is appended. This is a part of building
+ * the module, and like the rest of that it happens under the program's lock. */
+static offze_status launch_alone(offze_device *device, ze_kernel_handle_t kernel)
+{
+    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                          .ordinal = device->compute.ordinal,
+                                          .mode = ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS};
+    ze_command_list_handle_t list;
+    OFZ_TRY(OFZ_ZE(device->ze, zeKernelSetGroupSize, kernel, 1, 1, 1));
+    OFZ_TRY(OFZ_ZE(device->ze, zeCommandListCreateImmediate, device->context->handle,
+                   device->handle, &desc, &list));
+    const offze_status status = OFZ_ZE(device->ze, zeCommandListAppendLaunchKernel, list, kernel,
+                                       &(ze_group_count_t){1, 1, 1}, NULL, 0, NULL);
+    device->ze->zeCommandListDestroy(list);
+    return status;
+}
+
+offze_status ofz_module_initialize(offze_device *device, ze_module_handle_t module)
+{
+    const ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
+                                   .pKernelName = OFZ_INITIALIZER};
+    ze_kernel_handle_t kernel;
+    OFZ_TRY(OFZ_ZE(device->ze, zeKernelCreate, module, &desc, &kernel));
+    const offze_status status = launch_alone(device, kernel);
+    device->ze->zeKernelDestroy(kernel);
+    return status;
+}
+
+static offze_status initialize(const offze_program *program, offze_device *device,
+                               ze_module_handle_t module)
+{
+    const ofz_spirv_kernel *initializer =
+        ofz_spirv_find_internal(&program->bundle.spirv, OFZ_INITIALIZER);
+    if (!initializer)
+        return OFFZE_OK;
+    const offze_features missing =
+        initializer->features & ~device->info.features & ~OFFZE_FEATURE_FPGA_MEMORY;
+    const offze_status status =
+        missing ? ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                           "the constructors of its variables need %s, which it lacks",
+                           ofz_feature_name(missing & -missing))
+                : ofz_module_initialize(device, module);
+    if (status != OFFZE_OK)
+        device->ze->zeModuleDestroy(module);
+    return status;
 }
 
 static offze_status build(const offze_program *program, offze_device *device,
@@ -130,6 +178,7 @@ static offze_status build(const offze_program *program, offze_device *device,
     if (is_refusal(status))
         status = create_from_spirv(program, device, module);
     OFZ_TRY(status);
+    OFZ_TRY(initialize(program, device, *module));
     ofz_error_raise(&before);
     return OFFZE_OK;
 }
@@ -215,11 +264,28 @@ static offze_status allow_indirect_access(const offze_kernel *kernel, const ofz_
                       ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED);
 }
 
-static offze_status create_kernel(offze_kernel *kernel, const char *name, offze_device *device,
+/* Whoever gets the handle then needs to set only the kernel's own arguments. */
+static offze_status clear_hidden(const offze_kernel *kernel, const ofz_ze *ze,
+                                 ze_kernel_handle_t handle)
+{
+    static const uint32_t surplus[4];
+    const uint32_t first = (uint32_t)kernel->info.parameter_count;
+    ze_kernel_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(ze, zeKernelGetProperties, handle, &properties));
+    if (properties.numKernelArgs != first + OFZ_HIDDEN_COUNT)
+        return OFFZE_OK;
+    OFZ_TRY(OFZ_ZE(ze, zeKernelSetArgumentValue, handle, first + OFZ_HIDDEN_RECORD, sizeof(void *),
+                   NULL));
+    return OFZ_ZE(ze, zeKernelSetArgumentValue, handle, first + OFZ_HIDDEN_SURPLUS, sizeof surplus,
+                  surplus);
+}
+
+static offze_status create_kernel(offze_kernel *kernel, offze_device *device,
                                   ze_kernel_handle_t *handle)
 {
     ze_module_handle_t module;
-    ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC, .pKernelName = name};
+    ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
+                             .pKernelName = kernel->info.name};
     fenv_t host;
     OFZ_TRY(ofz_module_get(kernel->program, device, &module));
     ofz_guest_hold_traps(&host);
@@ -238,20 +304,15 @@ offze_status ofz_module_create_kernel(offze_kernel *kernel, offze_device *device
     ze_kernel_handle_t created = adopted;
     OFZ_TRY(check_device(kernel, device));
     if (!adopted)
-        OFZ_TRY(create_kernel(kernel, kernel->info.name, device, &created));
+        OFZ_TRY(create_kernel(kernel, device, &created));
     offze_status status = allow_indirect_access(kernel, device->ze, created);
+    if (status == OFFZE_OK)
+        status = clear_hidden(kernel, device->ze, created);
     if (status == OFFZE_OK)
         *handle = created;
     else if (!adopted)
         device->ze->zeKernelDestroy(created);
     return status;
-}
-
-offze_status ofz_module_create_twin(offze_kernel *kernel, offze_device *device,
-                                    ze_kernel_handle_t *handle)
-{
-    OFZ_TRY(create_kernel(kernel, kernel->twin_name, device, handle));
-    return allow_indirect_access(kernel, device->ze, *handle);
 }
 
 void ofz_module_destroy_all(offze_program *program)

@@ -14,10 +14,8 @@ offze_status ofz_module_get(offze_program *program, offze_device *device,
 offze_status ofz_module_create_kernel(offze_kernel *kernel, offze_device *device,
                                       ze_kernel_handle_t adopted, ze_kernel_handle_t *handle);
 
-/* For a kernel that has a twin, and a handle of its own on the device. Even a failure may leave
- * a handle. */
-offze_status ofz_module_create_twin(offze_kernel *kernel, offze_device *device,
-                                    ze_kernel_handle_t *handle);
+/* Runs the module's OFZ_INITIALIZER, and waits for it. */
+offze_status ofz_module_initialize(offze_device *device, ze_module_handle_t module);
 
 /* Fails with NOT_BUILT. */
 offze_status ofz_module_get_native_image(offze_program *program, const offze_device *device,

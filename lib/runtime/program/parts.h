@@ -36,7 +36,7 @@ struct offze_kernel {
     bool follows_pointers, prints, may_fail, reads_range;
     bool ignores_groups;   /* so any size of group will do */
     bool may_be_split;     /* it cannot tell a part of its range from the whole */
-    const char *twin_name; /* or NULL; see spirv/module.h */
+    unsigned rounded_axes; /* see spirv/module.h */
     uint32_t required_sub_group_size;
     ze_kernel_handle_t adopted_handle; /* until a binding takes it */
     bool borrows_handle;

@@ -224,11 +224,14 @@ offze_status offze_program_find_kernel(offze_program *program, const char *name,
     OFZ_ENTER(program);
     OFZ_REQUIRE(name);
     OFZ_REQUIRE(kernel);
+    /* A kernel in a namespace has only its own name in the module, as if it were extern "C". */
+    const char *unscoped = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
     offze_kernel *found = NULL;
     for (size_t i = program->info.kernel_count; i-- > 0;) {
         const offze_kernel_info *info = &program->kernels[i].info;
         bool exact = strcmp(info->name, name) == 0;
-        if (exact || strcmp(info->display_name, name) == 0)
+        if (exact || strcmp(info->display_name, name) == 0 ||
+            (!found && strcmp(info->name, unscoped) == 0))
             found = &program->kernels[i];
         if (exact)
             break;

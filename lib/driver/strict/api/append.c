@@ -85,9 +85,10 @@ static ze_result_t add_arguments(strict_command *command)
 {
     const strict_kernel *kernel = command->kernel;
     uint64_t local_bytes = kernel->static_local_bytes;
+    const size_t own_count = ofz_native_own_parameters(&kernel->module->image, kernel->signature);
     for (size_t i = 0; i < kernel->signature->parameters.count; i++) {
         const ofz_native_parameter *parameter = &kernel->signature->parameters.items[i];
-        STRICT_RULE(kernel->is_set[i], INVALID_KERNEL_ARGUMENT_INDEX,
+        STRICT_RULE(kernel->is_set[i] || i >= own_count, INVALID_KERNEL_ARGUMENT_INDEX,
                     "argument %zu of kernel '%s' has not been set", i, kernel->name);
         union {
             unsigned char *pointer;

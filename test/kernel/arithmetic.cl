@@ -1,0 +1,17 @@
+/* What clang leaves to a library or to instructions that SPIR-V lacks. */
+#include "arithmetic_cases.h"
+
+#define DEFINE(name, Left, Right, Result)                                                          \
+    kernel void name(global const long *values, int count, global long *out)                       \
+    {                                                                                              \
+        const size_t i = get_global_id(0);                                                         \
+        OVERFLOWS(Left, Right, Result, values[i / count], values[i % count], (out + 6 * i));       \
+    }
+
+OVERFLOW_CASES(DEFINE)
+
+kernel void complex_numbers(global const float *parts, int count, global float *out)
+{
+    const size_t i = get_global_id(0);
+    COMPLEX_RESULTS(parts, count, i, (out + 4 * i));
+}

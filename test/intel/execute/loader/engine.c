@@ -24,6 +24,9 @@ static pthread_cond_t progress = PTHREAD_COND_INITIALIZER;
 
 enum { NS_IN_SECOND = 1000000000 };
 
+/* A driver, too, makes the program wait when it is far ahead. */
+enum { MAX_PENDING = 1 << 14 };
+
 static uint64_t now_ns(void)
 {
     struct timespec now;
@@ -157,6 +160,8 @@ void submit(engine *engine, const command *command)
     pthread_cond_signal(&engine->has_work);
     if (engine->is_synchronous)
         await(NULL, done, UINT64_MAX);
+    else if (done.count - engine->done > MAX_PENDING)
+        await(NULL, (point){engine, done.count - MAX_PENDING / 2}, UINT64_MAX);
     pthread_mutex_unlock(&lock);
 }
 

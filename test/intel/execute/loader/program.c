@@ -104,10 +104,19 @@ REPLACE(zeModuleCreate, ze_context_handle_t context, ze_device_handle_t device,
     pthread_mutex_lock(&lock);
     clear_dumps();
     const ze_result_t result = REAL(zeModuleCreate)(context, device, desc, handle, log);
-    if (result == ZE_RESULT_SUCCESS)
-        attach(*handle, duplicate(&(program){.module = read_last_stage()}, sizeof(program)));
+    module *read = result == ZE_RESULT_SUCCESS ? read_last_stage() : NULL;
     pthread_mutex_unlock(&lock);
-    return result;
+    if (result != ZE_RESULT_SUCCESS)
+        return result;
+    if (!read && desc->format == ZE_MODULE_FORMAT_NATIVE) { /* offze then builds from SPIR-V */
+        fputs("execute.sh: a native image is refused, since machine code cannot be executed\n",
+              stderr);
+        ((__typeof__(&zeModuleDestroy))real_function("zeModuleDestroy"))(*handle);
+        *handle = NULL;
+        return ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
+    }
+    attach(*handle, duplicate(&(program){.module = read}, sizeof(program)));
+    return ZE_RESULT_SUCCESS;
 }
 
 REPLACE(zeModuleDestroy, ze_module_handle_t handle)
@@ -148,9 +157,7 @@ static const kernel *kernel_named(program *owner, const char *name)
         if (strcmp((*known)->name, name) == 0)
             return *known;
     if (!owner->module)
-        stop(
-            "Intel's compiler wrote no IR for the kernel %s. A native image needs its SPIR-V in it",
-            name);
+        stop("Intel's compiler wrote no IR for the kernel %s", name);
     const kernel *decoded = decode_kernel(owner->module, name);
     PUSH(&owner->kernels, decoded);
     return decoded;

@@ -40,9 +40,12 @@ readme_commands() {
 }
 
 # run_tests FOLDER CTEST_OPTION... fails if a test that it picks fails or is skipped as a whole.
+# ctest runs under the command in `launcher`, if there is one.
+launcher=()
 run_tests() {
     local output
-    output=$(ctest --parallel "$jobs" --output-on-failure --no-tests=error --test-dir "$@") &&
+    output=$("${launcher[@]}" ctest --parallel "$jobs" --output-on-failure --no-tests=error \
+        --test-dir "$@") &&
         [[ $output != *'did not run:'* ]] && grep 'tests passed' <<<"$output" && return
     echo "$output"
     return 1

@@ -121,7 +121,8 @@ static void native_functions_are_close(void **state)
 
 static void a_local_argument_takes_nearly_all_local_memory(void **state)
 {
-    const uint32_t count = (uint32_t)((selected_info()->local_memory_bytes - 128) / sizeof(int));
+    enum { SPARE = 1024 }; /* Intel's driver rounds local arguments up to whole KiB */
+    const uint32_t count = (uint32_t)((selected_info()->local_memory_bytes - SPARE) / sizeof(int));
     int *data = pinned(NULL, count * sizeof(int));
     for (uint32_t i = 0; i < count; i++)
         data[i] = (int)i;

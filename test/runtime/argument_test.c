@@ -193,8 +193,8 @@ static void wrong_arguments_are_named(void **state)
 
 static void pointer_that_the_device_cannot_use_is_refused(void **state)
 {
-    uint32_t *host = malloc(BYTES),
-             *remote = new_memory(second_device(), OFFZE_MEMORY_DEVICE, BYTES);
+    /* Not a second device's, since the tiles of one card reach each other's memory. */
+    uint32_t *remote = new_memory(twin_device(), OFFZE_MEMORY_DEVICE, BYTES), *host = malloc(BYTES);
     uint32_t *freed = new_memory(NULL, OFFZE_MEMORY_DEVICE, BYTES);
     assert_ok(advance_launch(*state, OVER(COUNT), freed, COUNT, 1));
     assert_ok(offze_memory_free(freed));

@@ -92,6 +92,8 @@ static void oversized_program_is_refused_unread(void **state)
 /* No device's compiler knows the set of instructions that this module now imports. */
 static void failed_build_gives_the_compilers_log(void **state)
 {
+    if (selected_info()->backend == OFFZE_BACKEND_INTEL)
+        skip_because("Intel's compiler ends the process when it cannot read a module");
     const offze_image *spirv = spirv_of(program_of(common_get_program));
     void *bytes;
     assert_ok(offze_image_copy(spirv, &bytes));

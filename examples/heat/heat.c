@@ -6,7 +6,7 @@
 #include "heat.offze.h"
 #include "plate.h"
 
-enum { PROGRESS_REPORTS = 20 };
+enum { PROGRESS_REPORTS = 20, BATCH = 10 };
 
 static void show_progress(offze_queue *queue, int step, int steps)
 {
@@ -25,10 +25,15 @@ static double solve(offze_queue *queue, int n, int steps, offze_buffer *const fi
 
     const bool is_watched = isatty(STDERR_FILENO);
     const double start = seconds_now();
-    for (int step = 1; step <= steps; step++) {
-        check(diffuse_launch(queue, cells, fields[(step - 1) % 2], fields[step % 2], PLATE_RATE));
-        if (is_watched && (steps - step) % (steps / PROGRESS_REPORTS + 1) == 0)
-            show_progress(queue, step, steps);
+    for (int first = 1; first <= steps; first += BATCH) {
+        check(offze_queue_begin_step(queue)); /* so that offze replays these launches as one */
+        for (int step = first; step < first + BATCH && step <= steps; step++) {
+            check(
+                diffuse_launch(queue, cells, fields[(step - 1) % 2], fields[step % 2], PLATE_RATE));
+            if (is_watched && (steps - step) % (steps / PROGRESS_REPORTS + 1) == 0)
+                show_progress(queue, step, steps);
+        }
+        check(offze_queue_end_step(queue));
     }
     check(offze_queue_wait(queue));
     return seconds_now() - start;

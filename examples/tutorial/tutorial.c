@@ -1,4 +1,4 @@
-/* The program of docs/tutorial.md: one loop, on the host, on a device, and from a graph. With
+/* The program of docs/tutorial.md: one loop, on the host, on a device, and in steps. With
  * --wrong, its launches have too many work-items. */
 #include <string.h>
 
@@ -31,13 +31,12 @@ static void launch_steps(offze_queue *queue, offze_buffer *u, offze_buffer *next
 
 static void replay_steps(offze_queue *queue, offze_buffer *u, offze_buffer *next)
 {
-    offze_graph *graph;
-    check(offze_queue_begin_graph(queue));
-    step_twice(queue, u, next);
-    check(offze_queue_end_graph(queue, &graph));
-    for (int step = 0; step < STEPS; step += 2)
-        check(offze_graph_replay(graph));
-    check(offze_graph_destroy(graph));
+    for (int step = 0; step < STEPS; step += 10) {
+        check(offze_queue_begin_step(queue));
+        for (int pair = 0; pair < 5; pair++)
+            step_twice(queue, u, next);
+        check(offze_queue_end_step(queue));
+    }
 }
 
 typedef void stepper(offze_queue *queue, offze_buffer *u, offze_buffer *next);

@@ -1,10 +1,18 @@
-/* Recorded graphs: a queue's commands, captured once and replayed at a fraction of their cost. */
+/* Steps and recorded graphs: a queue's commands, replayed at a fraction of their cost. */
 #ifndef OFFZE_GRAPH_H
 #define OFFZE_GRAPH_H
 
 #include <offze/launch.h>
 
 OFFZE_BEGIN_DECLARATIONS
+
+/* Put these around the body of a loop. The work between them has the results and errors that it
+ * would have without them, but its launches may start as late as the end of the step. Where they
+ * are the kernels of an earlier step, the library changes what differs in a list that it has kept,
+ * and replays that. The end may block for 2 ms while four earlier steps are still running. They
+ * fail with RECORDING within a step, and outside one. */
+OFFZE_API offze_status offze_queue_begin_step(offze_queue *queue);
+OFFZE_API offze_status offze_queue_end_step(offze_queue *queue);
 
 /* From now on the queue's launches, copies, fills, reductions and host tasks are checked and
  * recorded, not run. Waits and events on the queue fail with RECORDING, as does a second begin. */

@@ -34,16 +34,17 @@ OFFZE_API offze_status offze_program_get_embedded(offze_embedded_program *embedd
 /* Builds now what the first launch would, blocking meanwhile. Fails with BUILD. */
 OFFZE_API offze_status offze_program_build(offze_program *program, offze_device *device);
 
-/* Sets a specialization constant for later launches, which build the program anew. Blocks until
- * earlier launches are done; no other thread may use the program meanwhile. Fails with NOT_FOUND,
- * ARGUMENT_TYPE (a wrong size), IN_USE (by a graph) or DEADLOCK. */
+/* Sets a specialization constant for later launches, which build the program anew with the
+ * tables as they were. Blocks until earlier launches and offze_queue_set_table are done; no other
+ * thread may use the program meanwhile. Fails with NOT_FOUND, ARGUMENT_TYPE (a wrong size), IN_USE
+ * (by a graph) or DEADLOCK. */
 OFFZE_API offze_status offze_program_set_constant(offze_program *program, uint32_t id,
                                                   const void *value, size_t size);
 
 /* A table is a variable at file scope: a `global` one, or a `constant` one marked OFFZE_SETTABLE.
- * Each device has its own copy, which lasts until the program is destroyed or gets a new constant;
- * copies to and from it must be done by then. This gives its memory and its size. It blocks and
- * fails as offze_program_build does, and with NOT_FOUND. */
+ * Each device has its own copy. This gives its size and its memory, which moves when the program
+ * gets a new constant; your own copies to and from it must be done by then. It blocks and fails as
+ * offze_program_build does, and with NOT_FOUND. */
 OFFZE_API offze_status offze_program_get_table(offze_program *program, offze_device *device,
                                                const char *name, void **memory, size_t *bytes);
 

@@ -1,4 +1,4 @@
-! Recorded graphs, and the graph of all commands.
+! Steps, recorded graphs, and the graph of all commands.
 module ofz_graphs
     use ofz_arguments
     use ofz_binding
@@ -7,6 +7,7 @@ module ofz_graphs
     use ofz_structs
     implicit none (type, external)
     private
+    public :: offze_queue_begin_step, offze_queue_end_step
     public :: offze_graph, offze_queue_begin_graph, offze_queue_end_graph, offze_graph_replay
     public :: offze_graph_set_value, offze_graph_write_dot, offze_graph_destroy
     public :: offze_trace_keep_graph, offze_trace_write_dot
@@ -15,6 +16,8 @@ module ofz_graphs
         type(c_ptr) :: handle = c_null_ptr
     end type
 
+    procedure(takes_pointer), bind(C, name="offze_queue_begin_step") :: c_begin_step
+    procedure(takes_pointer), bind(C, name="offze_queue_end_step") :: c_end_step
     procedure(takes_pointer), bind(C, name="offze_queue_begin_graph") :: c_begin
     procedure(makes_from_pointer), bind(C, name="offze_queue_end_graph") :: c_end
     procedure(takes_pointer), bind(C, name="offze_graph_replay") :: c_replay
@@ -36,6 +39,16 @@ module ofz_graphs
     end interface
 
 contains
+
+    integer function offze_queue_begin_step(queue) result(status)
+        type(offze_queue), intent(in) :: queue
+        status = told("offze_queue_begin_step", c_begin_step(queue%handle))
+    end function
+
+    integer function offze_queue_end_step(queue) result(status)
+        type(offze_queue), intent(in) :: queue
+        status = told("offze_queue_end_step", c_end_step(queue%handle))
+    end function
 
     integer function offze_queue_begin_graph(queue) result(status)
         type(offze_queue), intent(in) :: queue

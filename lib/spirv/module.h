@@ -61,7 +61,6 @@ typedef struct ofz_spirv_kernel {
      * group or sub-group, a local or group id or size, or a size that it requires. */
     bool uses_group;
     bool reads_range; /* the global size, the global linear id or the number of dimensions */
-    bool reads_offset;
     /* A bit for each dimension in which its range can be rounded up, given hidden parameters. */
     unsigned rounded_axes;
 } ofz_spirv_kernel;
@@ -82,7 +81,8 @@ typedef struct ofz_spirv {
     ofz_options options;     /* for the device's compiler */
     ofz_spirv_kernels kernels, internal_kernels;
     OFZ_VECTOR(ofz_spirv_constant) constants; /* specialization constants, by rising id */
-    OFZ_VECTOR(char *) strings;               /* the names that `words` does not hold */
+    OFZ_VECTOR(const char *) tables; /* the symbols of the variables that the host may use */
+    OFZ_VECTOR(char *) strings;      /* the names that `words` does not hold */
 } ofz_spirv;
 
 #endif

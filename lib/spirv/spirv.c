@@ -93,7 +93,6 @@ static offze_status read_kernels(const ofz_spirv_index *index, ofz_spirv *module
                                .prints = function->needs & OFZ_NEEDS_PRINTF,
                                .may_fail = function->needs & OFZ_NEEDS_FAILURE,
                                .reads_range = function->needs & OFZ_NEEDS_RANGE,
-                               .reads_offset = function->needs & OFZ_NEEDS_OFFSET,
                                .required_sub_group_size = function->literal,
                                .follows_pointers = function->needs & OFZ_NEEDS_POINTER_FOLLOWING};
         read_group_size(index, function->detail, kernel->required_local);
@@ -129,6 +128,17 @@ static offze_status read_constants(const ofz_spirv_index *index, ofz_spirv *modu
     return OFFZE_OK;
 }
 
+static offze_status read_tables(const ofz_spirv_index *index, ofz_spirv *module)
+{
+    for (size_t i = 1; i < index->definition_count; i++) {
+        const ofz_definition *variable = &index->definitions[i];
+        if (ofz_spirv_op(variable->code) == SpvOpVariable && variable->name &&
+            (variable->traits & (OFZ_TRAIT_CONSTANT | OFZ_TRAIT_EXPORTED)) == OFZ_TRAIT_EXPORTED)
+            OFZ_TRY(ofz_vector_push(&module->tables, variable->name));
+    }
+    return OFFZE_OK;
+}
+
 static offze_features find_features(const ofz_spirv_index *index)
 {
     offze_features features = 0;
@@ -158,6 +168,7 @@ static offze_status read_module(const void *bytes, size_t size, ofz_spirv *modul
     module->features = find_features(index);
     module->options = find_options(module);
     OFZ_TRY(read_kernels(index, module));
+    OFZ_TRY(read_tables(index, module));
     return read_constants(index, module);
 }
 
@@ -186,6 +197,7 @@ void ofz_spirv_free(ofz_spirv *module)
     OFZ_EACH (string, &module->strings)
         free(*string);
     ofz_vector_free(&module->constants);
+    ofz_vector_free(&module->tables);
     ofz_vector_free(&module->strings);
     free(module->words);
     *module = (ofz_spirv){0};

@@ -58,8 +58,16 @@ typedef ze_result_t ofz_zeEventCounterBasedCreate(ze_context_handle_t context,
 #define OFZ_ZE_STYPE_MUTABLE_ID_DESC ((ze_structure_type_t)0x20017)
 #define OFZ_ZE_STYPE_MUTATIONS_DESC ((ze_structure_type_t)0x20018)
 #define OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC ((ze_structure_type_t)0x20019)
+#define OFZ_ZE_STYPE_MUTABLE_GROUP_COUNT_DESC ((ze_structure_type_t)0x2001a)
+#define OFZ_ZE_STYPE_MUTABLE_OFFSET_DESC ((ze_structure_type_t)0x2001c)
 
-enum { OFZ_ZE_MUTABLE_ARGUMENTS = 1 << 0 };
+enum {
+    OFZ_ZE_MUTABLE_ARGUMENTS = 1 << 0,
+    OFZ_ZE_MUTABLE_GROUP_COUNT = 1 << 1,
+    OFZ_ZE_MUTABLE_OFFSET = 1 << 3,
+    OFZ_ZE_MUTABLE_ARGUMENTS_AND_RANGE =
+        OFZ_ZE_MUTABLE_ARGUMENTS | OFZ_ZE_MUTABLE_GROUP_COUNT | OFZ_ZE_MUTABLE_OFFSET
+};
 
 /* Chained to ze_device_properties_t. */
 typedef struct ofz_ze_mutable_list_properties {
@@ -85,6 +93,32 @@ typedef struct ofz_ze_mutable_argument_desc {
     size_t argSize;
     const void *pArgValue;
 } ofz_ze_mutable_argument_desc;
+
+typedef struct ofz_ze_mutable_group_count_desc {
+    ze_structure_type_t stype;
+    const void *pNext;
+    uint64_t commandId;
+    const ze_group_count_t *pGroupCount;
+} ofz_ze_mutable_group_count_desc;
+
+typedef struct ofz_ze_mutable_offset_desc {
+    ze_structure_type_t stype;
+    const void *pNext;
+    uint64_t commandId;
+    uint32_t offsetX, offsetY, offsetZ;
+} ofz_ze_mutable_offset_desc;
+
+/* Any change in a chain; its `stype` says which. */
+typedef union ofz_ze_mutation {
+    struct {
+        ze_structure_type_t stype;
+        const void *pNext;
+        uint64_t commandId;
+    };
+    ofz_ze_mutable_argument_desc argument;
+    ofz_ze_mutable_group_count_desc groups;
+    ofz_ze_mutable_offset_desc offset;
+} ofz_ze_mutation;
 
 typedef ze_result_t ofz_zeCommandListGetNextCommandIdExp(ze_command_list_handle_t list,
                                                          const ofz_ze_mutable_desc *desc,

@@ -23,7 +23,7 @@ if(NOT TARGET tutorial)
   return()
 endif()
 
-# The tutorial's planted bug is found, and its profile counts every launch, in graphs too.
+# The tutorial's planted bug is found, and its profile counts every launch, in steps too.
 offze_register_test(example_tutorial_bug COMMAND env OFFZE_CHECK=1 $<TARGET_FILE:tutorial> --wrong)
 set_tests_properties(example_tutorial_bug PROPERTIES PASS_REGULAR_EXPRESSION
   "tutorial.c:[0-9]+: kernel smooth wrote outside argument 1 .to.[^\n]* at byte offset 400000")

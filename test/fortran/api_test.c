@@ -40,6 +40,7 @@ void make_foreign_handles(offze_ze_device *handles, ze_command_list_handle_t *li
     X(buffers_move_and_copy)                                                                       \
     X(stubs_pass_every_kind_of_argument)                                                           \
     X(kernels_launch_by_name)                                                                      \
+    X(steps_change_no_result)                                                                      \
     X(a_graph_replays_with_new_values)                                                             \
     X(devices_are_found_and_described)                                                             \
     X(raw_memory_is_ordered_by_events)                                                             \

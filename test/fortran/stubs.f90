@@ -132,6 +132,27 @@ contains
         call fails(offze_program_destroy(program), OFFZE_ERROR_IN_USE, "")
     end subroutine
 
+    subroutine steps_change_no_result() bind(C)
+        real, target :: x(16), y(16)
+        type(offze_buffer) :: bx, by
+        integer :: step, i
+        x = counting(16)
+        y = 0
+        call ok(offze_buffer_create(bx, x))
+        call ok(offze_buffer_create(by, y))
+        do step = 1, 10
+            call ok(offze_queue_begin_step(queue))
+            do i = 1, 4
+                call ok(axpy_launch(queue, offze_nd_range(offze_range(16)), real(step), bx, by))
+            end do
+            call ok(offze_queue_end_step(queue))
+        end do
+        call fails(offze_queue_end_step(queue), OFFZE_ERROR_RECORDING, "not in a step")
+        call ok(offze_buffer_destroy(bx))
+        call ok(offze_buffer_destroy(by))
+        call expect(all(y == 4 * 55 * x), "the ten steps")
+    end subroutine
+
     subroutine a_graph_replays_with_new_values() bind(C)
         real, target :: x(16), y(16)
         type(offze_buffer) :: bx, by

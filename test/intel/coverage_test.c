@@ -72,6 +72,14 @@ static void count_call(void *parameters, ze_result_t result, void *tracer_data, 
     entry->accepted += accepted;
 }
 
+unsigned count_accepted(const char *name)
+{
+    for (size_t i = 0; i < entry_point_count; i++)
+        if (strcmp(entry_points[i].name, name) == 0)
+            return entry_points[i].accepted;
+    fail_now("lib/runtime does not call %s", name);
+}
+
 module_counts take_module_counts(void)
 {
     module_counts taken = modules;

@@ -45,6 +45,9 @@ int run_coverage_tests(void);
 /* Watches, through the loader's tracing layer, each entry point that lib/runtime names. */
 void start_spying(void);
 
+/* How many calls of an entry point the driver has accepted. */
+unsigned count_accepted(const char *name);
+
 /* How often the driver has accepted and refused a module of each ze_module_format_t. */
 typedef struct module_counts {
     unsigned accepted[2], refused[2];

@@ -42,9 +42,10 @@ kernel void tell_size(global ulong *size)
 }
 
 OFFZE_SETTABLE constant int weights[4] = {1, 2, 3, 4};
+constant int biases[4] = {5, 7, 6, 9};
 
 kernel void weigh(global int *out)
 {
     offze_assert(out);
-    *out = weights[get_global_id(0) % 4];
+    *out = weights[get_global_id(0) % 4] + biases[get_global_id(0) % 4];
 }

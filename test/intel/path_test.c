@@ -41,6 +41,55 @@ static void a_graph_takes_new_values(void **state)
     replay_with_changing_values(*state);
 }
 
+/* Values, buffers, ranges, offsets and the records of assertions all change. */
+static void a_step_is_replayed_where_lists_can_change(void **state)
+{
+    enum { STEPS = 20, LAUNCHES = 4, MOST = 1 << 16 };
+    offze_buffer *data[5];
+    int *out = new_memory(NULL, OFFZE_MEMORY_DEVICE, sizeof *out);
+    for (size_t i = 0; i < COUNT_OF(data); i++)
+        data[i] = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(MOST)));
+    unsigned launches = 0;
+    for (size_t step = 0; step < (size_t)2 * STEPS; step++) {
+        if (step == STEPS)
+            launches = count_accepted("zeCommandListAppendLaunchKernel");
+        assert_ok(offze_queue_begin_step(*state));
+        for (size_t i = 1; i < LAUNCHES; i++)
+            assert_ok(scale_launch(*state,
+                                   OFFZE_ND_RANGE(.global = OFFZE_RANGE(MOST - 301 * step),
+                                                  .offset = OFFZE_RANGE(step % 2)),
+                                   data[step % 5], data[(step + 1) % 5], (float)step));
+        assert_ok(weigh_launch(*state, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1)), out));
+        assert_ok(offze_queue_end_step(*state));
+    }
+    assert_int_equal(count_accepted("zeCommandListAppendLaunchKernel") - launches,
+                     selected_info()->has_mutable_lists ? 0 : STEPS * LAUNCHES);
+    for (size_t i = 0; i < COUNT_OF(data); i++)
+        assert_ok(offze_buffer_destroy(data[i]));
+    assert_ok(offze_memory_free(out));
+}
+
+/* The driver searches a list of all the sizes that it was asked about. */
+static void new_sizes_hardly_reach_the_driver(void **state)
+{
+    float *data = new_memory(NULL, OFFZE_MEMORY_DEVICE, 4096 * sizeof *data);
+    const unsigned before = count_accepted("zeKernelSuggestGroupSize");
+    for (size_t count = 2048; count < 4096; count += 7)
+        assert_ok(
+            scale_launch(*state, OFFZE_ND_RANGE(.global = OFFZE_RANGE(count)), data, data, 1));
+    assert_in_range(count_accepted("zeKernelSuggestGroupSize") - before, 0, 1);
+    assert_ok(offze_memory_free(data));
+}
+
+static void a_plain_constant_is_no_table(void **state)
+{
+    offze_program *program;
+    assert_ok(kernels_get_program(&program));
+    assert_ok(offze_queue_set_table(*state, program, "weights", (int[4]){0}, sizeof(int[4])));
+    assert_status(offze_queue_set_table(*state, program, "biases", (int[4]){0}, sizeof(int[4])),
+                  OFFZE_ERROR_NOT_FOUND);
+}
+
 /* A list that is not in order leaves the library only its older paths, whatever the driver. */
 static void an_adopted_list_takes_the_older_paths(void **state)
 {
@@ -110,6 +159,9 @@ int run_path_tests(void)
         cmocka_unit_test(free_memory_falls_by_what_the_library_holds),
         queue_test(a_column_of_wide_rows_is_copied_again_and_again),
         queue_test(a_graph_takes_new_values),
+        queue_test(a_step_is_replayed_where_lists_can_change),
+        queue_test(new_sizes_hardly_reach_the_driver),
+        queue_test(a_plain_constant_is_no_table),
         cmocka_unit_test(an_adopted_list_takes_the_older_paths),
         queue_test(a_list_sheds_its_fill_patterns),
         queue_test(a_global_size_that_would_wrap_is_refused),

@@ -23,6 +23,7 @@ add_topic(kernel_fault fault)
 add_topic(launch shapes)
 add_topic(math builtins)
 add_topic(program constants mixed)
+add_topic(step shapes)
 
 add_topic(guest guest)
 add_library(test_plugin MODULE plugin.c)

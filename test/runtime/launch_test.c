@@ -118,8 +118,6 @@ static void a_prime_extent_runs_exactly_its_items_in_good_groups(void **state)
     static const size_t shapes[][2] = {{100003, 1}, {397, 601}, {2, 20011}, {8209, 7}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++)
         check_stamps(*state, shapes[i][0], shapes[i][1]);
-    if (selected_info()->is_gpu) /* so many items that it is cut, though a group could span it */
-        check_stamps(*state, 397, 10601);
     assert_ok(offze_trace_subscribe(note_group, NULL));
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         check_stamps(*state, shapes[i][0], shapes[i][1]);
@@ -158,7 +156,7 @@ static void check_survey(offze_queue *queue, size_t width, size_t height, size_t
     assert_ok(offze_memory_free(out));
 }
 
-/* Round extents come between the prime ones, since they run on another handle. */
+/* Round extents come between the prime ones, since a surplus must not outlast its launch. */
 static void a_kernel_that_reads_a_prime_range_sees_it_whole_in_good_groups(void **state)
 {
     static const size_t shapes[][3] = {{20011, 1, 0}, {4096, 2, 5}, {20021, 1, 5}, {8209, 3, 0},
@@ -358,6 +356,28 @@ static void range_beyond_what_can_be_launched_is_refused(void **state)
                    OFFZE_ERROR_OVERFLOW, number(over_32_bits));
 }
 
+static void any_range_runs_exactly_its_items(void **state)
+{
+    enum { MOST = 70 };
+    static uint32_t visits[MOST * MOST * MOST + 1];
+    uint64_t seed = number_from_environment("OFFZE_TEST_SEED", 6);
+    offze_buffer *buffer =
+        new_buffer(OFFZE_BUFFER(uint32_t, .range = OFFZE_RANGE(COUNT_OF(visits)), .host = visits));
+    for (size_t round = 0; round < 30; round++) {
+        offze_range range = {.dims = 1 + round % 3};
+        for (size_t d = 0; d < range.dims; d++)
+            range.extent[d] = 1 + random_below(&seed, range.dims == 1 ? MOST * MOST : MOST);
+        assert_ok(offze_queue_fill_buffer(*state, buffer, &(uint32_t){0}));
+        assert_ok(visit_launch(*state, OFFZE_ND_RANGE(.global = range), buffer));
+        assert_ok(offze_buffer_map(buffer, OFFZE_READ, &(void *){NULL}));
+        for (size_t i = 0; i < COUNT_OF(visits); i++)
+            if (visits[i] != (i < offze_range_count(range)))
+                fail_now("round %zu: item %zu ran %u times", round, i, visits[i]);
+        assert_ok(offze_buffer_unmap(buffer));
+    }
+    assert_ok(offze_buffer_destroy(buffer));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -376,6 +396,7 @@ int main(void)
         queue_test(group_that_is_too_large_names_both_numbers),
         queue_test(bad_range_names_its_values),
         queue_test(range_beyond_what_can_be_launched_is_refused),
+        queue_test(any_range_runs_exactly_its_items),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

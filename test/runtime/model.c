@@ -2,6 +2,7 @@
  * buffer with host memory, one without, and a slice of one that all the threads share. */
 #include "runtime/model.h"
 
+#include "failing.offze.h"
 #include "runtime/common.h"
 #include "support/threads.h"
 
@@ -23,7 +24,15 @@ typedef struct view {
     uint32_t count;
 } view;
 
-typedef enum command_kind { ADVANCE, TASK, FILL, COMBINE, COPY, COMMAND_KINDS } command_kind;
+typedef enum command_kind {
+    ADVANCE,
+    ASSERT,
+    TASK,
+    FILL,
+    COMBINE,
+    COPY,
+    COMMAND_KINDS
+} command_kind;
 
 typedef struct command {
     command_kind kind;
@@ -88,6 +97,8 @@ static offze_status enqueue(offze_queue *queue, const command *it)
     switch (it->kind) {
     case ADVANCE:
         return advance_launch(queue, OVER(it->count), to, it->count, it->value);
+    case ASSERT:
+        return advance_below_launch(queue, OVER(it->count), to, it->count, it->value, it->count);
     case TASK:
         return call_advance(queue, to, it->count, it->value);
     case FILL:
@@ -195,6 +206,69 @@ static void synchronize(actor *self)
         must(self, offze_queue_wait(any_queue(self)));
 }
 
+/* Under OFFZE_CHECK a launch may fail by a write just before its buffer. */
+static offze_status launch_failing(actor *self, const view *part, offze_event **event)
+{
+    const char *check = getenv("OFFZE_CHECK");
+    if (check && *check == '1' && part - self->views < 2)
+        return write_before_launch(self->queue, OVER(1, .event = event), part->buffer);
+    return advance_below_launch(self->queue, OVER(part->count, .event = event), part->buffer,
+                                part->count, 1, pick(self, part->count));
+}
+
+static offze_status wait_in_another_queue(actor *self, const view *part, offze_event *event)
+{
+    offze_queue *queue;
+    offze_device *device = offze_queue_get_device(any_queue(self));
+    must(self, offze_queue_create(OFFZE_QUEUE(.device = device), &queue));
+    offze_status status = pick(self, 2) ? offze_queue_depend(queue, event)
+                                        : call_advance(queue, part->buffer, part->count, 1);
+    offze_status last = offze_queue_destroy(queue);
+    return status != OFFZE_OK ? status : last;
+}
+
+/* Whatever depends on the launch must report it. The shared queues must not notice. */
+static void fail_a_launch(actor *self)
+{
+    const view *part = any_view(self);
+    const uint32_t way = pick(self, 3);
+    offze_event *event;
+    must(self, launch_failing(self, part, &event));
+    offze_status status = way == 0   ? offze_buffer_map(part->buffer, OFFZE_READ, &(void *){NULL})
+                          : way == 1 ? offze_event_wait(event)
+                                     : wait_in_another_queue(self, part, event);
+    expect(self->worker, status == OFFZE_ERROR_KERNEL_FAILED, "step %lu: way %u gave %s",
+           self->step, way, offze_status_name(status));
+    status = offze_queue_wait(self->queue);
+    expect(self->worker, status == OFFZE_ERROR_KERNEL_FAILED, "step %lu: the wait gave %s",
+           self->step, offze_status_name(status));
+    must(self, offze_event_destroy(event));
+    start_afresh(self, part);
+}
+
+/* The kernels repeat, so that lists are built, while their values and buffers may not. Other
+ * threads use the queue meanwhile, and anything may come between two launches. */
+static void run_steps(actor *self)
+{
+    offze_queue *queue = self->worker->index == 0 ? self->world->queues[0] : self->queue;
+    command commands[LONGEST_GRAPH];
+    for (size_t i = 0; i < LONGEST_GRAPH; i++)
+        do
+            commands[i] = any_command(self);
+        while (commands[i].kind != (i % 3 == 2 ? COMBINE : i % 3));
+    for (int round = 0; round < 4; round++) {
+        must(self, offze_queue_begin_step(queue));
+        for (size_t i = 0; i < LONGEST_GRAPH; i++) {
+            commands[i].value += pick(self, 2);
+            must(self, enqueue(queue, &commands[i]));
+            apply(&commands[i]);
+            if (pick(self, 40) == 0)
+                (pick(self, 2) ? map : run_any_command)(self);
+        }
+        must(self, offze_queue_end_step(queue));
+    }
+}
+
 static void drop_graphs(actor *self)
 {
     for (size_t i = 0; i < GRAPHS; i++) {
@@ -284,8 +358,9 @@ static void act(worker *thread)
     static const struct {
         void (*action)(actor *self);
         uint32_t percent;
-    } mix[] = {{run_any_command, 51}, {map, 12},        {check_in_a_task, 8}, {replay, 10},
-               {move_early, 10},      {synchronize, 5}, {discard, 2},         {recut, 2}};
+    } mix[] = {{run_any_command, 45}, {run_steps, 2}, {fail_a_launch, 4}, {map, 12},
+               {check_in_a_task, 8},  {replay, 10},   {move_early, 10},   {synchronize, 5},
+               {discard, 2},          {recut, 2}};
     static actor actors[THREADS]; /* the library may still hold their memory after a failure */
     actor *self = &actors[thread->index];
     *self = (actor){.worker = thread, .world = thread->shared};

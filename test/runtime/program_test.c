@@ -254,6 +254,26 @@ static void constants_are_checked(void **state)
     assert_ok(offze_graph_destroy(graph));
 }
 
+static void a_table_survives_new_constants(void **state)
+{
+    offze_program *program;
+    const offze_image *spirv = spirv_of(program_of(constants_get_program));
+    int64_t *out = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof *out);
+    static const int weights[] = {10, 20, 30};
+    assert_ok(offze_program_create(spirv->bytes, spirv->size, &program));
+    require_built_from_spirv(
+        offze_queue_set_table(*state, program, "weights", weights, sizeof weights));
+    for (int place = 0; place < 4; place++) {
+        assert_ok(offze_program_set_constant(program, 0, &place, sizeof place));
+        assert_ok(offze_queue_launch(*state, kernel_named(program, "weighted"), ONE_ITEM,
+                                     &OFFZE_POINTER(out), 1));
+        assert_ok(offze_queue_wait(*state));
+        assert_int_equal(*out, place < 3 ? weights[place] : 1);
+    }
+    assert_ok(offze_program_destroy(program));
+    assert_ok(offze_memory_free(out));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +291,7 @@ int main(void)
         queue_test(double_kernel_runs_or_names_the_feature),
         queue_test(constants_are_checked),
         queue_test(constants_apply_to_later_launches),
+        queue_test(a_table_survives_new_constants),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

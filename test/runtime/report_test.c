@@ -100,6 +100,16 @@ static void a_queue_that_depends_on_its_event_reports_it(void **state)
     recover(*state, data);
 }
 
+static void what_was_written_before_it_is_still_good(void **state)
+{
+    tracked *good = new_tracked_buffer();
+    offze_buffer *data = new_data(*state);
+    advance_tracked(*state, good, 1);
+    launch_failing(*state, data, NULL);
+    finish_tracked_buffer(good);
+    recover(*state, data);
+}
+
 static void mark_as_run(bool *has_run)
 {
     *has_run = true;
@@ -166,6 +176,7 @@ int main(int argc, char **argv)
         queue_test(its_event_reports_it_and_an_earlier_one_does_not),
         queue_test(a_queue_that_uses_its_buffer_reports_it),
         queue_test(a_queue_that_depends_on_its_event_reports_it),
+        queue_test(what_was_written_before_it_is_still_good),
         queue_test(a_task_after_it_is_dropped),
         queue_test(a_map_after_a_replay_reports_it),
     };

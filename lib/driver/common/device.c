@@ -46,7 +46,7 @@ static ze_result_t get_properties(ofz_core_device *device, ze_device_properties_
     ofz_ze_mutable_list_properties *mutable =
         ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES);
     if (mutable)
-        OFZ_ZE_ANSWER(mutable, .mutableCommandFlags = OFZ_ZE_MUTABLE_ARGUMENTS);
+        OFZ_ZE_ANSWER(mutable, .mutableCommandFlags = OFZ_ZE_MUTABLE_ARGUMENTS_AND_RANGE);
     memcpy(properties->name, is->name, sizeof is->name);
     ofz_ze_usable_memory *usable =
         ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_USABLE_MEMORY);

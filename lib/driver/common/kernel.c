@@ -196,6 +196,12 @@ ze_result_t ofz_core_kernel_describe_launch(ofz_core_kernel *kernel, const ofz_c
                  OUT_OF_DEVICE_MEMORY);
     OFZ_ZE_TRY(check_group_size(kernel, kernel->launch.group_size));
     *launch = kernel->launch;
+    return ofz_core_launch_set_groups(launch, device, groups);
+}
+
+ze_result_t ofz_core_launch_set_groups(ofz_launch_command *launch, const ofz_core_device *device,
+                                       const ze_group_count_t *groups)
+{
     launch->group_count[0] = groups->groupCountX;
     launch->group_count[1] = groups->groupCountY;
     launch->group_count[2] = groups->groupCountZ;

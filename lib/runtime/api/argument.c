@@ -119,8 +119,8 @@ static offze_status resolve(ofz_arguments *resolved, offze_queue *queue,
     case OFFZE_ARG_POINTER:
         OFZ_TRY(check_alignment(parameter, (uintptr_t)arg->data, "the pointer"));
         return resolve_pointer(queue, arg->data, value);
-    case OFFZE_ARG_LOCAL: /* drivers refuse a size of 0 */
-        *value = (ofz_value){.size = (uint32_t)OFZ_MAX(arg->size, 1), .form = OFZ_VALUE_NULL};
+    case OFFZE_ARG_LOCAL:
+        *value = ofz_local_value(arg->size);
         if (__builtin_add_overflow(resolved->local_bytes, arg->size, &resolved->local_bytes))
             resolved->local_bytes = SIZE_MAX;
         return OFFZE_OK;

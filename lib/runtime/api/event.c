@@ -49,7 +49,7 @@ offze_status offze_queue_depend(offze_queue *queue, offze_event *event)
         (outcome.point.stream == stream && !ofz_outcome_has_failed(outcome)))
         return OFFZE_OK;
     OFZ_TRY(ofz_stream_wait_for_room(stream));
-    OFZ_TRY(ofz_order_after_outcome(stream, outcome, false));
+    OFZ_TRY(ofz_order_after_outcome(stream, outcome, 0));
     ofz_lock_take(&stream->lock);
     ofz_queue_note_host_write(queue, (struct ofz_span){0, UINTPTR_MAX}); /* the other queue's */
     ofz_lock_release(&stream->lock);

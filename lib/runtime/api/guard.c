@@ -33,7 +33,7 @@ static bool measure(const offze_device *device, const offze_arg *arg, uint64_t *
 
 static const char *describe(const ofz_launch *launch, const offze_arg *arg, const ofz_guard *guard)
 {
-    const offze_kernel *kernel = launch->binding->kernel;
+    const offze_kernel *kernel = launch->dispatch.binding->kernel;
     const size_t index = guard->argument;
     char text[OFZ_MESSAGE_CAPACITY];
     const int lead =
@@ -51,9 +51,9 @@ static const char *describe(const ofz_launch *launch, const offze_arg *arg, cons
 
 offze_status ofz_guards_plan(ofz_launch *launch, const offze_arg *args)
 {
-    for (size_t i = 0; i < launch->count; i++) {
+    for (size_t i = 0; i < launch->dispatch.binding->value_count; i++) {
         ofz_guard guard = {.argument = i};
-        if (!measure(launch->binding->device, &args[i], &guard.before, &guard.after))
+        if (!measure(launch->dispatch.binding->device, &args[i], &guard.before, &guard.after))
             continue;
         if (!(guard.subject = describe(launch, &args[i], &guard)))
             return ofz_out_of_memory();

@@ -1,5 +1,6 @@
-/* Launches. A steady one, which repeats what was checked before with at most new values, buffers or
- * pointers, goes straight to the driver under its queue's lock. Any other takes the general way. */
+/* Launches. A steady one needs nothing built, moved or looked up: its kernel has run on the queue,
+ * the queue holds leases on its buffers, and it knows its pointers. It goes straight to the driver
+ * under the queue's lock. Any other takes the general way, which also explains what is wrong. */
 #include <offze/kernel/failure.h>
 
 #include "base/intern.h"
@@ -11,30 +12,25 @@
 #include "runtime/memory/memory.h"
 #include "runtime/program/geometry.h"
 #include "runtime/program/launch_command.h"
+#include "runtime/program/step.h"
 #include "runtime/stream/issue.h"
 
-_Static_assert(offsetof(offze_nd_range, offset) - offsetof(offze_nd_range, global) ==
-                   offsetof(struct ofz_shape, offset),
-               "a shape is compared with a range's three ranges at once");
-
-static bool has_shape(const ofz_binding *binding, const offze_nd_range *range)
+static bool has_local_memory(const ofz_binding *binding, size_t bytes)
 {
-    return binding->shape_padded == range->pad &&
-           memcmp(&binding->shape, (const char *)range + offsetof(offze_nd_range, global),
-                  sizeof binding->shape) == 0;
+    const size_t limit = binding->device->info.local_memory_bytes;
+    return bytes <= limit && binding->static_local_bytes <= limit - bytes;
 }
 
 static offze_status check_local_memory(const ofz_binding *binding, size_t bytes)
 {
     const offze_device_info *device = &binding->device->info;
-    size_t limit = device->local_memory_bytes;
-    if (bytes <= limit && binding->static_local_bytes <= limit - bytes)
+    if (has_local_memory(binding, bytes))
         return OFFZE_OK;
     return ofz_fail(
         OFFZE_ERROR_LOCAL_MEMORY,
         "%zu bytes of local arguments and %zu of static local memory are over the limit "
         "of %zu on %s",
-        bytes, binding->static_local_bytes, limit, device->name);
+        bytes, binding->static_local_bytes, device->local_memory_bytes, device->name);
 }
 
 static offze_status get_geometry(ofz_binding *binding, const offze_nd_range *range,
@@ -42,10 +38,7 @@ static offze_status get_geometry(ofz_binding *binding, const offze_nd_range *ran
 {
     ofz_stream *stream = binding->stream;
     ofz_lock_take(&stream->lock);
-    offze_status status = range->global.dims && has_shape(binding, range)
-                              ? OFFZE_OK
-                              : ofz_geometry_set_shape(binding, range);
-    *geometry = binding->geometry;
+    offze_status status = ofz_geometry_get(binding, range, geometry);
     ofz_lock_release(&stream->lock);
     return status;
 }
@@ -66,8 +59,8 @@ static offze_status check_count(const offze_kernel *kernel, const offze_arg *arg
 /* Everything that a launch needs built. */
 static offze_status bind(ofz_launch *launch, offze_kernel *kernel, ofz_stream *stream)
 {
-    if (!(launch->binding = ofz_binding_find(kernel, stream)))
-        OFZ_TRY(ofz_binding_get(kernel, stream, &launch->binding));
+    if (!(launch->dispatch.binding = ofz_binding_find(kernel, stream)))
+        OFZ_TRY(ofz_binding_get(kernel, stream, &launch->dispatch.binding));
     return ofz_checking() ? ofz_guard_get_binding(stream, &launch->visitor) : OFFZE_OK;
 }
 
@@ -82,12 +75,12 @@ static offze_status check_handles(const offze_kernel *kernel, const offze_arg *a
 
 static offze_status plan_reports(ofz_launch *launch, const offze_arg *args)
 {
-    offze_kernel *kernel = launch->binding->kernel;
+    offze_kernel *kernel = launch->dispatch.binding->kernel;
     if (kernel->may_fail)
         launch->site.file = ofz_intern(launch->site.file);
-    if (kernel->may_fail && !launch->binding->takes_hidden) {
+    if (kernel->may_fail && !launch->dispatch.binding->takes_hidden) {
         void *variable;
-        OFZ_TRY(offze_program_get_table(kernel->program, launch->binding->device,
+        OFZ_TRY(offze_program_get_table(kernel->program, launch->dispatch.binding->device,
                                         OFFZE_DETAIL_FAILURE, &variable, &(size_t){0}));
         launch->failure = variable;
     }
@@ -105,8 +98,7 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
     ofz_guard guards[OFZ_MAX_ARGS];
     ofz_launch launch = {
         .command = {&ofz_launch_type, .prints = kernel->prints, .name = kernel->info.display_name},
-        .values = resolved.values,
-        .count = count,
+        .dispatch.values = resolved.values,
         .global = range->global,
         .is_sealed = range->sealed,
         .site = range->site,
@@ -118,10 +110,10 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
         status = bind(&launch, kernel, queue->stream);
     while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
     OFZ_TRY(status);
-    OFZ_TRY(get_geometry(launch.binding, range, &launch.geometry));
+    OFZ_TRY(get_geometry(launch.dispatch.binding, range, &launch.dispatch.geometry));
     OFZ_TRY(ofz_arguments_resolve(&resolved, queue, kernel, args, count));
-    OFZ_TRY(check_local_memory(launch.binding, resolved.local_bytes));
-    if (launch.geometry.groups.groupCountX == 0)
+    OFZ_TRY(check_local_memory(launch.dispatch.binding, resolved.local_bytes));
+    if (launch.dispatch.geometry.groups.groupCountX == 0)
         return range->event ? offze_queue_mark(queue, range->event) : OFFZE_OK;
     OFZ_TRY(plan_reports(&launch, args));
 
@@ -131,7 +123,7 @@ static offze_status check_and_submit(offze_queue *queue, offze_kernel *kernel,
         .use_count = resolved.use_count,
         .site = range->site,
         .label = range->label,
-        .last_use = &launch.binding->last_use,
+        .last_use = &launch.dispatch.binding->last_use,
     };
     return range->event ? ofz_event_submit(queue, submission, range->event)
                         : ofz_submit(queue, &submission);
@@ -151,97 +143,96 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
                   ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
 
-/* For a slot that holds a small value already. */
-static inline bool set_bits(ofz_binding *binding, ofz_slot *slot, uint64_t bits)
+static inline bool resolve_pointer(const ofz_filter *filter, const void *pointer, ofz_value *value)
 {
-    if (slot->held.bits == bits)
-        return true;
-    slot->held.bits = bits;
-    if (binding->ze->zeKernelSetArgumentValue(binding->handle, slot->index, slot->held.size,
-                                              &slot->held.bits) == ZE_RESULT_SUCCESS)
-        return true;
-    slot->held.form = OFZ_VALUE_UNSET;
-    binding->steady_count = SIZE_MAX;
-    return false;
+    *value = ofz_pointer_value(pointer);
+    return !((uintptr_t)pointer & filter->misalignment);
 }
 
-static inline bool set_pointer(ofz_binding *binding, ofz_slot *slot, const void *pointer)
+static inline bool resolve_buffer(const ofz_filter *filter, const offze_buffer *buffer,
+                                  const ofz_stream *stream, uint64_t sequence, ofz_value *value)
 {
-    return slot->held.pointer == pointer ||
-           (!((uintptr_t)pointer & slot->filter.misalignment) &&
-            ofz_binding_set_value(binding, slot, ofz_pointer_value(pointer)) == OFFZE_OK);
-}
-
-static inline bool set_buffer(ofz_binding *binding, ofz_slot *slot, const offze_buffer *buffer,
-                              const ofz_stream *stream, uint64_t sequence)
-{
-    if (!buffer || buffer->type_key != slot->filter.buffer_key)
+    if (!buffer || buffer->type_key != filter->buffer_key)
         return false;
     ofz_lease *lease = ofz_lease_find(buffer, stream);
-    if (!ofz_lease_grants(lease, slot->filter.access))
+    if (!ofz_lease_grants(lease, filter->access))
         return false;
-    ofz_lease_note(lease, slot->filter.access, sequence);
-    return set_pointer(binding, slot, lease->memory);
-}
-
-static inline bool set_value(ofz_binding *binding, ofz_slot *slot, const offze_arg *arg)
-{
-    if (!arg->data || !ofz_filter_takes_value(&slot->filter, arg))
-        return false;
-    if (arg->size == sizeof(uint32_t)) {
-        uint32_t word;
-        memcpy(&word, arg->data, sizeof word);
-        return set_bits(binding, slot, word);
-    }
-    ofz_value value = ofz_plain_value(arg->data, arg->size);
-    return value.form == OFZ_VALUE_SMALL ? set_bits(binding, slot, value.bits)
-                                         : ofz_binding_set_value(binding, slot, value) == OFFZE_OK;
+    ofz_lease_note(lease, filter->access, sequence);
+    return resolve_pointer(filter, lease->memory, value);
 }
 
 static bool is_known(offze_queue *queue, const ofz_binding *binding, const void *pointer)
 {
     const struct ofz_known_pointer *known = ofz_known_pointer(queue, pointer);
-    return known->pointer == pointer && known->frees == binding->frees_seen &&
+    return known->pointer == pointer && known->frees == binding->context->frees &&
            (!known->block || known->block->in_use);
 }
 
-__attribute__((noinline)) static bool set_other(offze_queue *queue, ofz_binding *binding,
-                                                ofz_slot *slot, const offze_arg *arg)
+/* Gives the dispatch its values, if each is of the usual sort and needs nothing else done for it.
+ * The command is numbered first, so that leases can be marked in passing: a number without a
+ * command does no harm. */
+static inline bool resolve(offze_queue *queue, const offze_arg *args, uint64_t sequence,
+                           ofz_dispatch *dispatch)
 {
-    offze_arg_kind takes = binding->kernel->parameters[slot->index].takes;
-    if (arg->kind == OFFZE_ARG_LOCAL) /* the sizes that the handle holds were checked together */
-        return takes == OFFZE_ARG_LOCAL && slot->held.size == arg->size;
-    return arg->kind == OFFZE_ARG_POINTER && takes == OFFZE_ARG_BUFFER &&
-           (!arg->data || is_known(queue, binding, arg->data)) &&
-           set_pointer(binding, slot, arg->data);
+    const ofz_binding *binding = dispatch->binding;
+    const ofz_stream *stream = queue->stream;
+    const ofz_slot *slot = binding->slots;
+    ofz_value *value = dispatch->values;
+    size_t local_bytes = 0;
+    for (const offze_arg *arg = args, *end = args + binding->value_count; arg != end;
+         arg++, slot++, value++) {
+        const ofz_filter *filter = &slot->filter;
+        if (arg->kind == OFFZE_ARG_BUFFER) {
+            if (!resolve_buffer(filter, arg->data, stream, sequence, value))
+                return false;
+        } else if (arg->kind == OFFZE_ARG_VALUE) {
+            if (!arg->data || !ofz_filter_takes_value(filter, arg))
+                return false;
+            *value = ofz_plain_value(arg->data, arg->size);
+        } else if (arg->kind == OFFZE_ARG_POINTER) {
+            if (!filter->access || (arg->data && !is_known(queue, binding, arg->data)) ||
+                !resolve_pointer(filter, arg->data, value))
+                return false;
+        } else {
+            if (arg->kind != binding->kernel->parameters[arg - args].takes ||
+                arg->size > UINT32_MAX)
+                return false;
+            *value = ofz_local_value(arg->size);
+            local_bytes += arg->size;
+        }
+    }
+    return has_local_memory(binding, local_bytes);
 }
 
-/* Puts the arguments on the handle, if each is of the usual sort and needs nothing else done for
- * it. A call that fails is left for the general way to repeat and report. The command is numbered
- * first, so that leases can be marked in passing: a number without a command does no harm. */
-static inline bool set_arguments(offze_queue *queue, ofz_stream *stream, ofz_binding *binding,
-                                 const offze_arg *args, size_t count)
+static bool add_report(ofz_stream *stream, offze_site site, uint64_t sequence,
+                       ofz_dispatch *dispatch)
 {
-    uint64_t sequence = ofz_stream_count_issued(stream);
-    ofz_slot *slot = binding->slots;
-    atomic_store_explicit(&binding->last_use, sequence, memory_order_relaxed);
-    for (const offze_arg *arg = args; arg != args + count; arg++, slot++) {
-        bool is_set = arg->kind == OFFZE_ARG_BUFFER
-                          ? set_buffer(binding, slot, arg->data, stream, sequence)
-                      : arg->kind == OFFZE_ARG_VALUE ? set_value(binding, slot, arg)
-                                                     : set_other(queue, binding, slot, arg);
-        if (!is_set)
-            return false;
-    }
+    ofz_report *report;
+    site.file = ofz_intern(site.file);
+    if (stream->reports.count >= OFZ_MAX_REPORTS ||
+        ofz_dispatch_take_report(dispatch->binding, site, &stream->reports, &report) != OFFZE_OK)
+        return false;
+    report->sequence = sequence;
+    dispatch->record = report->record;
     return true;
 }
 
-static inline bool is_steady(const ofz_stream *stream, const ofz_binding *binding,
-                             const offze_nd_range *range, size_t count)
+/* With the stream's lock held. Gives the command's number, or 0 if the launch is not steady. */
+static inline uint64_t prepare_steadily(offze_queue *queue, const offze_nd_range *range,
+                                        const offze_arg *args, ofz_dispatch *dispatch)
 {
-    return count <= OFZ_MAX_ARGS && binding->steady_count == count &&
-           binding->frees_seen == binding->context->frees && !stream->detours &&
-           has_shape(binding, range);
+    ofz_stream *stream = queue->stream;
+    ofz_binding *binding = dispatch->binding;
+    if (stream->detours || ofz_geometry_get(binding, range, &dispatch->geometry) != OFFZE_OK ||
+        dispatch->geometry.groups.groupCountX == 0)
+        return 0;
+    const uint64_t sequence = ofz_stream_count_issued(stream);
+    atomic_store_explicit(&binding->last_use, sequence, memory_order_relaxed);
+    return resolve(queue, args, sequence, dispatch) &&
+                   (!binding->kernel->may_fail ||
+                    add_report(stream, range->site, sequence, dispatch))
+               ? sequence
+               : 0;
 }
 
 static inline bool is_plain(const offze_nd_range *range)
@@ -258,17 +249,18 @@ static offze_status launch(offze_queue *queue, offze_kernel *kernel, const offze
         return launch_in_general(queue, kernel, range, args, count);
     ofz_stream *stream = queue->stream;
     ofz_binding *binding = ofz_binding_find(kernel, stream);
-    if (!binding)
+    if (!binding || !binding->can_be_steady || count != binding->value_count)
         return launch_in_general(queue, kernel, range, args, count);
 
+    ofz_value values[OFZ_MAX_ARGS];
+    ofz_dispatch dispatch = {binding, .values = values};
     ofz_lock_take(&stream->lock);
-    if (!is_steady(stream, binding, range, count) ||
-        !set_arguments(queue, stream, binding, args, count)) {
+    const uint64_t sequence = prepare_steadily(queue, range, args, &dispatch);
+    if (!sequence) {
         ofz_lock_release(&stream->lock);
         return launch_in_general(queue, kernel, range, args, count);
     }
-    offze_status status =
-        ofz_binding_append(binding, &binding->geometry.groups, &stream->list, NULL);
+    offze_status status = ofz_step_issue(stream, &dispatch, sequence);
     if (status != OFFZE_OK)
         ofz_issue_check(stream, status);
     ofz_lock_release(&stream->lock);

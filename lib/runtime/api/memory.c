@@ -3,6 +3,7 @@
 
 #include "runtime/api_checks.h"
 #include "runtime/buffer/eviction.h"
+#include "runtime/memory/spares.h"
 #include "runtime/queue/queue.h"
 
 offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, size_t bytes,
@@ -58,6 +59,7 @@ offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes)
     OFZ_REQUIRE(bytes);
     ofz_ze_usable_memory usable = {OFZ_ZE_STYPE_USABLE_MEMORY, .currUsableMemSize = UINT64_MAX};
     ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, .pNext = &usable};
+    ofz_spares_free(device);
     ofz_memory_collect();
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetProperties, device->handle, &properties));
     size_t size = device->info.memory_bytes, held = device->allocated_bytes;

@@ -60,13 +60,19 @@ static ofz_geometry plan_items(const ofz_binding *binding, ofz_copy_plan *plan)
 static void set_end(ofz_submission *submission, ofz_value *value, const struct ofz_copy_end *end,
                     ofz_use use)
 {
-    *value = (ofz_value){.size = sizeof value->pointer, .form = OFZ_VALUE_FOREIGN};
+    ofz_allocation allocation;
+    *value = (ofz_value){.size = sizeof value->pointer, .form = OFZ_VALUE_SMALL};
     use.target = &value->pointer;
     use.offset = end->offset;
-    if (use.buffer)
+    if (use.buffer) {
         submission->uses[submission->use_count++] = use;
-    else
-        value->pointer = end->base + end->offset;
+        return;
+    }
+    const ofz_launch *launch = (const ofz_launch *)submission->command;
+    value->pointer = end->base + end->offset;
+    if (!ofz_registry_find(end->base, &allocation) ||
+        allocation.device->context != launch->dispatch.binding->context)
+        value->form = OFZ_VALUE_FOREIGN;
 }
 
 offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use to, ofz_use from,
@@ -75,18 +81,18 @@ offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use
     ofz_copy_plan plan = plan_units(copy, &to, &from);
     ofz_value values[3] = {[2] = {.pointer = &plan, .size = sizeof plan, .form = OFZ_VALUE_LARGE}};
     ofz_launch launch = {.command.type = &ofz_copying_launch_type,
-                         .values = values,
-                         .count = OFZ_COUNT(values),
+                         .dispatch.values = values,
                          .global = OFFZE_RANGE(ofz_copy_bytes(copy))};
     ofz_use uses[2];
     submission.command = &launch.command;
     submission.uses = uses;
     offze_status status;
     do
-        status = ofz_embedded_get_binding(copy_get_program, queue->stream, &launch.binding);
+        status =
+            ofz_embedded_get_binding(copy_get_program, queue->stream, &launch.dispatch.binding);
     while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
     OFZ_TRY(status);
-    launch.geometry = plan_items(launch.binding, &plan);
+    launch.dispatch.geometry = plan_items(launch.dispatch.binding, &plan);
     set_end(&submission, &values[1], &copy->from, from);
     set_end(&submission, &values[0], &copy->to, to);
     return ofz_submit(queue, &submission);

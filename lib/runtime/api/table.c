@@ -2,7 +2,8 @@
 #include <offze/interop.h>
 
 #include "runtime/api_checks.h"
-#include "runtime/program/parts.h"
+#include "runtime/program/program.h"
+#include "runtime/queue/queue.h"
 #include "spirv/spirv.h"
 
 /* Variants may each have a copy of a table, and C++ gives one in a namespace another name. Gives
@@ -16,13 +17,24 @@ static const char *next_copy(const offze_program *program, const char *name, con
     return next || previous ? next : name;
 }
 
+/* Intel's driver also finds a constant that is no table, though kernels may never read it again. */
+static bool may_be_table(const offze_program *program, const char *symbol)
+{
+    const ofz_spirv *module = &(program->source ? program->source : program)->bundle.spirv;
+    OFZ_EACH (table, &module->tables)
+        if (strcmp(*table, symbol) == 0)
+            return true;
+    return !module->words && *symbol;
+}
+
 static offze_status find(offze_program *program, offze_device *device, const char *name,
                          void **memory, size_t *bytes)
 {
     ze_module_handle_t module;
     OFZ_TRY(offze_program_get_ze(program, device, &module));
-    ze_result_t result = *name ? device->ze->zeModuleGetGlobalPointer(module, name, bytes, memory)
-                               : ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;
+    ze_result_t result = may_be_table(program, name)
+                             ? device->ze->zeModuleGetGlobalPointer(module, name, bytes, memory)
+                             : ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;
     /* Intel's drivers give the second for a name that they lack. */
     if (result == ZE_RESULT_ERROR_INVALID_GLOBAL_NAME || result == ZE_RESULT_ERROR_INVALID_ARGUMENT)
         return ofz_fail(
@@ -70,5 +82,5 @@ offze_status offze_queue_set_table(offze_queue *queue, offze_program *program, c
         OFZ_TRY(find(program, device, copy, &table, &size));
         OFZ_TRY(offze_queue_copy_at(queue, table, from, OFZ_MIN(bytes, size), (offze_site){0}));
     }
-    return OFFZE_OK;
+    return ofz_program_note_table_write(program, queue->stream);
 }

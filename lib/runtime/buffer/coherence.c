@@ -86,27 +86,40 @@ static offze_status transfer(offze_buffer *buffer, ofz_stream *stream, ofz_run r
     return status;
 }
 
-/* The stream that is still writing the bytes needs no event to go on and copy them, unless host
- * tasks stand behind the write: those may take any time, or be waiting for this very caller. */
+/* A host task behind the write may take any time, or be waiting for this very caller. A launch
+ * behind it may fail, and the copy would then fail too. */
+static bool has_clear_way(ofz_stream *stream)
+{
+    ofz_lock_take(&stream->lock);
+    const bool is_clear = !ofz_stream_has_backlog(stream) && !ofz_stream_has_failed(stream) &&
+                          !ofz_point_is_in_doubt(ofz_stream_end(stream));
+    ofz_lock_release(&stream->lock);
+    return is_clear;
+}
+
+/* The stream that is still writing the bytes needs no event to go on and copy them. */
 static ofz_stream *find_writer(const offze_buffer *buffer, const offze_device *device)
 {
     for (const ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));) {
         ofz_point write = conflict(lease, OFFZE_READ, false);
         if (write.stream->device != device || ofz_point_is_done(write))
             continue;
-        if (!ofz_stream_has_backlog(write.stream) || write.sequence > write.stream->issued ||
-            ofz_point_has_failed(write))
+        if (!ofz_point_is_issued(write) || ofz_point_has_failed(write) ||
+            has_clear_way(write.stream))
             return write.stream;
     }
     return NULL;
 }
 
-static offze_status download_through(offze_buffer *buffer, ofz_stream *stream, ofz_run run,
-                                     ofz_cause cause)
+/* A stream that is only borrowed must not fail with a write. The write's lease tells those who use
+ * the bytes. */
+static offze_status download_through(offze_buffer *buffer, ofz_stream *stream, bool is_borrowed,
+                                     ofz_run run, ofz_cause cause)
 {
     for (const ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));)
         if (lease->stream->device == stream->device)
-            OFZ_TRY(ofz_order_after_point(stream, conflict(lease, OFFZE_READ, false), false));
+            OFZ_TRY(ofz_order_after_point(stream, conflict(lease, OFFZE_READ, false),
+                                          is_borrowed ? OFZ_ORDER_WHATEVER_ITS_FATE : 0));
     return transfer(buffer, stream, run, true, cause);
 }
 
@@ -119,12 +132,12 @@ static offze_status download_run(offze_buffer *buffer, ofz_stream *preferred, of
     ofz_stream *stream =
         preferred && preferred->device == device ? preferred : find_writer(buffer, device);
     if (stream) {
-        offze_status status = download_through(buffer, stream, run, cause);
+        offze_status status = download_through(buffer, stream, stream != preferred, run, cause);
         if (status != OFFZE_ERROR_DESTROYED) /* then its queue has just finished and gone */
             return status;
     }
     OFZ_TRY(ofz_streams_get_service(device, &stream));
-    offze_status status = download_through(buffer, stream, run, cause);
+    offze_status status = download_through(buffer, stream, true, run, cause);
     ofz_stream_release(stream);
     return status;
 }
@@ -174,7 +187,7 @@ offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_
     /* A driver may read ordinary host memory as soon as the copy is appended. */
     for (const ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));)
         OFZ_TRY(ofz_order_after_point(stream, (ofz_point){lease->stream, lease->last_host_write},
-                                      true));
+                                      OFZ_ORDER_ON_HOST));
     for (run.end = buffer->bytes.begin; find_stale(buffer, run.end, ofz_copy_bit(replica), &run);)
         OFZ_TRY(transfer(buffer, stream, run, false, cause));
     return OFFZE_OK;
@@ -190,7 +203,7 @@ offze_status ofz_coherence_prepare(const ofz_use *use, bool on_host, ofz_cause c
     else if (!(use->access & OFZ_OVERWRITE))
         OFZ_TRY(ofz_coherence_upload(buffer, stream, cause));
     for (const ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));)
-        OFZ_TRY(ofz_order_after_point(stream, conflict(lease, use->access, on_host), false));
+        OFZ_TRY(ofz_order_after_point(stream, conflict(lease, use->access, on_host), 0));
     return OFFZE_OK;
 }
 

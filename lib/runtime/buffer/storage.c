@@ -2,6 +2,7 @@
 
 #include "runtime/memory/memory.h"
 #include "runtime/memory/pin.h"
+#include "runtime/memory/spares.h"
 
 /* Enough for OpenCL's widest type, long16. */
 enum { HOST_ALIGNMENT = 128 };
@@ -67,14 +68,15 @@ static offze_status allocate_on_host(const ofz_storage *storage, ofz_replica *re
 
 static offze_status allocate_on_device(const ofz_storage *storage, ofz_replica *replica)
 {
-    void *memory;
     ofz_resident *resident = malloc(sizeof *resident);
     if (!resident)
         return ofz_out_of_memory();
     *resident = (ofz_resident){.device = replica->device, .root = storage->root};
     ofz_residents_renew(resident); /* first, so that no search for room overlooks the memory */
+    void *memory = ofz_spares_take(replica->device, storage->bytes);
     offze_status status =
-        ofz_memory_allocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes, &memory);
+        memory ? OFFZE_OK
+               : ofz_memory_allocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes, &memory);
     if (status != OFFZE_OK) {
         ofz_residents_remove(resident);
         free(resident);
@@ -144,8 +146,7 @@ void ofz_storage_free_replica(ofz_storage *storage, ofz_replica *replica)
     if (replica->associated)
         trace(OFFZE_TRACE_BUFFER_RELEASE, storage, replica);
     if (replica->resident) {
-        ofz_memory_deallocate(replica->device, OFFZE_MEMORY_DEVICE, storage->bytes,
-                              replica->memory);
+        ofz_spares_give(replica->device, storage->bytes, replica->memory);
         ofz_residents_remove(replica->resident);
         free(replica->resident);
     } else if (!replica->device && !replica->borrowed) {

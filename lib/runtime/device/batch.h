@@ -32,6 +32,14 @@ offze_status ofz_batch_open(ofz_batch *batch, offze_device *device, ofz_runner *
                             bool wants_mutable);
 offze_status ofz_batch_close(ofz_batch *batch);
 
+static inline offze_status ofz_batch_append(ofz_batch *batch, ofz_list *list,
+                                            ze_event_handle_t signal)
+{
+    OFZ_TRY(ofz_list_settle(list));
+    return OFZ_ZE(list->ze, zeCommandListImmediateAppendCommandListsExp, list->handle, 1,
+                  &batch->list.handle, signal, 0, NULL);
+}
+
 /* Runs it on its runner. */
 offze_status ofz_batch_run(ofz_batch *batch);
 

@@ -25,6 +25,7 @@ struct offze_device {
     const ofz_ze *ze;
     ze_device_handle_t handle;
     ofz_engine compute, copy;            /* the same, without a copy engine */
+    bool changes_ranges;                 /* its mutable lists do, as well as arguments */
     uint64_t timestamp_mask, clock_mask; /* of the kernels' counter, and of the device's own */
     struct ofz_clock_reading {
         uint64_t ticks, time;
@@ -32,6 +33,11 @@ struct offze_device {
     ofz_float_atomics float_atomics;
     unsigned spirv_minor_version;  /* the newest that its driver takes */
     atomic_size_t allocated_bytes; /* of its own memory, by the library */
+    atomic_size_t queue_count;
+    struct ofz_spare {
+        void *memory;
+        size_t bytes;
+    } spares[4]; /* see memory/spares.h */
     offze_device **sub_devices;
     ofz_event_pool events[OFZ_EVENT_SORTS];
     ofz_report_pool reports;

@@ -34,6 +34,16 @@ offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
     return status;
 }
 
+offze_status ofz_list_create_synchronous(ofz_list *list, offze_device *device)
+{
+    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                          .ordinal = device->compute.ordinal,
+                                          .mode = ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS};
+    *list = (ofz_list){device->ze, .engine = &device->compute};
+    return OFZ_ZE(device->ze, zeCommandListCreateImmediate, device->context->handle, device->handle,
+                  &desc, &list->handle);
+}
+
 offze_status ofz_list_create_regular(ofz_list *list, offze_device *device, bool wants_mutable)
 {
     static const ofz_ze_mutable_desc mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_DESC};

@@ -16,17 +16,17 @@ static bool keeps_order(const ofz_context *context)
 }
 
 /* A validation layer that is older than the driver refuses the flags that it does not know. */
-static offze_status passes_layer(ofz_context *context, ze_device_handle_t device, uint32_t ordinal,
-                                 uint32_t flags, bool *passes)
+static offze_status passes_layer(offze_device *device, uint32_t flags, bool *passes)
 {
-    const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .ordinal = ordinal,
-                                          .flags = flags};
+    ofz_context *context = device->context;
+    const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                          .ordinal = device->compute.ordinal, .flags = flags};
     ze_command_list_handle_t list;
     if (!*passes || !ofz_env_text(OFZ_ENV_ZE_ENABLE_VALIDATION_LAYER))
         return OFFZE_OK;
     OFZ_TRY(ofz_context_open(context));
     ze_result_t result =
-        context->ze->zeCommandListCreateImmediate(context->handle, device, &desc, &list);
+        context->ze->zeCommandListCreateImmediate(context->handle, device->handle, &desc, &list);
     *passes = result != ZE_RESULT_ERROR_INVALID_ENUMERATION;
     if (result == ZE_RESULT_SUCCESS)
         context->ze->zeCommandListDestroy(list);
@@ -44,13 +44,14 @@ static bool offloads_copies(const ofz_context *context, const offze_device_info 
                               properties->physicalEUSimdWidth < 16));
 }
 
-offze_status ofz_paths_choose(ofz_context *context, ze_device_handle_t device, uint32_t ordinal,
-                              offze_device_info *info)
+offze_status ofz_paths_choose(offze_device *device)
 {
+    const ofz_context *context = device->context;
+    offze_device_info *info = &device->info;
     ofz_ze_mutable_list_properties mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES};
     ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES,
                                          .pNext = context->mutates_lists ? &mutable : NULL};
-    OFZ_TRY(OFZ_ZE(context->ze, zeDeviceGetProperties, device, &properties));
+    OFZ_TRY(OFZ_ZE(context->ze, zeDeviceGetProperties, device->handle, &properties));
     info->has_in_order_lists = keeps_order(context);
     info->has_list_append = context->appends_lists;
     info->has_counter_events =
@@ -64,14 +65,14 @@ offze_status ofz_paths_choose(ofz_context *context, ze_device_handle_t device, u
                                   context->relaxes_limits &&
                                   info->max_allocation_bytes < info->memory_bytes;
     OFZ_TRY(ofz_paths_disable(info));
-    OFZ_TRY(passes_layer(context, device, ordinal, OFZ_ZE_QUEUE_FLAG_IN_ORDER,
-                         &info->has_in_order_lists));
+    OFZ_TRY(passes_layer(device, OFZ_ZE_QUEUE_FLAG_IN_ORDER, &info->has_in_order_lists));
     info->has_copy_offload &= info->has_in_order_lists;
-    OFZ_TRY(passes_layer(context, device, ordinal,
-                         OFZ_ZE_QUEUE_FLAG_IN_ORDER | OFZ_ZE_QUEUE_FLAG_COPY_OFFLOAD,
+    OFZ_TRY(passes_layer(device, OFZ_ZE_QUEUE_FLAG_IN_ORDER | OFZ_ZE_QUEUE_FLAG_COPY_OFFLOAD,
                          &info->has_copy_offload));
 
     info->has_mutable_lists &= info->has_in_order_lists;
+    device->changes_ranges = info->has_mutable_lists &&
+                             !(OFZ_ZE_MUTABLE_ARGUMENTS_AND_RANGE & ~mutable.mutableCommandFlags);
     info->has_list_append &= info->has_in_order_lists;
     info->has_counter_events &=
         info->has_list_append; /* or a regular list would have to signal them */

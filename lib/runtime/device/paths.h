@@ -4,11 +4,10 @@
 
 #include <offze/device.h>
 
-#include "runtime/device/context.h"
+#include "runtime/device/device.h"
 
 /* Sets the paths in `info`, whose other members are known. `ordinal` is that of a compute engine.
  */
-offze_status ofz_paths_choose(ofz_context *context, ze_device_handle_t device, uint32_t ordinal,
-                              offze_device_info *info);
+offze_status ofz_paths_choose(offze_device *device);
 
 #endif

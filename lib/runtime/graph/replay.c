@@ -20,12 +20,6 @@ static ofz_batch *batch_of(const ofz_command *command)
     return ((const replay_command *)command)->batch;
 }
 
-static offze_status append_list(ofz_list *list, ofz_batch *batch, ze_event_handle_t signal)
-{
-    return OFZ_ZE(list->ze, zeCommandListImmediateAppendCommandListsExp, list->handle, 1,
-                  &batch->list.handle, signal, 0, NULL);
-}
-
 static offze_status add_report(ofz_list *list, const ofz_batch *batch)
 {
     const ofz_reports *parts = &batch->list.reports;
@@ -41,7 +35,7 @@ static offze_status append_batch(const ofz_command *command, ofz_list *list,
                                  ze_event_handle_t signal)
 {
     OFZ_TRY(add_report(list, batch_of(command)));
-    return append_list(list, batch_of(command), signal);
+    return ofz_batch_append(batch_of(command), list, signal);
 }
 
 static offze_status run_batch(const ofz_command *command, ofz_stream *stream,
@@ -171,9 +165,6 @@ static offze_status take_command_id(ofz_stage *stage, size_t node)
 /* An id names the next kernel, and under OFFZE_CHECK that is not the user's. */
 static bool suits_mutable_list(const ofz_stage *stage)
 {
-    OFZ_EACH (variable, &stage->variables)
-        if (variable->launch->geometry.rest)
-            return false;
     return stage->variables.count != 0 && !stage->needs_plain_list && !ofz_checking();
 }
 
@@ -216,14 +207,14 @@ static offze_status update(ofz_stage *stage, uint64_t version)
     OFZ_EACH (variable, &stage->variables) {
         if (variable->version <= version)
             continue;
-        const ofz_value *value = &variable->launch->values[variable->index];
+        const ofz_value *value = &variable->launch->dispatch.values[variable->index];
         variable->update = (ofz_ze_mutable_argument_desc){
             .stype = OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC,
             .pNext = changes.pNext,
             .commandId = stage->chosen->command_ids[variable->node],
             .argIndex = variable->index,
             .argSize = value->size,
-            .pArgValue = value->form == OFZ_VALUE_LARGE ? value->pointer : &value->bits,
+            .pArgValue = ofz_value_data(value),
         };
         changes.pNext = &variable->update;
     }
@@ -364,7 +355,7 @@ static bool choose_steady_instance(ofz_stream *stream, ofz_stage *stage)
 /* A lease with a grant shows that its buffer is alive, on the device and not mapped. */
 static bool is_steady(ofz_stream *stream, ofz_stage *stage)
 {
-    if (stream->detours || !ofz_checkpoint_has_room(stream))
+    if (stream->detours || stream->flush || !ofz_checkpoint_has_room(stream))
         return false;
     OFZ_EACH (use, &stage->uses)
         if (!ofz_lease_grants(use->lease, use->access))
@@ -375,20 +366,14 @@ static bool is_steady(ofz_stream *stream, ofz_stage *stage)
 static offze_status replay_steadily(offze_graph *graph, ofz_stream *stream, ofz_stage *stage)
 {
     ofz_instance *instance = stage->chosen;
-    ofz_pooled_event *end;
     if (instance->version != stage->version)
         OFZ_TRY(bring_up_to_date(stream, stage));
-    OFZ_TRY(ofz_checkpoint_take_event(stream, &end));
     uint64_t sequence = ofz_stream_count_issued(stream);
     OFZ_EACH (use, &stage->uses)
         ofz_lease_note(use->lease, use->access, sequence);
     atomic_store_explicit(&instance->sequence, sequence, memory_order_relaxed);
     atomic_store_explicit(&graph->last_use, sequence, memory_order_relaxed);
-    offze_status status = append_list(&stream->list, &instance->batch, end->handle);
-    if (status == OFFZE_OK)
-        ofz_checkpoint_keep(stream,
-                            (ofz_pending_event){sequence, end, true, .is_checkpoint = true});
-    ofz_pooled_event_release(end);
+    offze_status status = ofz_checkpoint_append_batch(stream, &instance->batch, sequence);
     return status == OFFZE_OK ? status : ofz_issue_check(stream, status);
 }
 

@@ -39,7 +39,7 @@ static offze_status add_aliases(offze_graph *graph, ofz_stage *stage, size_t nod
     const ofz_launch *launch = ofz_launch_of(stage->nodes[node].command);
     if (!launch || launch->is_sealed)
         return OFFZE_OK;
-    const offze_kernel_info *kernel = &launch->binding->kernel->info;
+    const offze_kernel_info *kernel = &launch->dispatch.binding->kernel->info;
     const char *names[] = {NULL, kernel->name, kernel->display_name, stage->nodes[node].label};
     for (size_t i = 0; i < OFZ_COUNT(names); i++) {
         size_t first = 0;
@@ -103,7 +103,7 @@ static offze_status find_targets(offze_graph *graph, setting *added)
         if (compare_names(alias->name, added->launch) != 0)
             break;
         const offze_kernel *kernel =
-            ofz_launch_of(alias->stage->nodes[alias->node].command)->binding->kernel;
+            ofz_launch_of(alias->stage->nodes[alias->node].command)->dispatch.binding->kernel;
         for (uint32_t i = 0; kernel->parameters && i < kernel->info.parameter_count; i++)
             if (strcmp(kernel->parameters[i].info.name, added->parameter) == 0)
                 OFZ_TRY(add_target(added, alias, i));
@@ -155,7 +155,7 @@ void ofz_graph_forget_settings(offze_graph *graph)
 
 static void replace(ofz_stage *stage, ofz_variable *variable, const offze_arg *arg)
 {
-    ofz_value *value = &variable->launch->values[variable->index];
+    ofz_value *value = &variable->launch->dispatch.values[variable->index];
     void *bytes = value->form == OFZ_VALUE_LARGE ? (void *)value->pointer : &value->bits;
     if (!arg->data || memcmp(bytes, arg->data, arg->size) == 0)
         return;
@@ -170,7 +170,7 @@ static offze_status set(offze_graph *graph, const char *launch, const char *para
     OFZ_TRY(get_setting(graph, &(setting){launch, .parameter = parameter}, &found));
     OFZ_EACH (target, &found->targets) {
         const ofz_variable *variable = &target->stage->variables.items[target->variable];
-        const offze_kernel *kernel = variable->launch->binding->kernel;
+        const offze_kernel *kernel = variable->launch->dispatch.binding->kernel;
         if (!value->data ||
             !ofz_filter_takes_value(&kernel->parameters[variable->index].filter, value))
             OFZ_TRY(ofz_kernel_blame(kernel, ofz_value_check(kernel, variable->index, value)));

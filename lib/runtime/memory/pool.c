@@ -1,6 +1,7 @@
 #include "runtime/memory/pool.h"
 
 #include "runtime/memory/memory.h"
+#include "runtime/memory/spares.h"
 
 enum { SMALLEST_BLOCK = 256 };
 
@@ -14,6 +15,7 @@ void ofz_pool_create(ofz_pool *pool, offze_device *device, uint64_t user)
     if (newest)
         newest->previous = pool;
     newest = pool;
+    device->queue_count++;
     ofz_lock_release(&lock);
 }
 
@@ -40,6 +42,7 @@ offze_status ofz_pool_trim(ofz_pool *pool)
             free(block);
         }
     ofz_lock_release(&pool->lock);
+    ofz_spares_free(pool->device);
     ofz_memory_collect();
     return status;
 }
@@ -152,6 +155,8 @@ void ofz_pool_destroy(ofz_pool *pool)
         free(*block);
     }
     ofz_vector_free(&pool->blocks);
+    if (--pool->device->queue_count == 0)
+        ofz_spares_free(pool->device);
 }
 
 bool ofz_pools_trim(const offze_device *device)

@@ -29,7 +29,7 @@ bool ofz_pool_reuse_scratch(ofz_block **chain, size_t bytes, void **memory);
 /* Ends the use of a block, which the caller then gives back. Fails with INVALID_POINTER. */
 offze_status ofz_pool_end_use(ofz_pool *pool, void *memory, ofz_block **block);
 
-/* Frees the blocks that are not in use. */
+/* Frees the blocks that are not in use, and the device's spares. */
 offze_status ofz_pool_trim(ofz_pool *pool);
 
 /* The same for every pool in a device's memory. False if nothing was freed. */

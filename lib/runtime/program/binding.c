@@ -82,14 +82,14 @@ static offze_status create(offze_kernel *kernel, ofz_stream *stream, ofz_binding
     created->device = stream->device;
     created->context = stream->device->context;
     created->ze = stream->device->ze;
-    created->steady_count = SIZE_MAX;
-    for (uint32_t i = 0; i < kernel->info.parameter_count; i++)
-        created->slots[i] = (ofz_slot){.filter = kernel->parameters ? kernel->parameters[i].filter
-                                                                    : (ofz_filter){0},
-                                       .index = i};
+    created->value_count = kernel->info.parameter_count;
+    for (size_t i = 0; kernel->parameters && i < created->value_count; i++)
+        created->slots[i].filter = kernel->parameters[i].filter;
     offze_status status = take_handle(created, stream->device);
     if (status == OFFZE_OK)
         status = read_limits(created, stream->device);
+    created->can_be_steady = kernel->parameters && created->value_count <= OFZ_MAX_ARGS &&
+                             !kernel->prints && (created->takes_hidden || !kernel->may_fail);
     if (status == OFFZE_OK)
         status = ofz_stream_table_set(&kernel->bindings, stream->index, created);
     if (status != OFFZE_OK) {
@@ -131,97 +131,4 @@ void ofz_binding_destroy_all(offze_kernel *kernel)
             destroy(binding);
     }
     ofz_stream_table_clear(&kernel->bindings);
-}
-
-offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value)
-{
-    slot->held = value;
-    const void *data = value.form == OFZ_VALUE_NULL    ? NULL
-                       : value.form == OFZ_VALUE_LARGE ? value.pointer
-                                                       : &slot->held.bits;
-    offze_status status = OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
-                                 slot->index, value.size, data);
-    if (status != OFFZE_OK) {
-        slot->held.form = OFZ_VALUE_UNSET;
-        binding->steady_count = SIZE_MAX;
-    }
-    return status;
-}
-
-offze_status ofz_binding_set_hidden(const ofz_binding *binding, uint32_t which, size_t size,
-                                    const void *value)
-{
-    return OFZ_ZE(binding->ze, zeKernelSetArgumentValue, binding->handle,
-                  (uint32_t)binding->kernel->info.parameter_count + which, size, value);
-}
-
-static offze_status set_values(ofz_binding *binding, const ofz_value *values, size_t count)
-{
-    uint64_t frees = binding->context->frees;
-    for (size_t i = 0; i < count; i++)
-        if (frees != binding->frees_seen || values[i].form >= OFZ_VALUE_LARGE ||
-            memcmp(&binding->slots[i].held, &values[i], sizeof *values) != 0)
-            OFZ_TRY(ofz_binding_set_value(binding, &binding->slots[i], values[i]));
-    binding->frees_seen = frees;
-    return OFFZE_OK;
-}
-
-static offze_status set_grouping(ofz_binding *binding, const ofz_grouping *wanted)
-{
-    ofz_grouping *held = &binding->grouping;
-    const uint32_t *local = wanted->local, *offset = wanted->offset;
-    if (memcmp(held->local, local, sizeof held->local) != 0)
-        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetGroupSize, binding->handle, local[0], local[1],
-                       local[2]));
-    memcpy(held->local, local, sizeof held->local);
-    if (memcmp(held->offset, offset, sizeof held->offset) != 0)
-        OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSetGlobalOffsetExp, binding->handle, offset[0],
-                       offset[1], offset[2]));
-    memcpy(held->offset, offset, sizeof held->offset);
-    if (memcmp(held->surplus, wanted->surplus, sizeof held->surplus) != 0)
-        OFZ_TRY(ofz_binding_set_hidden(binding, OFZ_HIDDEN_SURPLUS, sizeof held->surplus,
-                                       wanted->surplus));
-    *held = *wanted;
-    return OFFZE_OK;
-}
-
-/* It goes first, so that the launch's event is that of the large part. */
-static offze_status append_rest(ofz_binding *binding, const ofz_geometry *geometry, ofz_list *list)
-{
-    uint32_t groups[] = {geometry->groups.groupCountX, geometry->groups.groupCountY,
-                         geometry->groups.groupCountZ};
-    uint32_t axis = geometry->rest_axis;
-    ofz_grouping grouping = geometry->grouping;
-    grouping.offset[axis] += groups[axis] * grouping.local[axis];
-    grouping.local[axis] = geometry->rest;
-    groups[axis] = 1;
-    OFZ_TRY(set_grouping(binding, &grouping));
-    return ofz_binding_append(binding, &(ze_group_count_t){groups[0], groups[1], groups[2]}, list,
-                              NULL);
-}
-
-/* An event can time only one launch, so a range that was cut becomes one again if it can. */
-static ofz_geometry rejoin(ofz_geometry geometry)
-{
-    uint32_t *groups[] = {&geometry.groups.groupCountX, &geometry.groups.groupCountY,
-                          &geometry.groups.groupCountZ};
-    uint32_t *size = &geometry.grouping.local[geometry.rest_axis];
-    *size = *groups[geometry.rest_axis] * *size + geometry.rest;
-    *groups[geometry.rest_axis] = 1;
-    geometry.rest = 0;
-    return geometry;
-}
-
-offze_status ofz_binding_launch(ofz_binding *binding, const ofz_value *values, size_t count,
-                                const ofz_geometry *wanted, ofz_list *list,
-                                ze_event_handle_t signal)
-{
-    OFZ_ASSERT_HELD(&binding->stream->lock);
-    binding->steady_count = SIZE_MAX;
-    OFZ_TRY(set_values(binding, values, count));
-    const ofz_geometry geometry = signal && wanted->can_rejoin ? rejoin(*wanted) : *wanted;
-    if (geometry.rest)
-        OFZ_TRY(append_rest(binding, &geometry, list));
-    OFZ_TRY(set_grouping(binding, &geometry.grouping));
-    return ofz_binding_append(binding, &geometry.groups, list, signal);
 }

@@ -36,11 +36,21 @@ static inline ofz_value ofz_pointer_value(const void *pointer)
                        .form = pointer ? OFZ_VALUE_SMALL : OFZ_VALUE_NULL};
 }
 
+/* Drivers refuse a size of 0. */
+static inline ofz_value ofz_local_value(size_t bytes)
+{
+    return (ofz_value){.size = (uint32_t)OFZ_MAX(bytes, 1), .form = OFZ_VALUE_NULL};
+}
+
 static inline ofz_value ofz_plain_value(const void *data, size_t size)
 {
     ofz_value value = {.size = (uint32_t)size, .form = OFZ_VALUE_SMALL};
     if (size == sizeof value.bits) { /* a constant size, so that the copy is no call */
         memcpy(&value.bits, data, sizeof value.bits);
+    } else if (size == sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, data, sizeof word);
+        value.bits = word;
     } else if (size < sizeof value.bits) {
         for (size_t i = 0; i < size; i++)
             value.bits |= (uint64_t)((const uint8_t *)data)[i] << 8 * i;
@@ -49,6 +59,14 @@ static inline ofz_value ofz_plain_value(const void *data, size_t size)
         value.form = OFZ_VALUE_LARGE;
     }
     return value;
+}
+
+/* What zeKernelSetArgumentValue is to read. */
+static inline const void *ofz_value_data(const ofz_value *value)
+{
+    return value->form == OFZ_VALUE_NULL    ? NULL
+           : value->form == OFZ_VALUE_LARGE ? value->pointer
+                                            : &value->bits;
 }
 
 /* The part of a launch's geometry that stays on the handle. */
@@ -60,16 +78,11 @@ typedef struct ofz_grouping {
 typedef struct ofz_geometry {
     ofz_grouping grouping;
     ze_group_count_t groups; /* zeros for an empty range */
-    /* The work-items that are left in one dimension after the whole groups; mostly none. They get
-     * a launch of their own. */
-    uint32_t rest, rest_axis;
-    uint32_t can_rejoin; /* one group can span that dimension instead */
 } ofz_geometry;
 
 typedef struct ofz_slot {
     ofz_value held; /* by the handle */
     ofz_filter filter;
-    uint32_t index;
 } ofz_slot;
 
 typedef struct ofz_binding {
@@ -81,8 +94,11 @@ typedef struct ofz_binding {
     const ofz_ze *ze;
     ze_kernel_handle_t handle;
     bool borrows_handle, takes_hidden;
+    bool can_be_steady; /* its signature is known, and a launch needs no command beside it */
+    size_t value_count; /* of the kernel's own parameters */
     size_t max_group_size, static_local_bytes, spill_bytes;
     offze_range required_local;
+    uint32_t suggestions[25]; /* the driver's group for 2 to that power of work-items, or 0 */
 
     /* The latest range, and what it came to. */
     struct ofz_shape {
@@ -94,9 +110,6 @@ typedef struct ofz_binding {
     /* What the handle holds. */
     ofz_grouping grouping;
     uint64_t frees_seen;
-    /* The count of arguments, if the handle is just as a whole launch of `shape` left it and the
-     * signature is known; otherwise SIZE_MAX. */
-    size_t steady_count;
     ofz_slot slots[];
 } ofz_binding;
 
@@ -114,26 +127,5 @@ void ofz_binding_destroy_all(offze_kernel *kernel);
 
 /* The most work-items that a group may have. */
 offze_status ofz_binding_probe_group_size(offze_kernel *kernel, offze_device *device, size_t *size);
-
-offze_status ofz_binding_set_value(ofz_binding *binding, ofz_slot *slot, ofz_value value);
-
-/* For a binding that takes them. `which` is one of spirv/module.h's. */
-offze_status ofz_binding_set_hidden(const ofz_binding *binding, uint32_t which, size_t size,
-                                    const void *value);
-
-/* With the stream's lock held: sets what differs on the handle, and appends the launch. */
-offze_status ofz_binding_launch(ofz_binding *binding, const ofz_value *values, size_t count,
-                                const ofz_geometry *geometry, ofz_list *list,
-                                ze_event_handle_t signal);
-
-/* Appends a launch with whatever the handle holds. */
-static inline offze_status ofz_binding_append(const ofz_binding *binding,
-                                              const ze_group_count_t *groups, ofz_list *list,
-                                              ze_event_handle_t signal)
-{
-    OFZ_TRY(ofz_list_order(list));
-    return OFZ_ZE(list->ze, zeCommandListAppendLaunchKernel, list->handle, binding->handle, groups,
-                  signal, 0, NULL);
-}
 
 #endif

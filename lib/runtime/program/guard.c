@@ -3,6 +3,7 @@
 #include "guard.offze.h"
 #include "guard_shape.h"
 #include "runtime/check.h"
+#include "runtime/program/dispatch.h"
 #include "runtime/program/embedded.h"
 
 offze_status ofz_guard_get_binding(ofz_stream *stream, ofz_binding **visitor)
@@ -15,10 +16,10 @@ static offze_status visit(ofz_binding *visitor, const ofz_guard *guard, const of
 {
     static const ofz_geometry one_group = {.grouping.local = {OFZ_GUARD_ITEMS, 1, 1},
                                            .groups = {1, 1, 1}};
-    const ofz_value values[] = {
+    ofz_value values[] = {
         arguments[guard->argument], ofz_plain_value(&guard->before, sizeof guard->before),
         ofz_plain_value(&guard->after, sizeof guard->after), ofz_pointer_value(record)};
-    return ofz_binding_launch(visitor, values, OFZ_COUNT(values), &one_group, list, NULL);
+    return ofz_dispatch_append(&(ofz_dispatch){visitor, values, .geometry = one_group}, list, NULL);
 }
 
 offze_status ofz_guard_append_painting(ofz_binding *visitor, const ofz_guard *guard,

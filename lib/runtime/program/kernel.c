@@ -51,8 +51,6 @@ offze_status ofz_kernel_describe(offze_kernel *kernel, const char *name,
     kernel->prints = signature->prints;
     kernel->may_fail = signature->may_fail;
     kernel->reads_range = signature->reads_range;
-    kernel->ignores_groups = !signature->uses_group;
-    kernel->may_be_split = !signature->reads_range && !signature->reads_offset;
     kernel->rounded_axes = signature->rounded_axes;
     kernel->required_sub_group_size = signature->required_sub_group_size;
     kernel->parameters = calloc(signature->parameters.count + 1, sizeof *kernel->parameters);

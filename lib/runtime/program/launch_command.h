@@ -2,19 +2,17 @@
 #ifndef OFZ_RUNTIME_PROGRAM_LAUNCH_COMMAND_H
 #define OFZ_RUNTIME_PROGRAM_LAUNCH_COMMAND_H
 
+#include "runtime/program/dispatch.h"
 #include "runtime/program/guard.h"
 #include "runtime/stream/command.h"
 
 typedef struct ofz_launch {
     ofz_command command;
-    ofz_binding *binding;
-    ofz_value *values;
-    size_t count;
+    ofz_dispatch dispatch; /* it gets its record as it is appended */
     offze_range global;
-    ofz_geometry geometry;
     bool is_sealed;
     offze_site site; /* its file lasts, if the kernel may fail */
-    char *failure;   /* the variable in which the kernel leaves a failure, or NULL */
+    char *failure;   /* where a kernel without hidden parameters leaves a failure, or NULL */
 
     /* Under OFFZE_CHECK. */
     ofz_binding *visitor;

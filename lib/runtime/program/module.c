@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/guest.h"
+#include "runtime/program/table.h"
 #include "spirv/fit.h"
 #include "spirv/spirv.h"
 
@@ -119,16 +120,11 @@ static bool is_refusal(offze_status status)
  * the module, and like the rest of that it happens under the program's lock. */
 static offze_status launch_alone(offze_device *device, ze_kernel_handle_t kernel)
 {
-    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-                                          .ordinal = device->compute.ordinal,
-                                          .mode = ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS};
-    ze_command_list_handle_t list;
+    ofz_list list;
     OFZ_TRY(OFZ_ZE(device->ze, zeKernelSetGroupSize, kernel, 1, 1, 1));
-    OFZ_TRY(OFZ_ZE(device->ze, zeCommandListCreateImmediate, device->context->handle,
-                   device->handle, &desc, &list));
-    const offze_status status = OFZ_ZE(device->ze, zeCommandListAppendLaunchKernel, list, kernel,
-                                       &(ze_group_count_t){1, 1, 1}, NULL, 0, NULL);
-    device->ze->zeCommandListDestroy(list);
+    OFZ_TRY(ofz_list_create_synchronous(&list, device));
+    const offze_status status = ofz_list_launch(&list, kernel, &(ze_group_count_t){1, 1, 1}, NULL);
+    ofz_list_destroy(&list);
     return status;
 }
 
@@ -202,6 +198,11 @@ static offze_status find_or_build(offze_program *program, offze_device *device,
     ofz_module module = {.device = device};
     OFZ_TRY(ofz_vector_reserve(&program->modules, 1));
     OFZ_TRY(build(program, device, &module.handle));
+    const offze_status status = ofz_tables_restore(program, &module);
+    if (status != OFFZE_OK) {
+        device->ze->zeModuleDestroy(module.handle);
+        return status;
+    }
     program->modules.items[program->modules.count++] = module;
     *handle = module.handle;
     return OFFZE_OK;
@@ -317,9 +318,11 @@ offze_status ofz_module_create_kernel(offze_kernel *kernel, offze_device *device
 
 void ofz_module_destroy_all(offze_program *program)
 {
-    OFZ_EACH (module, &program->modules)
+    OFZ_EACH (module, &program->modules) {
+        module->device->context->frees++; /* the lists of steps may refer to its kernels */
         if (!module->borrowed)
             module->device->ze->zeModuleDestroy(module->handle);
+    }
     program->modules.count = 0;
 }
 

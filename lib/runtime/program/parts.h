@@ -5,6 +5,7 @@
 #include <offze/launch.h>
 
 #include "image/bundle.h"
+#include "runtime/stream/open_streams.h"
 #include "runtime/stream/stream_table.h"
 
 /* What a parameter accepts, in a form that is quick to check. Each field is 0, which nothing
@@ -34,8 +35,6 @@ struct offze_kernel {
     ofz_stream_table bindings;
     offze_program *program;
     bool follows_pointers, prints, may_fail, reads_range;
-    bool ignores_groups;   /* so any size of group will do */
-    bool may_be_split;     /* it cannot tell a part of its range from the whole */
     unsigned rounded_axes; /* see spirv/module.h */
     uint32_t required_sub_group_size;
     ze_kernel_handle_t adopted_handle; /* until a binding takes it */
@@ -69,6 +68,8 @@ struct offze_program {
     ofz_lock lock; /* guards all below, and changes to the kernels' bindings and adopted handles */
     OFZ_VECTOR(ofz_module) modules;
     OFZ_VECTOR(ofz_constant) constants;
+    OFZ_VECTOR(struct ofz_kept_table) kept_tables;
+    ofz_points table_writes;                 /* the latest of each stream */
     OFZ_VECTOR(offze_image *) native_images; /* kept even when their modules are built anew */
 };
 

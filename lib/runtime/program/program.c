@@ -4,6 +4,7 @@
 #include "runtime/program/binding.h"
 #include "runtime/program/kernel.h"
 #include "runtime/program/module.h"
+#include "runtime/program/table.h"
 #include "runtime/stream/wait.h"
 
 offze_status ofz_program_allocate(const char *name, size_t kernel_count, offze_program **program)
@@ -50,6 +51,8 @@ void ofz_program_release(offze_program *program)
     ofz_vector_free(&program->native_images);
     ofz_vector_free(&program->modules);
     ofz_vector_free(&program->constants);
+    ofz_tables_free(program);
+    ofz_points_clear(&program->table_writes);
     ofz_program_release(program->source);
     ofz_bundle_free(&program->bundle);
     free((char *)program->info.name);
@@ -136,21 +139,42 @@ static ofz_point last_use_of(offze_kernel *kernel, size_t index)
     return last;
 }
 
+/* It takes a point without a stream too, and releases the stream. */
+static offze_status outlast(ofz_point last, uint64_t deadline)
+{
+    offze_status status = last.stream ? ofz_point_wait_issued(last, deadline) : OFFZE_OK;
+    if (status == OFFZE_OK && last.stream && !ofz_point_reach(last, deadline))
+        status = OFFZE_ERROR_TIMEOUT;
+    ofz_stream_release(last.stream);
+    return status;
+}
+
 offze_status ofz_program_wait(offze_program *program, uint64_t deadline)
 {
     offze_kernel *end = program->kernels + program->info.kernel_count;
     for (offze_kernel *kernel = program->kernels; kernel < end; kernel++)
-        for (size_t i = 0; i < ofz_stream_table_count(&kernel->bindings); i++) {
-            ofz_point last = last_use_of(kernel, i);
-            if (!last.stream)
-                continue;
-            offze_status status = ofz_point_wait_issued(last, deadline);
-            if (status == OFFZE_OK && !ofz_point_reach(last, deadline))
-                status = OFFZE_ERROR_TIMEOUT;
-            ofz_stream_release(last.stream);
-            OFZ_TRY(status);
-        }
+        for (size_t i = 0; i < ofz_stream_table_count(&kernel->bindings); i++)
+            OFZ_TRY(outlast(last_use_of(kernel, i), deadline));
+    OFZ_EACH (write, &program->table_writes)
+        OFZ_TRY(outlast((ofz_point){ofz_stream_retain(write->stream), write->sequence}, deadline));
     return OFFZE_OK;
+}
+
+offze_status ofz_program_note_table_write(offze_program *program, ofz_stream *stream)
+{
+    ofz_points *writes = &program->table_writes;
+    size_t kept = 0;
+    ofz_lock_take(&program->lock);
+    OFZ_EACH (write, writes)
+        if (write->stream == stream || ofz_point_is_reached(*write))
+            ofz_stream_release(write->stream);
+        else
+            writes->items[kept++] = *write;
+    writes->count = kept;
+    const offze_status status = ofz_vector_reserve(writes, 1);
+    ofz_points_add(writes, ofz_stream_end(stream));
+    ofz_lock_release(&program->lock);
+    return status;
 }
 
 offze_status offze_program_destroy(offze_program *program)
@@ -289,6 +313,7 @@ offze_status offze_program_set_constant(offze_program *program, uint32_t id, con
 
     OFZ_TRY(ofz_vector_reserve(&program->constants, 1));
     OFZ_TRY(ofz_program_wait(program, OFZ_FOREVER));
+    OFZ_TRY(ofz_tables_save(program));
     unbuild(program);
     program->constants.items[index] = wanted;
     program->constants.count = OFZ_MAX(program->constants.count, index + 1);

@@ -14,7 +14,11 @@ offze_status ofz_program_read(const char *name, const void *bytes, size_t size,
 /* It takes NULL. */
 void ofz_program_release(offze_program *program);
 
-/* Waits for the program's own launches, on every queue. Fails with DEADLOCK or TIMEOUT. */
+/* The stream's latest command writes one of the program's tables. */
+offze_status ofz_program_note_table_write(offze_program *program, ofz_stream *stream);
+
+/* Waits for the program's own launches and writes of tables, on every queue. Fails with DEADLOCK or
+ * TIMEOUT. */
 offze_status ofz_program_wait(offze_program *program, uint64_t deadline);
 
 #endif

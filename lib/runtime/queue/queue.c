@@ -5,6 +5,7 @@
 #include "runtime/api_checks.h"
 #include "runtime/buffer/eviction.h"
 #include "runtime/memory/memory.h"
+#include "runtime/program/step.h"
 #include "runtime/stream/wait.h"
 
 offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offze_queue **queue)
@@ -55,6 +56,7 @@ void ofz_queue_release(offze_queue *queue)
     if (queue->copy_stream)
         ofz_streams_close(queue->copy_stream);
     ofz_streams_close(queue->stream);
+    ofz_step_destroy(queue->step);
     ofz_pool_destroy(&queue->pool);
     drop_own_memory(queue->spare_result);
     ofz_memory_collect();

@@ -15,6 +15,8 @@ struct offze_queue {
     /* Changed under the stream's lock. */
     atomic_bool is_recording;
     ofz_recording recording;
+    bool is_in_step;
+    struct ofz_step *step;        /* from its first step on, if the driver suits */
     struct ofz_span host_written; /* covers what unfinished copies write of ordinary host memory */
     uint64_t host_written_by;
 

@@ -8,7 +8,7 @@
 static offze_program *program_of(const ofz_submission *node)
 {
     const ofz_launch *launch = ofz_launch_of(node->command);
-    return launch ? launch->binding->kernel->program : NULL;
+    return launch ? launch->dispatch.binding->kernel->program : NULL;
 }
 
 static void free_own_parts(const ofz_submission *node)

@@ -42,14 +42,36 @@ static offze_status append_checkpoint(ofz_stream *stream, bool plain)
     return status;
 }
 
-offze_status ofz_checkpoint_get(ofz_stream *stream, uint64_t sequence, bool plain,
-                                ofz_pending_event *checkpoint)
+offze_status ofz_checkpoint_append_batch(ofz_stream *stream, ofz_batch *batch, uint64_t sequence)
 {
-    OFZ_ASSERT_HELD(&stream->lock);
+    ofz_pooled_event *end;
+    OFZ_TRY(ofz_checkpoint_take_event(stream, &end));
+    offze_status status = ofz_batch_append(batch, &stream->list, end->handle);
+    if (status == OFFZE_OK)
+        ofz_checkpoint_keep(stream,
+                            (ofz_pending_event){sequence, end, true, .is_checkpoint = true});
+    ofz_pooled_event_release(end);
+    return status;
+}
+
+static const ofz_pending_event *find(const ofz_stream *stream, uint64_t sequence, bool plain)
+{
     const ofz_pending_event *items = stream->pending.items, *found = NULL;
     for (size_t i = stream->pending.count; i-- > 0 && items[i].sequence >= sequence;)
         if (items[i].is_checkpoint && (!plain || items[i].event->pool->sort == OFZ_EVENT_PLAIN))
             found = &items[i];
+    return found;
+}
+
+offze_status ofz_checkpoint_get(ofz_stream *stream, uint64_t sequence, bool plain,
+                                ofz_pending_event *checkpoint)
+{
+    OFZ_ASSERT_HELD(&stream->lock);
+    const ofz_pending_event *found = find(stream, sequence, plain);
+    if (!found && stream->flush) {
+        ofz_stream_flush(stream);
+        found = find(stream, sequence, plain);
+    }
     if (!found) {
         OFZ_TRY(append_checkpoint(stream, plain));
         found = &stream->pending.items[stream->pending.count - 1];

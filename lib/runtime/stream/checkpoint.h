@@ -23,6 +23,10 @@ static inline void ofz_checkpoint_keep(ofz_stream *stream, ofz_pending_event pen
     stream->pending.items[stream->pending.count++] = pending;
 }
 
+/* Appends a regular list that ends with command `sequence`, and its checkpoint. The caller has made
+ * room. */
+offze_status ofz_checkpoint_append_batch(ofz_stream *stream, ofz_batch *batch, uint64_t sequence);
+
 /* A checkpoint at or after a command that is issued and not completed, which is appended if there
  * is none. With `plain`, a regular list may wait for it. The caller releases its event. */
 offze_status ofz_checkpoint_get(ofz_stream *stream, uint64_t sequence, bool plain,

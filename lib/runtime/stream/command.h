@@ -28,7 +28,8 @@ enum {
     OFZ_COMMAND_WORKS_ON_HOST = 1 << 3,  /* it uses the host's copies of its buffers */
     OFZ_COMMAND_CHECKPOINTS = 1 << 4,    /* someone will ask when it is done */
     OFZ_COMMAND_NEEDS_RUNNER = 1 << 5,
-    OFZ_COMMAND_IS_UNTIMED = 1 << 6 /* no one event of its own can time it */
+    OFZ_COMMAND_IS_UNTIMED = 1 << 6, /* no one event of its own can time it */
+    OFZ_COMMAND_JOINS_STEP = 1 << 7  /* a step may hold it, if it signals nothing */
 };
 
 typedef struct ofz_command_type {

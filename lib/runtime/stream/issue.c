@@ -7,9 +7,6 @@
  * the memory of a program that never waits. */
 enum { PENDING_PER_POLL = 32, MAX_PENDING = 1024 };
 
-/* With this many reports unread, the host waits for the device. */
-enum { MAX_REPORTS = 4096 };
-
 /* The most that one command adds: two to wait for its own stream, one that it awaits and one that
  * it signals. Room for one more is kept for the checkpoint of a wait. */
 enum { PENDING_PER_COMMAND = 4 };
@@ -80,13 +77,28 @@ void ofz_issue_keep_reports(ofz_stream *stream, uint64_t sequence)
 {
     while (stream->list.reports.first)
         ofz_reports_move_first(&stream->list.reports, &stream->reports)->sequence = sequence;
-    if (stream->reports.count >= MAX_REPORTS)
+    if (stream->reports.count >= OFZ_MAX_REPORTS)
         stream->throttled_until = sequence;
 }
 
 static bool is_timed(const ofz_command *command)
 {
     return command->id && !ofz_command_is(command, OFZ_COMMAND_IS_UNTIMED);
+}
+
+static bool joins_step(const ofz_command *command)
+{
+    return ofz_command_is(command, OFZ_COMMAND_JOINS_STEP) && !command->signal && !command->id &&
+           !command->prints && !command->goes_on;
+}
+
+/* Where a buffer passes to and fro, a launch that signals saves the next hand-over a barrier. */
+static bool expects_follower(ofz_stream *stream, const ofz_command *command)
+{
+    if (!stream->is_followed || stream->step || !joins_step(command))
+        return false;
+    stream->is_followed = false;
+    return true;
 }
 
 static offze_status choose_signal(ofz_stream *stream, const ofz_command *command,
@@ -97,7 +109,8 @@ static offze_status choose_signal(ofz_stream *stream, const ofz_command *command
         return OFFZE_OK;
     if (is_timed(command))
         return ofz_pooled_event_acquire(&stream->device->events[OFZ_EVENT_TIMED], signal);
-    if (command->prints || ofz_command_is(command, OFZ_COMMAND_CHECKPOINTS))
+    if (command->prints || ofz_command_is(command, OFZ_COMMAND_CHECKPOINTS) ||
+        expects_follower(stream, command))
         return ofz_checkpoint_take_event(stream, signal);
     return OFFZE_OK;
 }
@@ -128,6 +141,8 @@ static offze_status issue(ofz_stream *stream, const ofz_command *command)
 {
     ofz_pooled_event *signal;
     bool needs_runner = ofz_command_is(command, OFZ_COMMAND_NEEDS_RUNNER);
+    if (!joins_step(command))
+        ofz_stream_flush(stream);
     OFZ_TRY(trim(stream));
     OFZ_TRY(ofz_vector_reserve(&stream->pending, PENDING_PER_COMMAND + 1));
     if (!stream->reserve)

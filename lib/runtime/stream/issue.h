@@ -8,6 +8,9 @@
  * part of it may have been appended. */
 offze_status ofz_issue(ofz_stream *stream, const ofz_command *command);
 
+/* With this many reports unread, the host waits for the device. */
+enum { OFZ_MAX_REPORTS = 4096 };
+
 /* Makes the reports that the list has just taken those of command `sequence`. */
 void ofz_issue_keep_reports(ofz_stream *stream, uint64_t sequence);
 

@@ -9,7 +9,7 @@ static offze_status append_wait(const ofz_command *command, ofz_list *list,
                                 ze_event_handle_t signal)
 {
     (void)signal;
-    return ofz_list_wait(list, command->awaited->handle);
+    return ofz_list_wait_later(list, command->awaited->handle);
 }
 
 static const ofz_command_type device_wait_type = {"wait", sizeof(ofz_command),
@@ -48,6 +48,14 @@ static void release_outcome(ofz_command *clone)
 static const ofz_command_type host_wait_type = {"wait", sizeof(host_wait), .run = wait_for_outcome,
                                                 .attach = retain_outcome,
                                                 .detach = release_outcome};
+
+static offze_status outlast_outcome(const ofz_command *command)
+{
+    return ofz_point_outlast(((const host_wait *)command)->outcome.point);
+}
+
+static const ofz_command_type outlast_type = {"wait", sizeof(host_wait), .run = outlast_outcome,
+                                              .attach = retain_outcome, .detach = release_outcome};
 
 static offze_status submit(ofz_stream *stream, const ofz_command *command)
 {
@@ -95,26 +103,28 @@ offze_status ofz_order_host_after(ofz_stream *stream, uint64_t sequence)
 
 /* An event for a device to wait on, or NULL if the point is not the driver's to wait for. Only the
  * host can learn the fate of one that is in doubt. */
-static offze_status find_event(ofz_outcome outcome, ofz_pooled_event **event)
+static offze_status find_event(ofz_outcome outcome, bool shares_fate, ofz_pooled_event **event)
 {
     ofz_point point = outcome.point;
     ofz_pending_event checkpoint = {0};
     offze_status status = OFFZE_OK;
     ofz_lock_take(&point.stream->lock);
     if (ofz_point_is_issued(point) && !ofz_point_is_reached(point) &&
-        !ofz_outcome_has_failed(outcome) && !ofz_point_is_in_doubt(point))
+        !ofz_outcome_has_failed(outcome) && !(shares_fate && ofz_point_is_in_doubt(point)))
         status = ofz_checkpoint_get(point.stream, point.sequence, false, &checkpoint);
+    point.stream->is_followed |= checkpoint.event != NULL;
     ofz_lock_release(&point.stream->lock);
     *event = checkpoint.event;
     return status;
 }
 
-offze_status ofz_order_after_outcome(ofz_stream *stream, ofz_outcome outcome, bool on_host)
+offze_status ofz_order_after_outcome(ofz_stream *stream, ofz_outcome outcome, unsigned flags)
 {
+    const bool shares_fate = !(flags & OFZ_ORDER_WHATEVER_ITS_FATE);
     ofz_command on_device = {.type = &device_wait_type};
-    host_wait wait = {{.type = &host_wait_type}, outcome};
-    if (!on_host && outcome.point.stream->device == stream->device)
-        OFZ_TRY(find_event(outcome, &on_device.awaited));
+    host_wait wait = {{.type = shares_fate ? &host_wait_type : &outlast_type}, outcome};
+    if (!(flags & OFZ_ORDER_ON_HOST) && outcome.point.stream->device == stream->device)
+        OFZ_TRY(find_event(outcome, shares_fate, &on_device.awaited));
     if (!on_device.awaited && ofz_outcome_is_done(outcome))
         return OFFZE_OK;
     ofz_lock_take(&stream->lock);
@@ -124,14 +134,14 @@ offze_status ofz_order_after_outcome(ofz_stream *stream, ofz_outcome outcome, bo
     return status;
 }
 
-offze_status ofz_order_after_point(ofz_stream *stream, ofz_point point, bool on_host)
+offze_status ofz_order_after_point(ofz_stream *stream, ofz_point point, unsigned flags)
 {
-    if (ofz_point_is_done(point) || (point.stream == stream && !on_host))
+    if (ofz_point_is_done(point) || (point.stream == stream && !(flags & OFZ_ORDER_ON_HOST)))
         return OFFZE_OK;
     ofz_lock_take(&point.stream->lock);
     ofz_outcome outcome = ofz_outcome_of(point);
     ofz_lock_release(&point.stream->lock);
-    offze_status status = ofz_order_after_outcome(stream, outcome, on_host);
+    offze_status status = ofz_order_after_outcome(stream, outcome, flags);
     ofz_outcome_release(outcome);
     return status;
 }

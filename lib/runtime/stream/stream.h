@@ -46,7 +46,11 @@ typedef struct ofz_stream {
     _Atomic uint64_t failed_from; /* as in the present epoch */
     unsigned detours;
     ofz_list list;
+    struct ofz_step *step; /* during a step that can gain from lists; see program/step.h */
+    void (*flush)(struct ofz_stream *); /* while that holds back commands that count as issued */
     bool borrows_list, lends_list;
+    bool is_followed; /* another stream has waited for it since its last launch that was not steady
+                       */
     atomic_bool closed;
     bool broken; /* the failure is for good: what the driver did or did not do is unknown */
     ofz_epoch *epoch;
@@ -185,6 +189,13 @@ static inline bool ofz_stream_has_failed(const ofz_stream *stream)
 static inline bool ofz_stream_appends_lists(const ofz_stream *stream)
 {
     return stream->list.in_order && stream->device->info.has_list_append;
+}
+
+/* With the lock held, before anything else is appended to the list. A failure breaks the stream. */
+static inline void ofz_stream_flush(ofz_stream *stream)
+{
+    if (stream->flush)
+        stream->flush(stream);
 }
 
 /* Counts a command that went straight to the driver. */

@@ -8,7 +8,7 @@ add_library(intel_cost_main OBJECT main.c)
 offze_set_source_options(intel_cost_main)
 target_include_directories(intel_cost_main SYSTEM PRIVATE "${OFFZE_VALGRIND_INCLUDE_DIR}")
 
-add_executable(intel_cost offze.c level_zero.c)
+add_executable(intel_cost offze.c offze_loops.c raw.c level_zero.c raw_loops.c)
 offze_set_source_options(intel_cost)
 target_link_libraries(intel_cost PRIVATE
   intel_cost_main offze "${OFFZE_LEVEL_ZERO_LOADER}" ${CMAKE_DL_LIBS})

@@ -15,7 +15,8 @@ count() {
     START_UNDER="valgrind -q --tool=callgrind --instr-atstart=no --callgrind-out-file=$work/part" \
         "$(dirname "$0")/../capture.sh" --current "$gpu" "$build/bin/$1" "${@:2}" >&2 || return
     local part step side repeats total
-    for part in "$work"/part.*; do
+    for part in "$work"/part.? "$work"/part.??; do
+        [ -e "$part" ] || continue
         read -r step side repeats < <(sed -n 's/^desc: Trigger: Client Request: //p' "$part")
         total=$(sed -n 's/^totals: //p' "$part")
         echo "$step $side $((total / repeats))"
@@ -30,7 +31,7 @@ count_dpcpp() {
         echo "skipped: DPC++, since icpx was not found at build time" >&2
         return
     fi
-    for side in dpcpp dpcpp_buffers dpcpp_changing; do
+    for side in dpcpp dpcpp_buffers dpcpp_changing dpcpp_loops; do
         count intel_cost_dpcpp $side || echo "skipped: $side, which does not run as $gpu" >&2
         rm -f "$work"/part*
     done
@@ -41,13 +42,13 @@ count_dpcpp >>"$work/counts"
 awk '
     function shown(count) { return count ? count : "-" }
     {
-        sub(/_(events|list_waits|changing)$/, "", $2)
+        sub(/_(events|list_waits|changing|loops)$/, "", $2)
+        if (!seen[$1]++) steps[++step_count] = $1
         if (!count[$1, $2] || $3 < count[$1, $2]) count[$1, $2] = $3
     }
     END {
         row = "%-20s %8s %8s %6s %8s %6s %8s %8s\n"
         printf row, "step", "raw", "offze", "ratio", "buffers", "ratio", "DPC++", "buffers"
-        split("launch launch_and_wait replay_and_wait replay_then_launch change_and_replay", steps)
         for (i = 1; i in steps; i++) {
             step = steps[i]; raw = count[step, "raw"]
             pointers = count[step, "offze"]; buffers = count[step, "offze_buffers"]

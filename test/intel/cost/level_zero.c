@@ -1,22 +1,10 @@
 /* The steps in raw Level Zero, with all that a current driver offers: in-order lists, regular lists
  * appended to the immediate one, and mutable lists. Only the argument that changes is set again.
- * There are two ways to wait, and the report takes the cheaper for each step. offze lends the
- * context and the kernel, and takes no part in the steps. */
-#include <dlfcn.h>
-#include <stdio.h>
-
-#include <offze/interop.h>
-
-#include "native.h"
-#include "ze/api.h"
-#include "ze/recent.h"
-
-#define CHECK_ZE(call) check_ze(#call, call)
-#define FIND(name) find(#name)
+ * There are two ways to wait, and the report takes the cheaper for each step.  */
+#include "raw.h"
 
 enum { VALUE_INDEX = 2 };
 
-static offze_ze_device handles;
 static ze_command_list_handle_t immediate, graph, changing_graph;
 static ze_kernel_handle_t kernel;
 static ze_event_handle_t done; /* NULL if the host waits for the list instead */
@@ -26,24 +14,6 @@ static const ze_group_count_t one_group = {1, 1, 1};
 static ofz_zeCommandListHostSynchronize *synchronize_list;
 static ofz_zeCommandListImmediateAppendCommandListsExp *append_lists;
 static ofz_zeCommandListUpdateMutableCommandsExp *update_commands;
-
-static void check_ze(const char *call, ze_result_t result)
-{
-    if (result == ZE_RESULT_SUCCESS)
-        return;
-    char code[16];
-    snprintf(code, sizeof code, "0x%x", result);
-    give_up(call, code);
-}
-
-/* The loader that the program is linked with may be older than the one that it runs with. */
-static void *find(const char *name)
-{
-    void *function = dlsym(RTLD_DEFAULT, name);
-    if (!function)
-        give_up(name, "the loader is too old to have it");
-    return function;
-}
 
 static void append_launch(ze_command_list_handle_t list, uint32_t value, ze_event_handle_t signal)
 {
@@ -71,38 +41,13 @@ static ze_command_list_handle_t record(bool is_mutable)
     return list;
 }
 
-static void create_kernel(void)
-{
-    offze_device *device;
-    offze_program *program;
-    offze_kernel *source;
-    CHECK(offze_device_select(NULL, &device));
-    CHECK(offze_device_get_ze(device, &handles));
-    CHECK(step_get_program(&program));
-    CHECK(offze_program_find_kernel(program, "step_once", &source));
-    CHECK(offze_kernel_create_ze(source, device, &kernel));
-    CHECK_ZE(zeKernelSetGroupSize(kernel, GROUP_ITEMS, 1, 1));
-
-    const ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
-    for (uint32_t i = 0; i < VALUE_INDEX; i++) {
-        void *array;
-        CHECK_ZE(zeMemAllocDevice(handles.context, &desc, GROUP_ITEMS * sizeof(uint32_t), 0,
-                                  handles.device, &array));
-        CHECK_ZE(zeKernelSetArgumentValue(kernel, i, sizeof array, &array));
-    }
-}
-
 static void start_with_list_waits(void)
 {
     synchronize_list = FIND(zeCommandListHostSynchronize);
     append_lists = FIND(zeCommandListImmediateAppendCommandListsExp);
     update_commands = FIND(zeCommandListUpdateMutableCommandsExp);
-    create_kernel();
-    /* On Intel's GPUs the first group of queues is the one that computes. */
-    const ze_command_queue_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-                                          .flags = OFZ_ZE_QUEUE_FLAG_IN_ORDER,
-                                          .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS};
-    CHECK_ZE(zeCommandListCreateImmediate(handles.context, handles.device, &desc, &immediate));
+    kernel = new_kernel("step_once", GROUP_ITEMS, 1, VALUE_INDEX);
+    immediate = new_immediate_list();
     graph = record(false);
     changing_graph = record(true);
     done = NULL;
@@ -111,12 +56,7 @@ static void start_with_list_waits(void)
 static void start_with_events(void)
 {
     start_with_list_waits();
-    const ofz_ze_counter_event_desc desc = {.stype = OFZ_ZE_STYPE_COUNTER_EVENT_DESC,
-                                            .flags = OFZ_ZE_COUNTER_EVENT_IMMEDIATE |
-                                                     OFZ_ZE_COUNTER_EVENT_HOST_VISIBLE,
-                                            .signal = ZE_EVENT_SCOPE_FLAG_HOST};
-    ofz_zeEventCounterBasedCreate *create = FIND(zeEventCounterBasedCreate);
-    CHECK_ZE(create(handles.context, handles.device, &desc, &done));
+    done = new_event(ZE_EVENT_SCOPE_FLAG_HOST);
 }
 
 static void wait_for_list(void)
@@ -168,8 +108,12 @@ static void change_and_replay(uint32_t value)
     wait_for_step();
 }
 
-#define STEPS                                                                                      \
-    wait_for_list, launch, launch_and_wait, replay_and_wait, replay_then_launch, change_and_replay
+static const named_step steps[] = {STEP(launch),
+                                   STEP(launch_and_wait),
+                                   STEP(replay_and_wait),
+                                   STEP(replay_then_launch),
+                                   STEP(change_and_replay),
+                                   {0}};
 
-const side raw_with_events = {"raw_events", start_with_events, STEPS};
-const side raw_with_list_waits = {"raw_list_waits", start_with_list_waits, STEPS};
+const side raw_with_events = {"raw_events", start_with_events, wait_for_list, steps};
+const side raw_with_list_waits = {"raw_list_waits", start_with_list_waits, wait_for_list, steps};

@@ -17,19 +17,17 @@ void give_up(const char *what, const char *why)
     exit(1);
 }
 
-static void count(const side *taker, const char *name, step_function *step)
+static void count(const side *taker, const named_step *step)
 {
-    if (!step)
-        return;
     uint32_t value = 0;
     while (value < WARM_UP)
-        step(++value);
+        step->take(++value);
     char title[128];
-    snprintf(title, sizeof title, "%s %s %d", name, taker->name, REPEATS);
+    snprintf(title, sizeof title, "%s %s %d", step->name, taker->name, REPEATS);
     CALLGRIND_START_INSTRUMENTATION;
     CALLGRIND_ZERO_STATS;
     while (value < WARM_UP + REPEATS)
-        step(++value);
+        step->take(++value);
     CALLGRIND_DUMP_STATS_AT(title);
     CALLGRIND_STOP_INSTRUMENTATION;
     taker->wait();
@@ -49,11 +47,8 @@ int main(int argc, char **argv)
         if (argc > 1 && !is_named(taker->name, argv + 1))
             continue;
         taker->start();
-        count(taker, "launch", taker->launch);
-        count(taker, "launch_and_wait", taker->launch_and_wait);
-        count(taker, "replay_and_wait", taker->replay_and_wait);
-        count(taker, "replay_then_launch", taker->replay_then_launch);
-        count(taker, "change_and_replay", taker->change_and_replay);
+        for (const named_step *step = taker->steps; step->name; step++)
+            count(taker, step);
     }
     return 0;
 }

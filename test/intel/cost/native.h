@@ -9,6 +9,7 @@
 
 #define CHECK(call) ((call) == OFFZE_OK ? (void)0 : give_up(#call, offze_last_error()->message))
 
-extern const side raw_with_events, raw_with_list_waits;
+extern const side raw_with_events, raw_with_list_waits, raw_loops, loops_with_pointers,
+    loops_with_buffers;
 
 #endif

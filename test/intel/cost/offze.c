@@ -87,11 +87,16 @@ static void change_and_replay(uint32_t value)
     wait_for_queue();
 }
 
-#define STEPS                                                                                      \
-    wait_for_queue, launch, launch_and_wait, replay_and_wait, replay_then_launch, change_and_replay
+static const named_step steps[] = {STEP(launch),
+                                   STEP(launch_and_wait),
+                                   STEP(replay_and_wait),
+                                   STEP(replay_then_launch),
+                                   STEP(change_and_replay),
+                                   {0}};
 
-static const side with_pointers = {"offze", start_with_pointers, STEPS};
-static const side with_buffers = {"offze_buffers", start_with_buffers, STEPS};
+static const side with_pointers = {"offze", start_with_pointers, wait_for_queue, steps};
+static const side with_buffers = {"offze_buffers", start_with_buffers, wait_for_queue, steps};
 
-const side *const sides[] = {&raw_with_events, &raw_with_list_waits, &with_pointers, &with_buffers,
-                             NULL};
+const side *const sides[] = {
+    &raw_with_events, &raw_with_list_waits, &with_pointers,      &with_buffers,
+    &raw_loops,       &loops_with_pointers, &loops_with_buffers, NULL};

@@ -10,3 +10,10 @@ kernel void specialized(global long *out)
     for (int i = 0; i < repeats(); i++)
         *out += (long)(gain() * 2);
 }
+
+OFFZE_SETTABLE constant int weights[4] = {1, 1, 1, 1};
+
+kernel void weighted(global long *out)
+{
+    *out = weights[repeats()];
+}

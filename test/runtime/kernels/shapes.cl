@@ -81,7 +81,7 @@ kernel void mirror(global ulong *out, local uchar *bytes, local ulong2 *pairs, l
     out[5] = fixed_words[other];
 }
 
-/* It reads nothing but its ids, so its range may be launched in parts. */
+/* It reads nothing but its ids. */
 kernel void stamp(global uint *visits, uint width, uint amount)
 {
     visits[get_global_id(1) * width + get_global_id(0)] += amount;

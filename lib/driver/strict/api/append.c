@@ -113,6 +113,19 @@ static bool is_argument(const strict_command *command, const strict_allocation *
     return false;
 }
 
+ze_result_t ofz_strict_renew_accesses(strict_command *launch)
+{
+    size_t kept = 0;
+    OFZ_EACH (object, &launch->objects)
+        if ((*object)->kind == STRICT_ALLOCATION)
+            ofz_strict_release(*object);
+        else
+            launch->objects.items[kept++] = *object;
+    launch->objects.count = kept;
+    launch->accesses.count = 0;
+    return add_arguments(launch);
+}
+
 /* Pointers inside a by-value argument can be seen here. Those inside buffers fault when used. */
 static ze_result_t check_indirect_access(const strict_command *command)
 {

@@ -1,5 +1,6 @@
-/* Changing the by-value arguments of a closed list's launches. */
+/* Changing the arguments and ranges of a closed list's launches. */
 #include "driver/strict/api/entries.h"
+#include "driver/strict/api/kernel.h"
 #include "driver/strict/api/list.h"
 
 /* An id is the number that the list's next append gets. */
@@ -15,10 +16,30 @@ static ze_result_t get_next_id(ze_command_list_handle_t handle, const ofz_ze_mut
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t change_argument(const strict_list *list,
+static ze_result_t change_argument(strict_command *launch,
                                    const ofz_ze_mutable_argument_desc *change)
 {
-    OFZ_ZE_CHECK(change->stype == OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC, UNSUPPORTED_FEATURE);
+    const strict_kernel *kernel = launch->kernel;
+    STRICT_RULE(change->argIndex < kernel->signature->parameters.count,
+                INVALID_KERNEL_ARGUMENT_INDEX, "kernel '%s' has no argument %u", kernel->name,
+                change->argIndex);
+    const ofz_native_parameter *parameter = &kernel->signature->parameters.items[change->argIndex];
+    OFZ_ZE_CHECK(parameter->kind == OFFZE_PARAMETER_VALUE || strict_is_pointer(parameter),
+                 UNSUPPORTED_FEATURE);
+    STRICT_RULE(change->argSize == parameter->size, INVALID_KERNEL_ARGUMENT_SIZE,
+                "argument %u of kernel '%s' has %u bytes, not %zu", change->argIndex, kernel->name,
+                parameter->size, change->argSize);
+    STRICT_REQUIRE(change->pArgValue);
+    memcpy(launch->bytes + parameter->offset, change->pArgValue, parameter->size);
+    return strict_is_pointer(parameter) ? ofz_strict_renew_accesses(launch) : ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t apply(const strict_list *list, const ofz_ze_mutation *change)
+{
+    OFZ_ZE_CHECK(change->stype == OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC ||
+                     change->stype == OFZ_ZE_STYPE_MUTABLE_GROUP_COUNT_DESC ||
+                     change->stype == OFZ_ZE_STYPE_MUTABLE_OFFSET_DESC,
+                 UNSUPPORTED_FEATURE);
     strict_command *launch = NULL; /* waits share their launch's position, so it is no earlier */
     for (size_t i = change->commandId - 1; i < list->commands.count && !launch; i++) {
         strict_command *command = list->commands.items[i];
@@ -27,19 +48,20 @@ static ze_result_t change_argument(const strict_list *list,
     }
     STRICT_RULE(launch, INVALID_ARGUMENT, "no launch of %s was given the id %ju", list->object.name,
                 (uintmax_t)change->commandId);
-    const strict_kernel *kernel = launch->kernel;
-    STRICT_RULE(!kernel->object.is_destroyed, INVALID_ARGUMENT, "kernel '%s' no longer exists",
-                kernel->name);
-    STRICT_RULE(change->argIndex < kernel->signature->parameters.count,
-                INVALID_KERNEL_ARGUMENT_INDEX, "kernel '%s' has no argument %u", kernel->name,
-                change->argIndex);
-    const ofz_native_parameter *parameter = &kernel->signature->parameters.items[change->argIndex];
-    OFZ_ZE_CHECK(parameter->kind == OFFZE_PARAMETER_VALUE, UNSUPPORTED_FEATURE);
-    STRICT_RULE(change->argSize == parameter->size, INVALID_KERNEL_ARGUMENT_SIZE,
-                "argument %u of kernel '%s' has %u bytes, not %zu", change->argIndex, kernel->name,
-                parameter->size, change->argSize);
-    STRICT_REQUIRE(change->pArgValue);
-    memcpy(launch->bytes + parameter->offset, change->pArgValue, parameter->size);
+    OFZ_EACH (object, &launch->objects)
+        STRICT_RULE(!(*object)->is_destroyed, INVALID_ARGUMENT,
+                    "%s uses %s, which no longer exists", ofz_strict_name_command(launch).text,
+                    (*object)->name);
+    if (change->stype == OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC)
+        return change_argument(launch, &change->argument);
+    if (change->stype == OFZ_ZE_STYPE_MUTABLE_OFFSET_DESC) {
+        const ofz_ze_mutable_offset_desc *to = &change->offset;
+        memcpy(launch->state.global_offset, (uint32_t[]){to->offsetX, to->offsetY, to->offsetZ},
+               sizeof launch->state.global_offset);
+        return ZE_RESULT_SUCCESS;
+    }
+    STRICT_REQUIRE(change->groups.pGroupCount);
+    launch->group_count = *change->groups.pGroupCount;
     return ZE_RESULT_SUCCESS;
 }
 
@@ -52,8 +74,8 @@ static ze_result_t update(ze_command_list_handle_t handle, const ofz_ze_mutable_
     STRICT_RULE(list->is_mutable, INVALID_ARGUMENT, "%s is not mutable", list->object.name);
     OFZ_ZE_TRY(ofz_strict_check_idle(&list->object));
     list->is_closed = false;
-    for (const ofz_ze_mutable_argument_desc *next = changes->pNext; next; next = next->pNext)
-        OFZ_ZE_TRY(change_argument(list, next));
+    for (const ofz_ze_mutation *next = changes->pNext; next; next = next->pNext)
+        OFZ_ZE_TRY(apply(list, next));
     return ZE_RESULT_SUCCESS;
 }
 

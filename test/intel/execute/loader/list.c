@@ -86,18 +86,30 @@ REPLACE(zeCommandListGetNextCommandIdExp, ze_command_list_handle_t handle,
     return ZE_RESULT_SUCCESS;
 }
 
+static void change_launch(launch *changed, const ofz_ze_mutation *change)
+{
+    const ofz_ze_mutable_argument_desc *argument = &change->argument;
+    if (change->stype == OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC)
+        set_argument(changed, argument->argIndex, argument->argSize, argument->pArgValue);
+    else if (change->stype == OFZ_ZE_STYPE_MUTABLE_GROUP_COUNT_DESC)
+        memcpy(changed->group_count, change->groups.pGroupCount, sizeof changed->group_count);
+    else if (change->stype == OFZ_ZE_STYPE_MUTABLE_OFFSET_DESC)
+        memcpy(changed->global_offset,
+               (uint32_t[]){change->offset.offsetX, change->offset.offsetY, change->offset.offsetZ},
+               sizeof changed->global_offset);
+    else
+        stop("the harness can change only arguments, group counts and offsets in a mutable list");
+}
+
 REPLACE(zeCommandListUpdateMutableCommandsExp, ze_command_list_handle_t handle,
         const ofz_ze_mutable_desc *desc)
 {
     FORWARD(zeCommandListUpdateMutableCommandsExp, handle, desc);
     list *self = record_of(handle, "list");
-    for (const ofz_ze_mutable_argument_desc *change = desc->pNext; change; change = change->pNext) {
-        if (change->stype != OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC)
-            stop("the harness can change only the arguments in a mutable list");
+    for (const ofz_ze_mutation *change = desc->pNext; change; change = change->pNext)
         OFZ_EACH (each, &self->commands)
             if (each->kind == LAUNCH && each->id == change->commandId)
-                set_argument(&each->launch, change->argIndex, change->argSize, change->pArgValue);
-    }
+                change_launch(&each->launch, change);
     return ZE_RESULT_SUCCESS;
 }
 

@@ -14,6 +14,11 @@ skip() {
     exit $skipped
 }
 
+# Under `.ci/run all`, a step takes all its inputs rather than a sample.
+is_thorough() {
+    [ -n "${OFFZE_CI_ALL:-}" ]
+}
+
 # Shows a command's output only if it fails.
 quietly() {
     local output
@@ -86,12 +91,18 @@ use_intel_driver() {
         skip "Intel's current driver could not be fetched"
 }
 
-# test_with_sanitizers FOLDER SANITIZERS CTEST_OPTION...
+# test_with_sanitizers FOLDER SANITIZERS LEFT_OUT CTEST_OPTION... Unless the run is thorough, it leaves
+# out those folders of test/, and all profiles of strict mode but one.
 test_with_sanitizers() {
+    local left_out="intel;loader;$3" profiles='old|current|mixed'
+    if is_thorough; then
+        left_out='intel;loader' profiles='old|current'
+    fi
     local flags="-fsanitize=$2 -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1"
     # For `select rank`, gfortran multiplies the undefined bounds of a pointer that is yet to be set.
     quietly cmake -S . -B "$1" -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_C_FLAGS="$flags" -DCMAKE_Fortran_FLAGS="$flags -fno-sanitize=signed-integer-overflow"
+        -DOFFZE_TESTS_LEFT_OUT="$left_out" -DCMAKE_C_FLAGS="$flags" \
+        -DCMAKE_Fortran_FLAGS="$flags -fno-sanitize=signed-integer-overflow"
 
     # gcc 12's sanitizers need less address randomization than new kernels have.
     quietly setarch --addr-no-randomize cmake --build "$1"
@@ -100,5 +111,5 @@ test_with_sanitizers() {
     export ZE_ENABLE_ALT_DRIVERS=none OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
     export OFFZE_TEST_LAUNCHES=10000
     setarch --addr-no-randomize ctest --test-dir "$1" --parallel "$jobs" --output-on-failure \
-        --no-tests=error --label-exclude 'intel|loader|strict-(old|current)' "${@:3}"
+        --no-tests=error --label-exclude "strict-($profiles)" "${@:4}"
 }

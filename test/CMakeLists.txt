@@ -32,8 +32,11 @@ endfunction()
 
 include(Register.cmake)
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+set(OFFZE_TESTS_LEFT_OUT "" CACHE STRING "Folders of test/ whose tests are not built")
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
 foreach(folder IN LISTS folders)
   get_filename_component(folder "${folder}" DIRECTORY)
-  add_subdirectory("${folder}")
+  if(NOT folder IN_LIST OFFZE_TESTS_LEFT_OUT)
+    add_subdirectory("${folder}")
+  endif()
 endforeach()

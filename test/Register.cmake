@@ -6,7 +6,7 @@ set(CTEST_CUSTOM_POST_TEST
 ]=])
 
 function(_offze_add_ctest name labels)
-  add_test(NAME ${name} COMMAND ${ARGN})
+  add_test(NAME ${name} ${offze_test_configurations} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES LABELS "${labels}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 

@@ -36,7 +36,7 @@ function(offze_add_intel_test name driver gpu)
     ZE_ENABLE_VALIDATION_LAYER=1 ZE_ENABLE_PARAMETER_VALIDATION=1 ZE_ENABLE_TRACING_LAYER=1
     "${capture}" ${option} ${gpu} $<TARGET_FILE:test_intel> ${gpu} "${bundles}" ${driver}
     ${arg_GROUPS})
-  if(images IN_LIST arg_GROUPS)
+  if(images IN_LIST arg_GROUPS OR repository IN_LIST arg_GROUPS)
     set_tests_properties(intel_${driver}_${name} PROPERTIES
       FIXTURES_REQUIRED "intel_all;intel_${driver}")
   endif()
@@ -48,13 +48,23 @@ set(commands calls paths waits)
 
 # Debian 12's driver knows only the composite hierarchy.
 foreach(gpu IN LISTS gpus_system)
-  offze_add_intel_test(${gpu} system ${gpu} WITH ${composite}
-    GROUPS ${commands} images repository coverage)
+  offze_add_intel_test(${gpu} system ${gpu} WITH ${composite} GROUPS ${commands} images coverage)
 endforeach()
 foreach(gpu IN LISTS gpus_current)
   offze_add_intel_test(${gpu}_flat current ${gpu} WITH ${flat} GROUPS ${commands} images)
   offze_add_intel_test(${gpu}_composite current ${gpu} WITH ${composite}
-    GROUPS ${commands} images repository coverage)
+    GROUPS ${commands} images coverage)
+endforeach()
+
+# Building every kernel takes long, so most GPUs get that only from `ctest -C all`.
+foreach(driver IN ITEMS system current)
+  foreach(gpu IN LISTS gpus_${driver})
+    if(NOT "${driver}_${gpu}" MATCHES "system_dg2|current_bmg")
+      set(offze_test_configurations CONFIGURATIONS all)
+    endif()
+    offze_add_intel_test(${gpu}_repository ${driver} ${gpu} WITH ${composite} GROUPS repository)
+    unset(offze_test_configurations)
+  endforeach()
 endforeach()
 
 # No kernel runs in capture mode, and the self-test must notice.

@@ -91,9 +91,10 @@ OFFZE_API offze_status offze_kernel_adopt(offze_program *program, ze_kernel_hand
 OFFZE_API offze_status offze_buffer_get_ze(offze_buffer *buffer, offze_queue *queue,
                                            offze_access access, void **memory);
 
-/* Makes an allocation of the device's context known to the library, until offze_memory_free, which
- * frees it only if it was taken. Launches and copies on that device need no such call; buffers over
- * it and copies on other devices do. Fails with INVALID_POINTER. */
+/* Makes memory of the device's context known to the library, until offze_memory_free, which frees
+ * it only if it was taken. What is borrowed may lie inside an allocation, as that of
+ * sycl::malloc_device or omp_target_alloc does. Launches and copies on that device need no such
+ * call; buffers over it and copies on other devices do. Fails with INVALID_POINTER. */
 OFFZE_API offze_status offze_memory_adopt(offze_device *device, void *memory,
                                           offze_ownership ownership);
 

@@ -71,6 +71,11 @@ OFFZE_API offze_status offze_queue_fill_at(offze_queue *queue, void *to, const v
                                            size_t element_size, size_t count, offze_site site);
 #define offze_queue_fill(...) offze_queue_fill_at(__VA_ARGS__, OFFZE_HERE)
 
+/* Enqueues a hint to move shared memory to the queue's device before the work after it. Other kinds
+ * of memory stay where they are. Fails as offze_memory_check does. */
+OFFZE_API offze_status offze_queue_prefetch_memory(offze_queue *queue, const void *memory,
+                                                   size_t bytes);
+
 /* One end of a strided copy: a buffer or a pointer. */
 typedef struct offze_place {
     offze_buffer *buffer;

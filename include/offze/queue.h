@@ -6,11 +6,19 @@
 
 OFFZE_BEGIN_DECLARATIONS
 
+/* A hint to the driver, for queues whose work could start at the same time. */
+typedef enum offze_priority {
+    OFFZE_PRIORITY_NORMAL = 0,
+    OFFZE_PRIORITY_LOW = 1,
+    OFFZE_PRIORITY_HIGH = 2
+} offze_priority;
+
 typedef struct offze_queue_desc {
     size_t struct_size;
     offze_site site;
     offze_device *device; /* NULL means offze_device_select(NULL) */
     const char *name;     /* for errors, traces and graphs */
+    offze_priority priority;
 } offze_queue_desc;
 
 #define OFFZE_QUEUE(...) OFFZE_DETAIL_DESC(offze_queue_desc, __VA_ARGS__)

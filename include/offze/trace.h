@@ -50,7 +50,8 @@ typedef struct offze_trace_record {
     size_t bytes, count;
     offze_range global, local;
     size_t spill_bytes; /* of a launch's kernel */
-    /* "to the device", "to the host", "on the device", "on the host" or "between devices" */
+    /* "to the device", "to the host", "on the device", "on the host" or "between devices"; for
+     * uploads and downloads too, since an upload may come straight from another device */
     const char *direction;
 } offze_trace_record;
 

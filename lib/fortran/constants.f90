@@ -66,6 +66,12 @@ module ofz_constants
     end enum
 
     enum, bind(C)
+        enumerator :: OFFZE_PRIORITY_NORMAL = 0
+        enumerator :: OFFZE_PRIORITY_LOW = 1
+        enumerator :: OFFZE_PRIORITY_HIGH = 2
+    end enum
+
+    enum, bind(C)
         enumerator :: OFFZE_SUM = 0
         enumerator :: OFFZE_MIN = 1
         enumerator :: OFFZE_MAX = 2

@@ -10,7 +10,7 @@ module ofz_memory
     implicit none (type, external)
     private
     public :: offze_memory_alloc, offze_memory_free, offze_queue_alloc, offze_queue_free
-    public :: offze_queue_trim, offze_queue_copy, offze_queue_fill
+    public :: offze_queue_trim, offze_queue_copy, offze_queue_fill, offze_queue_prefetch_memory
     public :: offze_place, offze_queue_copy_region
     public :: offze_memory_pin, offze_memory_unpin, offze_device_get_free_memory
 
@@ -46,6 +46,13 @@ module ofz_memory
             integer(c_int), value :: kind
             integer(c_size_t), value :: bytes
             type(c_ptr), intent(inout) :: memory
+        end function
+
+        integer(c_int) function c_prefetch(queue, memory, bytes) &
+            bind(C, name="offze_queue_prefetch_memory")
+            import
+            type(c_ptr), value :: queue, memory
+            integer(c_size_t), value :: bytes
         end function
 
         integer(c_int) function c_copy(queue, to, from, bytes) bind(C, name="offze_queue_copy")
@@ -114,6 +121,13 @@ contains
     integer function offze_queue_trim(queue) result(status)
         type(offze_queue), intent(in) :: queue
         status = told("offze_queue_trim", c_trim(queue%handle))
+    end function
+
+    integer function offze_queue_prefetch_memory(queue, memory, bytes) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), value :: memory
+        integer(c_size_t), intent(in) :: bytes
+        status = told("offze_queue_prefetch_memory", c_prefetch(queue%handle, memory, bytes))
     end function
 
     integer function offze_queue_copy(queue, to, from, bytes) result(status)

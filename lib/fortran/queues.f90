@@ -42,15 +42,17 @@ module ofz_queues
 
 contains
 
-    integer function offze_queue_create(queue, device, name) result(status)
+    integer function offze_queue_create(queue, device, name, priority) result(status)
         type(offze_queue), intent(out) :: queue
         type(offze_device), intent(in), optional :: device
         character(*), intent(in), optional :: name
+        class(*), intent(in), optional :: priority
         character(:), allocatable, target :: storage
         type(c_queue_desc), target :: desc
         desc%struct_size = c_sizeof(desc)
         if (present(device)) desc%device = device%handle
         desc%name = to_c(storage, name)
+        if (present(priority)) desc%priority = to_int(priority)
         status = told("offze_queue_create", c_create(c_loc(desc), queue%handle))
     end function
 

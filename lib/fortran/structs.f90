@@ -48,6 +48,7 @@ module ofz_structs
         integer(c_size_t) :: struct_size = 0
         type(c_site) :: site
         type(c_ptr) :: device = c_null_ptr, name = c_null_ptr
+        integer(c_int) :: priority = 0
     end type
 
     type, bind(C) :: c_buffer_desc

@@ -55,8 +55,8 @@ static const pin layouts[] = {
     FIELD(problem, 24, 8),
 #undef T
 #define T offze_queue_desc
-    SIZE(40), FIELD(struct_size, 0, 8), FIELD(site, 8, 16), FIELD(device, 24, 8),
-    FIELD(name, 32, 8),
+    SIZE(48), FIELD(struct_size, 0, 8), FIELD(site, 8, 16), FIELD(device, 24, 8),
+    FIELD(name, 32, 8), FIELD(priority, 40, 4),
 #undef T
 #define T offze_buffer_desc
     SIZE(104), FIELD(struct_size, 0, 8), FIELD(site, 8, 16), FIELD(type, 24, 24),
@@ -190,6 +190,9 @@ static const pin constants[] = {
     VALUE(OFFZE_ARG_VALUE, 3),
     VALUE(OFFZE_ARG_LOCAL, 4),
     VALUE(OFFZE_ARG_REFERENCE, 5),
+    VALUE(OFFZE_PRIORITY_NORMAL, 0),
+    VALUE(OFFZE_PRIORITY_LOW, 1),
+    VALUE(OFFZE_PRIORITY_HIGH, 2),
     VALUE(OFFZE_SUM, 0),
     VALUE(OFFZE_MIN, 1),
     VALUE(OFFZE_MAX, 2),

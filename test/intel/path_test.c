@@ -81,6 +81,43 @@ static void new_sizes_hardly_reach_the_driver(void **state)
     assert_ok(offze_memory_free(data));
 }
 
+static void priorities_and_prefetches_are_accepted(void **state)
+{
+    float *shared = new_memory(NULL, OFFZE_MEMORY_SHARED, N * sizeof *shared);
+    (void)state;
+    for (offze_priority priority = 0; priority <= OFFZE_PRIORITY_HIGH; priority++) {
+        offze_queue *queue;
+        assert_ok(offze_queue_create(OFFZE_QUEUE(.priority = priority), &queue));
+        assert_ok(offze_queue_prefetch_memory(queue, shared, N * sizeof *shared));
+        replay_with_changing_values(queue);
+        assert_ok(offze_queue_destroy(queue));
+    }
+    assert_ok(offze_memory_free(shared));
+}
+
+static void count_downloads(const offze_trace_record *record, void *count)
+{
+    *(size_t *)count += record->kind == OFFZE_TRACE_DOWNLOAD;
+}
+
+static void a_buffer_passes_between_tiles_without_the_host(void **state)
+{
+    offze_buffer *data = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(N)));
+    size_t downloads = 0;
+    assert_ok(offze_queue_fill_buffer(*state, data, &(float){1}));
+    assert_ok(offze_trace_subscribe(count_downloads, &downloads));
+    for (size_t turn = 0; turn < 2 * selected_info()->sub_device_count; turn++) {
+        offze_device *tile;
+        assert_ok(offze_device_get_sub_device(selected_device(), turn % 2, &tile));
+        offze_queue *queue = new_queue(tile);
+        assert_ok(scale_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(N)), data, data, 2));
+        assert_ok(offze_queue_destroy(queue));
+    }
+    assert_ok(offze_trace_unsubscribe(count_downloads, &downloads));
+    assert_int_equal(downloads, 0);
+    assert_ok(offze_buffer_destroy(data));
+}
+
 static void a_plain_constant_is_no_table(void **state)
 {
     offze_program *program;
@@ -162,6 +199,8 @@ int run_path_tests(void)
         queue_test(a_step_is_replayed_where_lists_can_change),
         queue_test(new_sizes_hardly_reach_the_driver),
         queue_test(a_plain_constant_is_no_table),
+        cmocka_unit_test(priorities_and_prefetches_are_accepted),
+        queue_test(a_buffer_passes_between_tiles_without_the_host),
         cmocka_unit_test(an_adopted_list_takes_the_older_paths),
         queue_test(a_list_sheds_its_fill_patterns),
         queue_test(a_global_size_that_would_wrap_is_refused),

@@ -175,6 +175,23 @@ static int check_default_device(const char *selector)
     return offze_queue_destroy(queue) != OFFZE_OK || differs;
 }
 
+/* Two tiles of a card reach each other. */
+static void a_buffer_goes_straight_from_tile_to_tile(void **state)
+{
+    if (selected_info()->sub_device_count < 2)
+        skip_because("the device has no two tiles");
+    offze_queue *queues[] = {new_queue(sub_device(selected_device(), 0)),
+                             new_queue(sub_device(selected_device(), 1))};
+    tracked *data = new_tracked_buffer();
+    (void)state;
+    for (uint32_t turn = 0; turn < 6; turn++)
+        advance_tracked(queues[turn % 2], data, turn);
+    assert_moved(6 * BYTES, 0);
+    finish_tracked_buffer(data);
+    for (size_t i = 0; i < COUNT_OF(queues); i++)
+        assert_ok(offze_queue_destroy(queues[i]));
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1)
@@ -189,6 +206,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(default_is_intel_then_nvidia_then_the_cpu),
         cmocka_unit_test(absent_device_is_never_replaced),
         cmocka_unit_test(drivers_account_for_the_devices),
+        transfer_test(a_buffer_goes_straight_from_tile_to_tile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

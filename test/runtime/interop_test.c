@@ -355,6 +355,35 @@ static void only_the_compute_subset_has_entry_points(void **state)
     assert_null(offze_device_get_ze_function(selected_device(), ""));
 }
 
+static void parts_of_another_runtimes_pool_are_borrowed(void **state)
+{
+    const ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    uint32_t *pool, want[COUNT];
+    offze_buffer *buffer;
+    assert_ze(ZE(zeMemAllocDevice)(handles().context, &desc, (size_t)3 * BYTES, 0, handles().device,
+                                   (void **)&pool));
+    uint32_t *first = pool + COUNT, *second = first + COUNT;
+    const offze_buffer_desc *over_second =
+        OFFZE_BUFFER(uint32_t, .range = OFFZE_RANGE(COUNT), .device_memory = second);
+    randomize(want, BYTES);
+    assert_ok(offze_queue_copy(*state, second, want, BYTES));
+    assert_ok(offze_queue_wait(*state));
+    assert_fails(offze_memory_adopt(selected_device(), first, OFFZE_TAKE),
+                 OFFZE_ERROR_INVALID_POINTER, "borrowed");
+    assert_ok(offze_memory_adopt(selected_device(), first, OFFZE_BORROW));
+    assert_ok(offze_memory_adopt(selected_device(), second, OFFZE_BORROW));
+    assert_ok(offze_memory_free(first));
+
+    buffer = new_buffer(over_second);
+    assert_ok(advance_launch(*state, OVER(COUNT), buffer, COUNT, 1));
+    advance_on_host(want, COUNT, 1);
+    assert_ok(offze_buffer_destroy(buffer));
+    assert_ok(offze_memory_free(second));
+    assert_status(offze_buffer_create(over_second, &buffer), OFFZE_ERROR_INVALID_POINTER);
+    assert_memory_holds(*state, second, want, BYTES);
+    assert_ze(ZE(zeMemFree)(handles().context, pool));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +399,7 @@ int main(void)
         queue_test(callers_allocation_works_as_it_is_and_adopted),
         cmocka_unit_test(device_in_the_callers_context),
         cmocka_unit_test(only_the_compute_subset_has_entry_points),
+        queue_test(parts_of_another_runtimes_pool_are_borrowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -229,6 +229,29 @@ static void a_buffers_memory_can_be_pinned_at_any_time(void **state)
     free(host);
 }
 
+static void hints_change_no_result(void **state)
+{
+    const offze_memory_kind kind =
+        selected_info()->has_shared_memory ? OFFZE_MEMORY_SHARED : OFFZE_MEMORY_PINNED;
+    uint32_t *memory = new_memory(NULL, kind, BYTES), want[COUNT];
+    offze_queue *queue;
+    randomize(want, BYTES);
+    memcpy(memory, want, BYTES);
+    for (offze_priority priority = 0; priority <= OFFZE_PRIORITY_HIGH; priority++) {
+        assert_ok(offze_queue_create(OFFZE_QUEUE(.priority = priority), &queue));
+        assert_ok(offze_queue_prefetch_memory(queue, memory + 1, BYTES - sizeof *memory));
+        assert_ok(advance_launch(queue, OVER(COUNT), memory, COUNT, priority));
+        assert_ok(offze_queue_destroy(queue));
+        advance_on_host(want, COUNT, priority);
+        assert_memory_equal(memory, want, BYTES);
+    }
+    assert_fails(offze_queue_create(OFFZE_QUEUE(.priority = 3), &queue),
+                 OFFZE_ERROR_INVALID_ARGUMENT, "priority");
+    assert_status(offze_queue_prefetch_memory(*state, memory + 1, BYTES),
+                  OFFZE_ERROR_OUT_OF_BOUNDS);
+    assert_ok(offze_memory_free(memory));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -247,6 +270,7 @@ int main(void)
         queue_test(free_memory_is_within_the_devices_size),
         queue_test(a_refused_copy_or_fill_says_where_it_came_from),
         queue_test(a_buffers_memory_can_be_pinned_at_any_time),
+        queue_test(hints_change_no_result),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -136,10 +136,14 @@ offze_status offze_memory_adopt(offze_device *device, void *memory, offze_owners
     ofz_allocation allocation;
     OFZ_TRY(ofz_context_open(device->context));
     OFZ_TRY(ofz_allocation_query(device, memory, &allocation));
-    if (allocation.start != memory)
+    if (!allocation.start)
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is in no allocation in the context of %s",
+                        memory, device->name);
+    if (allocation.start != memory && ownership == OFFZE_TAKE)
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
-                        "%p is not the start of an allocation in the context of %s", memory,
-                        device->name);
+                        "%p lies inside an allocation, so it can be borrowed but not taken",
+                        memory);
+    allocation.borrowers = ownership != OFFZE_TAKE;
     allocation.is_adopted = true;
     allocation.users = UINT64_MAX;
     allocation.borrowed = ownership != OFFZE_TAKE;

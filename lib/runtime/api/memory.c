@@ -29,7 +29,12 @@ offze_status offze_memory_free(void *memory)
         return OFFZE_OK;
     OFZ_TRY(ofz_check_handle(NULL));
     ofz_allocation allocation;
-    if (!ofz_registry_find(memory, &allocation) || allocation.start != memory || allocation.retired)
+    const bool is_known = ofz_registry_find(memory, &allocation);
+    if (is_known && allocation.borrowed) {
+        ofz_registry_give_back(&allocation);
+        return OFFZE_OK;
+    }
+    if (!is_known || allocation.start != memory || allocation.retired)
         return ofz_fail(OFFZE_ERROR_INVALID_POINTER,
                         "%p is not the start of a live allocation of offze_memory_alloc", memory);
     if (allocation.block)

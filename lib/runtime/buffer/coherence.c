@@ -45,26 +45,28 @@ void ofz_coherence_set_current(const offze_buffer *buffer, uint64_t copies)
                      (ofz_run){buffer->bytes.begin, buffer->bytes.end, copies});
 }
 
-/* Copies a run between the host and the stream's device. */
-static offze_status transfer(offze_buffer *buffer, ofz_stream *stream, ofz_run run, bool to_host,
-                             ofz_cause cause)
+/* Copies a run from one replica to another. The stream's device has one of the two. */
+static offze_status transfer(offze_buffer *buffer, ofz_stream *stream, ofz_run run, size_t from,
+                             size_t to, ofz_cause cause)
 {
     ofz_storage *storage = buffer->storage;
-    size_t replica = ofz_storage_find_replica(storage, stream->device), bytes = run.end - run.begin;
-    char *host = storage->replicas.items[OFZ_HOST_COPY].memory + run.begin;
-    char *device = storage->replicas.items[replica].memory + run.begin;
+    const size_t bytes = run.end - run.begin;
+    const bool to_host = to == OFZ_HOST_COPY, from_host = from == OFZ_HOST_COPY;
     ofz_copy_command copy = {
-        {to_host ? &ofz_copy_type : ofz_copy_type_for_upload(stream->device, bytes),
+        {from_host ? ofz_copy_type_for_upload(stream->device, bytes) : &ofz_copy_type,
          .id = ofz_tracing() ? ofz_trace_next_command() : 0,
          .name = to_host ? "download" : "upload"},
-        to_host ? ofz_copy_of_bytes(host, device, bytes) : ofz_copy_of_bytes(device, host, bytes),
+        ofz_copy_of_bytes(storage->replicas.items[to].memory + run.begin,
+                          storage->replicas.items[from].memory + run.begin, bytes),
     };
     offze_trace_record record = ofz_trace_record(
         to_host ? OFFZE_TRACE_DOWNLOAD : OFFZE_TRACE_UPLOAD, stream, &buffer->traced);
     record.time = ofz_trace_time();
+    record.direction = to_host ? "to the host" : from_host ? "to the device" : "between devices";
     ofz_lease *lease;
     OFZ_TRY(ofz_lease_get(buffer, stream, &lease));
-    ofz_storage_note_transfer(storage, stream->device, bytes);
+    if (to_host || from_host)
+        ofz_storage_note_transfer(storage, stream->device, bytes);
 
     ofz_lock_take(&stream->lock);
     offze_status status = ofz_order_command(stream, &copy.command);
@@ -72,7 +74,7 @@ static offze_status transfer(offze_buffer *buffer, ofz_stream *stream, ofz_run r
         ofz_lease_activate(lease);
         lease->last_use = stream->submitted;
         *(to_host ? &lease->last_host_write : &lease->last_write) = stream->submitted;
-        run.current |= ofz_copy_bit(to_host ? OFZ_HOST_COPY : replica);
+        run.current |= ofz_copy_bit(to);
         ofz_segments_set(&storage->segments, run);
     }
     if (status == OFFZE_OK && copy.command.id) {
@@ -120,7 +122,8 @@ static offze_status download_through(offze_buffer *buffer, ofz_stream *stream, b
         if (lease->stream->device == stream->device)
             OFZ_TRY(ofz_order_after_point(stream, conflict(lease, OFFZE_READ, false),
                                           is_borrowed ? OFZ_ORDER_WHATEVER_ITS_FATE : 0));
-    return transfer(buffer, stream, run, true, cause);
+    return transfer(buffer, stream, run, ofz_storage_find_replica(buffer->storage, stream->device),
+                    OFZ_HOST_COPY, cause);
 }
 
 static offze_status download_run(offze_buffer *buffer, ofz_stream *preferred, ofz_run run,
@@ -173,6 +176,32 @@ offze_status ofz_coherence_download_unless(offze_buffer *buffer, uint64_t copies
     return download_stale(buffer, copies, NULL, cause);
 }
 
+/* A replica among these that the device can copy from, or else the host's. */
+static size_t find_peer(const ofz_storage *storage, const offze_device *device, uint64_t copies)
+{
+    for (size_t i = OFZ_HOST_COPY + 1; i < storage->replicas.count; i++)
+        if (copies & ofz_copy_bit(i) &&
+            ofz_device_reaches(device, storage->replicas.items[i].device))
+            return i;
+    return OFZ_HOST_COPY;
+}
+
+/* Fetches the bytes that the host lacks too, and that a device within reach has. */
+static offze_status fetch_from_peers(offze_buffer *buffer, ofz_stream *stream, size_t replica,
+                                     ofz_cause cause)
+{
+    const uint64_t near = ofz_copy_bit(replica) | ofz_copy_bit(OFZ_HOST_COPY);
+    for (ofz_run run = {.end = buffer->bytes.begin}; find_stale(buffer, run.end, near, &run);) {
+        const size_t peer = find_peer(buffer->storage, stream->device, run.current);
+        if (peer == OFZ_HOST_COPY)
+            continue;
+        for (const ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));)
+            OFZ_TRY(ofz_order_after_point(stream, conflict(lease, OFFZE_READ, false), 0));
+        OFZ_TRY(transfer(buffer, stream, run, peer, replica, cause));
+    }
+    return OFFZE_OK;
+}
+
 /* Nothing on the device needs waiting for: whatever made its copy stale followed all its uses. */
 offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_cause cause)
 {
@@ -182,6 +211,7 @@ offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_
     if (!find_stale(buffer, buffer->bytes.begin, ofz_copy_bit(replica), &run))
         return OFFZE_OK;
     ofz_lease_revoke(buffer, OFFZE_READ, stream);
+    OFZ_TRY(fetch_from_peers(buffer, stream, replica, cause));
     OFZ_TRY(ofz_coherence_download_unless(buffer, ofz_copy_bit(replica), cause));
 
     /* A driver may read ordinary host memory as soon as the copy is appended. */
@@ -189,7 +219,7 @@ offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_
         OFZ_TRY(ofz_order_after_point(stream, (ofz_point){lease->stream, lease->last_host_write},
                                       OFZ_ORDER_ON_HOST));
     for (run.end = buffer->bytes.begin; find_stale(buffer, run.end, ofz_copy_bit(replica), &run);)
-        OFZ_TRY(transfer(buffer, stream, run, false, cause));
+        OFZ_TRY(transfer(buffer, stream, run, OFZ_HOST_COPY, replica, cause));
     return OFFZE_OK;
 }
 

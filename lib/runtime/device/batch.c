@@ -8,7 +8,8 @@ static offze_status start_runner(ofz_runner *runner)
     ze_command_queue_desc_t desc = {
         .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
         .ordinal = device->compute.ordinal,
-        .index = runner->queue_index,
+        .index = runner->seat.index,
+        .priority = runner->seat.priority,
         .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,
     };
     ze_command_queue_handle_t queue;

@@ -22,7 +22,7 @@ typedef struct ofz_bridge {
 
 typedef struct ofz_runner {
     offze_device *device;
-    uint32_t queue_index;
+    ofz_seat seat;
     ze_command_queue_handle_t queue; /* made with the first batch */
     ofz_bridge *newest_bridge;       /* they form a ring, in which the oldest is the next */
 } ofz_runner;

@@ -11,15 +11,15 @@ offze_status ofz_list_adopt(ofz_list *list, offze_device *device, ze_command_lis
 }
 
 offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
-                                       const ofz_engine *engine, uint32_t queue_index)
+                                       const ofz_engine *engine, ofz_seat seat)
 {
-    ofz_list made = {device->ze, .engine = engine, .queue_index = queue_index,
-                     .in_order = device->info.has_in_order_lists};
+    ofz_list made = {device->ze, .engine = engine, .in_order = device->info.has_in_order_lists};
     bool offloads_copies = device->info.has_copy_offload && engine == &device->compute;
     const ze_command_queue_desc_t desc = {
         .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
         .ordinal = engine->ordinal,
-        .index = queue_index,
+        .index = seat.index,
+        .priority = seat.priority,
         .flags = (made.in_order ? (uint32_t)OFZ_ZE_QUEUE_FLAG_IN_ORDER : 0) |
                  (offloads_copies ? (uint32_t)OFZ_ZE_QUEUE_FLAG_COPY_OFFLOAD : 0),
         .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,

@@ -4,12 +4,17 @@
 
 #include "runtime/device/device.h"
 
+/* Where a stream's work goes within its engine. */
+typedef struct ofz_seat {
+    uint32_t index;
+    ze_command_queue_priority_t priority;
+} ofz_seat;
+
 typedef struct ofz_list {
     const ofz_ze *ze;
     ze_command_list_handle_t handle;
     const ofz_engine *engine;
-    uint32_t queue_index; /* of an immediate list, within its engine */
-    bool in_order;        /* the driver keeps the order; otherwise barriers do */
+    bool in_order; /* the driver keeps the order; otherwise barriers do */
     bool is_mutable;
     bool needs_barrier; /* before the next command */
     bool has_waited;    /* for an event, since the last copy that the host may have made itself */
@@ -24,7 +29,7 @@ offze_status ofz_list_adopt(ofz_list *list, offze_device *device, ze_command_lis
                             bool is_borrowed);
 
 offze_status ofz_list_create_immediate(ofz_list *list, offze_device *device,
-                                       const ofz_engine *engine, uint32_t queue_index);
+                                       const ofz_engine *engine, ofz_seat seat);
 
 /* Each append waits for its command. It is for work that is a part of building a module. */
 offze_status ofz_list_create_synchronous(ofz_list *list, offze_device *device);

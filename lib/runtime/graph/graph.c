@@ -142,8 +142,9 @@ offze_status offze_graph_write_dot(offze_graph *graph, const char *path)
     OFZ_TRY(ofz_trace_path(path, own_path));
     OFZ_TRY(ofz_dot_create(&dot));
     for (size_t i = 0; i < graph->recording.nodes.count; i++)
-        ofz_submission_describe(&graph->recording.nodes.items[i], graph->queue->stream, i + 1, 0,
-                                ofz_dot_add, dot);
+        if (graph->recording.nodes.items[i].command->type->traced_as)
+            ofz_submission_describe(&graph->recording.nodes.items[i], graph->queue->stream, i + 1,
+                                    0, ofz_dot_add, dot);
     offze_status status = ofz_dot_write(dot, own_path);
     ofz_dot_destroy(dot);
     return status;

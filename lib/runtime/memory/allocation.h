@@ -13,8 +13,9 @@ typedef struct ofz_allocation {
     offze_memory_kind kind;
     bool is_adopted, borrowed; /* the library did not make it; nor will it free it */
     bool retired;              /* the user has freed it, and it waits for its work */
-    uint64_t users;            /* the bit of each stream that has been given it */
-    struct ofz_block *block;   /* if it is a pool's */
+    size_t borrowers; /* of the parts of a borrowed one, which may be another runtime's pool */
+    uint64_t users;   /* the bit of each stream that has been given it */
+    struct ofz_block *block; /* if it is a pool's */
 } ofz_allocation;
 
 /* An allocation of a pool. */

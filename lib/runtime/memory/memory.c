@@ -170,9 +170,7 @@ offze_status ofz_memory_retire(const ofz_allocation *allocation)
     offze_status status = ofz_streams_get_pending(&retired->users);
     if (status == OFFZE_OK && !ofz_registry_retire(&retired->allocation))
         status = ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p was freed", (void *)allocation->start);
-    if (status == OFFZE_OK && allocation->borrowed)
-        ofz_registry_remove(allocation);
-    if (status != OFFZE_OK || allocation->borrowed) {
+    if (status != OFFZE_OK) {
         free_retiree(retired);
         return status;
     }

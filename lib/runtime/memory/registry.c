@@ -24,11 +24,16 @@ offze_status ofz_registry_add(const ofz_allocation *allocation)
     *copy = *allocation;
     ofz_lock_take(&lock);
     void **node = tsearch(copy, &tree, compare);
-    bool added = node && *node == copy;
+    ofz_allocation *known = node ? *node : NULL;
+    const bool is_shared =
+        known && known != copy && known->borrowed && copy->borrowed && known->start == copy->start;
+    if (is_shared)
+        known->borrowers++;
     ofz_lock_release(&lock);
-    if (added)
+    if (known != copy)
+        free(copy);
+    if (known == copy || is_shared)
         return OFFZE_OK;
-    free(copy);
     return node ? ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is known to offze already",
                            (void *)allocation->start)
                 : ofz_out_of_memory();
@@ -42,6 +47,18 @@ void ofz_registry_remove(const ofz_allocation *allocation)
     tdelete(allocation, &tree, compare);
     ofz_lock_release(&lock);
     free(copy);
+}
+
+void ofz_registry_give_back(const ofz_allocation *allocation)
+{
+    ofz_lock_take(&lock);
+    ofz_allocation **node = tfind(allocation, &tree, compare);
+    ofz_allocation *ended = node && --(*node)->borrowers == 0 ? *node : NULL;
+    if (ended)
+        tdelete(allocation, &tree, compare);
+    ofz_lock_release(&lock);
+    free(ended);
+    allocation->device->context->frees++;
 }
 
 bool ofz_registry_find(const void *pointer, ofz_allocation *allocation)

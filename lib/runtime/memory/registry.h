@@ -5,8 +5,11 @@
 
 #include "runtime/memory/allocation.h"
 
+/* An allocation may be borrowed several times, and is known until it has been given back as often.
+ */
 offze_status ofz_registry_add(const ofz_allocation *allocation);
 void ofz_registry_remove(const ofz_allocation *allocation);
+void ofz_registry_give_back(const ofz_allocation *allocation);
 
 /* It finds retired allocations too. */
 bool ofz_registry_find(const void *pointer, ofz_allocation *allocation);

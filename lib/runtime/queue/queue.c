@@ -34,7 +34,15 @@ offze_status offze_queue_create(const offze_queue_desc *desc, offze_queue **queu
     desc = desc ? desc : &defaults;
     OFZ_ENTER(queue);
     OFZ_REQUIRE_DESC(desc);
-    ofz_stream_desc stream = {.device = desc->device, .name = desc->name};
+    static const ze_command_queue_priority_t priorities[] = {
+        [OFFZE_PRIORITY_NORMAL] = ZE_COMMAND_QUEUE_PRIORITY_NORMAL,
+        [OFFZE_PRIORITY_LOW] = ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW,
+        [OFFZE_PRIORITY_HIGH] = ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH};
+    if ((size_t)desc->priority >= OFZ_COUNT(priorities))
+        return ofz_at(desc->site, ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%d is no priority",
+                                           (int)desc->priority));
+    ofz_stream_desc stream = {desc->device, .name = desc->name,
+                              .priority = priorities[desc->priority]};
     if (!stream.device)
         OFZ_TRY(ofz_at(desc->site, offze_device_select(NULL, &stream.device)));
     return ofz_at(desc->site, ofz_queue_create(&stream, desc->site, queue));

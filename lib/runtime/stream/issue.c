@@ -49,7 +49,7 @@ static offze_status shed_patterns(ofz_stream *stream)
             list->ze->zeCommandListHostSynchronize(list->handle, 0);
         return OFFZE_OK;
     }
-    OFZ_TRY(ofz_list_create_immediate(&fresh, stream->device, list->engine, list->queue_index));
+    OFZ_TRY(ofz_list_create_immediate(&fresh, stream->device, list->engine, stream->runner.seat));
     ofz_list_destroy(list);
     *list = fresh;
     return OFFZE_OK;

@@ -27,9 +27,9 @@ static offze_status make_driver_objects(ofz_stream *stream, const ofz_stream_des
     OFZ_TRY(ofz_context_open(device->context));
     OFZ_TRY(ofz_pooled_event_acquire(&device->events[OFZ_EVENT_PLAIN], &stream->reserve));
     if (!desc->list) {
-        uint32_t index = desc->for_copies ? 0 : engine->next_queue++ % engine->queue_count;
-        stream->runner.queue_index = index;
-        return ofz_list_create_immediate(&stream->list, device, engine, index);
+        stream->runner.seat = (ofz_seat){
+            desc->for_copies ? 0 : engine->next_queue++ % engine->queue_count, desc->priority};
+        return ofz_list_create_immediate(&stream->list, device, engine, stream->runner.seat);
     }
     OFZ_TRY(ofz_list_adopt(&stream->list, device, desc->list, desc->borrows_list));
     stream->borrows_list = desc->borrows_list;

@@ -10,6 +10,7 @@ typedef struct ofz_stream_desc {
     const char *name;
     ze_command_list_handle_t list; /* to adopt, or NULL */
     bool borrows_list;
+    ze_command_queue_priority_t priority;
 } ofz_stream_desc;
 
 offze_status ofz_streams_open(const ofz_stream_desc *desc, ofz_stream **stream);

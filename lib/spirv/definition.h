@@ -11,7 +11,6 @@ enum {
     OFZ_NEEDS_PRINTF = 1 << 13,
     OFZ_NEEDS_GROUP = 1 << 12,
     OFZ_NEEDS_RANGE = 1 << 11,
-    OFZ_NEEDS_OFFSET = 1 << 10,
     OFZ_NEEDS_FAILURE = 1 << 8,
     OFZ_NEEDS_THIRD_ID = 1 << 7, /* that component of the global id */
     OFZ_NEEDS_SECOND_ID = 1 << 6,

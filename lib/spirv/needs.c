@@ -65,9 +65,8 @@ static uint16_t built_in_needs(uint32_t built_in)
 {
     switch (built_in) {
     case SpvBuiltInGlobalInvocationId:
-        return 0;
     case SpvBuiltInGlobalOffset:
-        return OFZ_NEEDS_OFFSET;
+        return 0;
     case SpvBuiltInGlobalLinearId:
         return OFZ_NEEDS_RANGE | OFZ_NEEDS_SECOND_ID | OFZ_NEEDS_THIRD_ID;
     case SpvBuiltInGlobalSize:
@@ -215,8 +214,8 @@ static void spread_needs(use_graph *graph)
 {
     const ofz_spirv_index *index = graph->index;
     unsigned left = OFZ_ALL_FEATURES | OFZ_NEEDS_POINTER_FOLLOWING | OFZ_NEEDS_ATOMICS |
-                    OFZ_NEEDS_PRINTF | OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE | OFZ_NEEDS_OFFSET |
-                    OFZ_NEEDS_FAILURE | OFZ_NEEDS_SECOND_ID | OFZ_NEEDS_THIRD_ID;
+                    OFZ_NEEDS_PRINTF | OFZ_NEEDS_GROUP | OFZ_NEEDS_RANGE | OFZ_NEEDS_FAILURE |
+                    OFZ_NEEDS_SECOND_ID | OFZ_NEEDS_THIRD_ID;
     for (; left; left &= left - 1) {
         uint16_t need = (uint16_t)(left & -left);
         graph->walk++;

@@ -73,15 +73,14 @@ static void a_list_does_not_keep_every_fills_pattern(void **state)
     assert_ok(offze_memory_free(memory));
 }
 
-/* The general way would put back the shape that this spoils, and the steady path never reads it. */
+/* The general way forgets the host's memory that finished copies wrote, and a steady launch does
+ * not. */
 static bool launches_steadily(offze_queue *queue, const offze_nd_range *range, tracked *data)
 {
-    offze_kernel *kernel = kernel_named(program_of(common_get_program), "advance");
-    ofz_binding *binding = ofz_binding_find(kernel, queue->stream);
-    binding->grouping.local[0] = 0;
+    queue->host_written.end = 1;
     assert_ok(advance_launch(queue, range, data->buffer, COUNT, 5));
     advance_on_host(data->want, COUNT, 5);
-    return binding->grouping.local[0] == 0;
+    return queue->host_written.end == 1;
 }
 
 static void only_plain_descriptors_stay_on_the_steady_path(void **state)

@@ -89,12 +89,14 @@ static offze_status transfer(offze_buffer *buffer, ofz_stream *stream, ofz_run r
 }
 
 /* A host task behind the write may take any time, or be waiting for this very caller. A launch
- * behind it may fail, and the copy would then fail too. */
+ * behind it may fail, and the copy would then fail too. A broken stream refuses the copy, and so
+ * leaves the host's bytes as they were. */
 static bool has_clear_way(ofz_stream *stream)
 {
     ofz_lock_take(&stream->lock);
-    const bool is_clear = !ofz_stream_has_backlog(stream) && !ofz_stream_has_failed(stream) &&
-                          !ofz_point_is_in_doubt(ofz_stream_end(stream));
+    const bool is_clear =
+        stream->broken || (!ofz_stream_has_backlog(stream) && !ofz_stream_has_failed(stream) &&
+                           !ofz_point_is_in_doubt(ofz_stream_end(stream)));
     ofz_lock_release(&stream->lock);
     return is_clear;
 }
@@ -106,8 +108,7 @@ static ofz_stream *find_writer(const offze_buffer *buffer, const offze_device *d
         ofz_point write = conflict(lease, OFFZE_READ, false);
         if (write.stream->device != device || ofz_point_is_done(write))
             continue;
-        if (!ofz_point_is_issued(write) || ofz_point_has_failed(write) ||
-            has_clear_way(write.stream))
+        if (!ofz_point_is_issued(write) || has_clear_way(write.stream))
             return write.stream;
     }
     return NULL;

@@ -57,22 +57,27 @@ static bool has_transferred(offze_status status)
            status == OFFZE_ERROR_TASK_FAILED;
 }
 
+/* The wait gives up the lock, so another thread may use the buffer again meanwhile. */
+static bool becomes_idle(search *self, offze_buffer *root, size_t replica, bool may_wait)
+{
+    if (!can_leave(self, root, replica, may_wait))
+        return false;
+    ofz_lease_revoke(root, OFFZE_WRITE, NULL);
+    if (!has_transferred(ofz_coherence_wait(root, OFFZE_WRITE, false)))
+        return false;
+    ofz_lease_revoke(root, OFFZE_WRITE, NULL);
+    return can_leave(self, root, replica, false);
+}
+
+/* The download starts only once the buffer is idle, so that it is no part of any queue's work. */
 static bool evict(search *self, offze_buffer *root, const offze_device *device, bool may_wait)
 {
     ofz_storage *storage = root->storage;
     size_t replica = ofz_storage_find_replica(storage, device);
     ofz_cause cause = {"eviction", root->info.site};
-    if (!can_leave(self, root, replica, may_wait))
-        return false;
-    ofz_lease_revoke(root, OFFZE_WRITE, NULL);
-    if (ofz_coherence_download_unless(root, ~ofz_copy_bit(replica), cause) != OFFZE_OK ||
-        !can_leave(self, root, replica, true) ||
-        !has_transferred(ofz_coherence_wait(root, OFFZE_WRITE, false)))
-        return false;
-
-    /* The wait gave up the lock, so another thread may have used the buffer again. */
-    ofz_lease_revoke(root, OFFZE_WRITE, NULL);
-    if (!can_leave(self, root, replica, false) || !forget_copy(storage, ofz_copy_bit(replica)))
+    if (!becomes_idle(self, root, replica, may_wait) ||
+        ofz_coherence_download_unless(root, ~ofz_copy_bit(replica), cause) != OFFZE_OK ||
+        !becomes_idle(self, root, replica, true) || !forget_copy(storage, ofz_copy_bit(replica)))
         return false;
     ofz_storage_free_replica(storage, &storage->replicas.items[replica]);
     return true;

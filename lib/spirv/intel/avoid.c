@@ -6,7 +6,8 @@
 static const ofz_intel_fault *const faults[] = {
     &ofz_intel_float_saturation, &ofz_intel_double_rint,  &ofz_intel_double_conversion,
     &ofz_intel_signed_zero,      &ofz_intel_long_mad_sat, &ofz_intel_short_mul_hi,
-    &ofz_intel_overflow_check,   &ofz_intel_long_switch,  &ofz_intel_private_struct};
+    &ofz_intel_overflow_check,   &ofz_intel_long_switch,  &ofz_intel_private_struct,
+    &ofz_intel_offset_comparison};
 
 typedef void replacement(ofz_rewrite *self, const uint32_t *code);
 

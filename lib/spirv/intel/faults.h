@@ -12,7 +12,7 @@ typedef struct ofz_intel_fault {
 extern const ofz_intel_fault ofz_intel_float_saturation, ofz_intel_double_rint,
     ofz_intel_double_conversion, ofz_intel_signed_zero, ofz_intel_long_mad_sat,
     ofz_intel_short_mul_hi, ofz_intel_overflow_check, ofz_intel_long_switch,
-    ofz_intel_private_struct;
+    ofz_intel_private_struct, ofz_intel_offset_comparison;
 
 /* This one depends on the rest of the module. The first function says, by place in the index, which
  * variables and other origins of pointers are at risk. The array is the caller's to free(). */

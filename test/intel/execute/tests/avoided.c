@@ -99,6 +99,13 @@ static void a_division_tells_whether_a_product_overflows(void **state)
     }
 }
 
+static void a_sum_is_rounded_before_it_is_compared(void **state)
+{
+    long *out = new_zeros(4);
+    assert_ok(compare_sums_launch(*state, ONE_ITEM, out, 8.0f));
+    assert_four(*state, out, (long[]){0, 0, -1, 1});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +117,7 @@ int main(void)
         queue_test(the_high_half_of_unsigned_shorts_has_its_top_bit),
         queue_test(a_loop_sees_its_own_changes_to_a_struct),
         queue_test(a_division_tells_whether_a_product_overflows),
+        queue_test(a_sum_is_rounded_before_it_is_compared),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,3 +102,11 @@ kernel void test_products(global long *numbers)
     numbers[0] = result;
     numbers[1] = ULONG_MAX / b < (ulong)a;
 }
+
+kernel void compare_sums(global long *out, float small)
+{
+    out[0] = small + 1e10f > 1e10f;
+    out[1] = -1e10f < small - 1e10f;
+    out[2] = (0x1p30f + (float2)(small, 1) == 0x1p30f).x;
+    out[3] = small - 1 < 7.5f;
+}

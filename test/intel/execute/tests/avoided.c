@@ -66,6 +66,9 @@ static void a_switch_on_a_long_sees_all_its_bits(void **state)
     long *out = new_zeros(4);
     assert_ok(switch_on_truth_launch(*state, ONE_ITEM, out, 0, 0x100000001));
     assert_four(*state, out, (long[]){0, 0, 17, 0});
+    out = new_zeros(4);
+    assert_ok(switch_on_shifted_launch(*state, ONE_ITEM, out, -1));
+    assert_four(*state, out, (long[]){0, 0, 3, 0});
 }
 
 static void floor_and_ceil_keep_the_sign_of_zero(void **state)

@@ -110,3 +110,17 @@ kernel void compare_sums(global long *out, float small)
     out[2] = (0x1p30f + (float2)(small, 1) == 0x1p30f).x;
     out[3] = small - 1 < 7.5f;
 }
+
+kernel void switch_on_shifted(global long *out, short small)
+{
+    switch ((ulong)small >> 19) {
+    case 1:
+        out[0] = 1;
+        break;
+    case 0x100000000:
+        out[1] = 2;
+        break;
+    case 0x1fffffffffff:
+        out[2] = 3;
+    }
+}

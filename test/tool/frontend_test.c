@@ -107,10 +107,10 @@ static bool is_of_language(const char *word)
 static void a_users_macro_breaks_no_header(void **state)
 {
     (void)state;
-    expect_success(WORDS("sh", "-c",
-                         "cat \"$0\"/offze/kernel/[a-q]*.h \"$0\"/offze/kernel/s*.h | "
-                         "cc -fpreprocessed -dD -E -w - | grep -ow '[a-z][a-z_]*' | sort -u",
-                         INCLUDE_DIR));
+    static const char list_words[] =
+        "cat \"$0\"/offze/kernel/[a-qs]*.h | cc -fpreprocessed -dD -E -w - |"
+        "grep -ow '[a-z][a-z_]*' | sort -u";
+    expect_success(WORDS("sh", "-c", list_words, INCLUDE_DIR));
     static char command[8192] = "\"$0\" compile --no-native -cl-std=CL3.0 k.cl -o k.offze";
     size_t count = 0;
     for (char *rest = printed, *word; (word = strsep(&rest, "\n")) && *word;)

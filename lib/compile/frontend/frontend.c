@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "compile/frontend/llvm_spirv.h"
 #include "compile/frontend/validate.h"
+#include "compile/passes/passes.h"
 #include "compile/toolchain.h"
 #include "image/bundle.h"
 

@@ -3,7 +3,7 @@
 #define OFZ_COMPILE_FRONTEND_LLVM_SPIRV_H
 
 #include "compile/frontend/compilation.h"
-#include "compile/passes/passes.h"
+#include "compile/passes/program.h"
 
 typedef struct ofz_llvm_spirv {
     const char *program;

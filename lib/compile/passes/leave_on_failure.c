@@ -255,15 +255,15 @@ static void rewrite(leaver *self, ofz_inst *function)
     self->backward = ofz_find_flow(self->draft->arena, function, OFZ_BACKWARD);
     find_stops(self, &waits, WAITS_IN_SUB_GROUP);
     find_stops(self, &waits, WAITS_IN_GROUP);
-    ofz_insts blocks = {0};
     OFZ_EACH (failure, &failures)
-        OFZ_PUSH(self->draft->arena, &blocks, (*failure)->parent);
+        (*failure)->data =
+            (*failure)->parent; /* a vote may move it to a block that no flow knows */
 
     add_flag(self, function->data);
     add_exit(self);
-    for (size_t i = 0; i < failures.count; i++) {
-        ofz_inst *failure = failures.items[i],
-                 *out = way_out(self, blocks.items[i], WAITS_IN_SUB_GROUP);
+    OFZ_EACH (each, &failures) {
+        ofz_inst *failure = *each, *out = way_out(self, failure->data, WAITS_IN_SUB_GROUP);
+        failure->data = NULL;
         ofz_inst *branch = failure->parent->last;
         if (is_failure(failure)) {
             branch->unary->value = out;

@@ -2,7 +2,7 @@
 #ifndef OFZ_COMPILE_PASSES_PASS_H
 #define OFZ_COMPILE_PASSES_PASS_H
 
-#include "compile/passes/passes.h"
+#include "compile/passes/program.h"
 
 typedef void ofz_pass(ofz_program *program);
 

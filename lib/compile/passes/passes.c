@@ -1,3 +1,5 @@
+#include "compile/passes/passes.h"
+
 #include "compile/passes/pass.h"
 
 static ofz_pass *const passes[] = {

@@ -1,30 +1,9 @@
-/* From what llvm-spirv made of a program's files to one valid module. */
 #ifndef OFZ_COMPILE_PASSES_PASSES_H
 #define OFZ_COMPILE_PASSES_PASSES_H
 
-#include "compile/bitcode/symbol.h"
-#include "compile/source/syntax.h"
-#include "spirv/draft/build.h"
+#include "compile/passes/program.h"
 
-/* One file, compiled for one variant. It is the draft's module of the same number. */
-typedef struct ofz_file {
-    const char *path;
-    size_t variant;
-    const char *suffix; /* of the names that the variant defines */
-    ofz_syntax syntax;  /* empty unless it has memory attributes */
-} ofz_file;
-
-typedef struct ofz_program {
-    ofz_arena *arena;
-    ofz_draft *draft;
-    OFZ_VECTOR(ofz_file) files;
-    ofz_symbols symbols;
-    unsigned newest_minor_version; /* of SPIR-V, that the module may have */
-    ofz_options options;           /* the passes add those that the code calls for */
-    bool *lacks_line;              /* set by a refusal that could not name a line */
-} ofz_program;
-
-/* Runs them all. A message of a refusal starts with the file. */
+/* Runs them all, which leaves one valid module. A message of a refusal starts with the file. */
 void ofz_run_passes(ofz_program *program);
 
 #endif

@@ -144,7 +144,7 @@ static void rename_all(promoter *self)
     OFZ_PUSH(arena, &self->steps, (step){.node = self->flow.nodes->ahead.items[0]});
     while (self->steps.count > 0) {
         const step next = self->steps.items[--self->steps.count];
-        if (!next.node) {
+        if (next.slot) {
             next.slot->value = next.value;
             continue;
         }

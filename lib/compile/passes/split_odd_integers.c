@@ -90,8 +90,8 @@ static ofz_inst *window(const splitter *self, ofz_inst *value, int64_t start, bo
 }
 
 /* Reads a limb from memory, or writes one if `stored` is not NULL. */
-static ofz_inst *access(const splitter *self, const ofz_inst *inst, unsigned width, size_t index,
-                        ofz_inst *stored)
+static ofz_inst *move_limb(const splitter *self, const ofz_inst *inst, unsigned width, size_t index,
+                           ofz_inst *stored)
 {
     ofz_draft *draft = self->at.draft;
     const uint64_t flags =
@@ -138,7 +138,7 @@ static ofz_inst *compute(const splitter *self, const ofz_inst *inst, size_t inde
     const int64_t start = (int64_t)index * LIMB;
     switch (inst->op) {
     case SpvOpLoad:
-        return access(self, inst, width_of(inst), index, NULL);
+        return move_limb(self, inst, width_of(inst), index, NULL);
     case SpvOpUConvert:
     case SpvOpSConvert:
         return window(self, left, start, inst->op == SpvOpSConvert);
@@ -184,7 +184,7 @@ static void split_use(const splitter *self, ofz_inst *inst, ofz_inst *value)
     const size_t count = limbs_in(width_of(value));
     if (inst->op == SpvOpStore) {
         for (size_t i = 0; i < count; i++)
-            access(self, inst, width_of(value), i, limb_of(self, value, i));
+            move_limb(self, inst, width_of(value), i, limb_of(self, value, i));
         ofz_remove(inst);
     } else if (inst->op == SpvOpUConvert || inst->op == SpvOpSConvert) {
         ofz_replace(inst, resize(self, compute(self, inst, 0), inst->type));

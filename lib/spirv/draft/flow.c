@@ -63,13 +63,14 @@ static ofz_node *common_dominator(ofz_node *a, ofz_node *b)
     return a;
 }
 
+/* The root is the last that was reached. */
 static void find_dominators(const ofz_flow *flow)
 {
     flow->nodes->dominator = flow->nodes;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
-        for (size_t i = flow->reached.count - 1; i-- > 0;) {
-            ofz_node *node = flow->reached.items[i], *found = NULL;
+        for (size_t i = flow->reached.count; i > 1; i--) {
+            ofz_node *node = flow->reached.items[i - 2], *found = NULL;
             OFZ_EACH (from, &node->behind)
                 if ((*from)->dominator)
                     found = found ? common_dominator(found, *from) : *from;

@@ -17,7 +17,10 @@ cd "$work"
 
 compared=0 failed=0
 for ((seed = $3; compared < $4; seed++)); do
-    csmith --seed $seed --no-argc -o program.cl
+    # OpenCL compares a global address with a private one only if one of them has been made generic.
+    csmith --seed $seed --no-argc |
+        sed -E 's/([!=]=) &/\1 (void *)\&/g; s/\(&([^ ()]+ [!=]=)/((void *)\&\1/g
+                s/, &([^ (){},]+\)+ [!=]=)/, (void *)\&\1/g' >program.cl
     "${CC:-cc}" -w -O0 -fsigned-char -I"$here" -I"$here/.." -I$headers "$here/../expect.c" \
         -x c program.cl -o host -lm
     timeout 1 ./host >program.offze.expected || continue

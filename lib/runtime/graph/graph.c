@@ -1,5 +1,5 @@
 /* Recording, printing and freeing graphs. */
-#include "runtime/graph/graph.h"
+#include "runtime/graph/parts.h"
 
 #include "runtime/api_checks.h"
 #include "runtime/stream/wait.h"

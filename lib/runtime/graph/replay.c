@@ -3,7 +3,7 @@
  */
 #include "runtime/api_checks.h"
 #include "runtime/buffer/coherence.h"
-#include "runtime/graph/graph.h"
+#include "runtime/graph/parts.h"
 #include "runtime/memory/memory.h"
 #include "runtime/stream/checkpoint.h"
 #include "runtime/stream/issue.h"

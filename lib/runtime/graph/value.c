@@ -3,7 +3,7 @@
 
 #include "runtime/api/argument.h"
 #include "runtime/api_checks.h"
-#include "runtime/graph/graph.h"
+#include "runtime/graph/parts.h"
 #include "runtime/stream/wait.h"
 
 /* The variables that one pair of names in offze_graph_set_value stands for. */

@@ -1,7 +1,7 @@
-/* Recorded graphs. The recording is cut into stages: each is a run of device commands that becomes
- * a regular list, or one node that involves the host and is submitted as it is. */
-#ifndef OFZ_RUNTIME_GRAPH_GRAPH_H
-#define OFZ_RUNTIME_GRAPH_GRAPH_H
+/* What a graph is made of. Its recording is cut into stages: each is a run of device commands that
+ * becomes a regular list, or one node that involves the host and is submitted as it is. */
+#ifndef OFZ_RUNTIME_GRAPH_PARTS_H
+#define OFZ_RUNTIME_GRAPH_PARTS_H
 
 #include <offze/graph.h>
 

@@ -85,8 +85,28 @@ static void cast_for_callee(ofz_draft *draft, ofz_inst *call)
     ofz_replace(call, ofz_cast_pointer(ofz_before(draft, call), result, call->type));
 }
 
+/* Each file declares the built-in variables that it reads. Intel's compiler knows only the first
+ * declaration of each, and takes the others for variables that nothing defines. */
+static void share_built_ins(const ofz_program *program)
+{
+    ofz_insts firsts = {0};
+    OFZ_EACH_CHILD (variable, &program->draft->declarations) {
+        const SpvBuiltIn which = ofz_built_in_of(variable);
+        if (which == SpvBuiltInMax)
+            continue;
+        size_t i = 0;
+        while (i < firsts.count && ofz_built_in_of(firsts.items[i]) != which)
+            i++;
+        if (i < firsts.count)
+            ofz_replace(variable, firsts.items[i]);
+        else
+            OFZ_PUSH(program->arena, &firsts, variable);
+    }
+}
+
 void ofz_link(ofz_program *program)
 {
+    share_built_ins(program);
     OFZ_VECTOR(candidate) all = {0};
     OFZ_EACH (symbol, &program->symbols)
         if (symbol->inst && symbol->linkage != OFZ_LOCAL)

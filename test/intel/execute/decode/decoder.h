@@ -25,7 +25,7 @@ typedef struct decoder {
     flow flow;
     const block *block;
     names values, incoming_values; /* the second is what a phi's predecessors leave for it */
-    names constant_indices;
+    names constant_indices, products;
     OFZ_VECTOR(step) steps;
     OFZ_VECTOR(row) constants;
     function made; /* its counts, so far */
@@ -59,8 +59,14 @@ void define_value(decoder *self, names *names, token name, value value);
 typedef value instruction_decoder(decoder *self, token opcode, cursor *at);
 
 /* values.c */
+value operate(decoder *self, operation *operation, const type *result, const value *inputs,
+              size_t count);
 instruction_decoder decode_unary, decode_binary, decode_conversion, decode_bitcast, decode_select;
 instruction_decoder decode_element, decode_member, decode_shuffle;
+
+/* fusion.c. The products of a function must be found before its sums are decoded. */
+void find_products(decoder *self);
+instruction_decoder decode_sum;
 
 /* memory.c */
 instruction_decoder decode_alloca, decode_address, decode_load, decode_store;

@@ -10,6 +10,7 @@ static const struct {
     const char *opcodes;
     instruction_decoder *decode;
 } decoders[] = {
+    {"fadd fsub", decode_sum},
     {BINARY_OPCODES " icmp fcmp", decode_binary},
     {"call tail notail", decode_call},
     {CONVERSIONS, decode_conversion},
@@ -87,6 +88,7 @@ function end_function(decoder *self, cursor in_first_line)
 {
     arena *arena = &self->module->arena;
     self->flow = read_flow(next_line(in_first_line));
+    find_products(self);
     uint32_t *places = NEW(arena, uint32_t, self->flow.place_count);
     for (size_t place = 0; place < self->flow.place_count; place++) {
         const block *next = self->block = self->flow.by_place[place];
@@ -106,6 +108,7 @@ function end_function(decoder *self, cursor in_first_line)
     forget_names(&self->values);
     forget_names(&self->incoming_values);
     forget_names(&self->constant_indices);
+    forget_names(&self->products);
     ofz_vector_free(&self->steps);
     ofz_vector_free(&self->constants);
     return self->made;

@@ -6,8 +6,8 @@
 #include "machine/actions.h"
 #include "machine/operations.h"
 
-static value operate(decoder *self, operation *operation, const type *result, const value *inputs,
-                     size_t count)
+value operate(decoder *self, operation *operation, const type *result, const value *inputs,
+              size_t count)
 {
     return emit_each(self, (step){do_operation, .operation = operation}, result, inputs, count);
 }

@@ -73,6 +73,7 @@ static void index_line(module *module, cursor line)
         define_name(*line == '%' ? &module->types : &module->nodes, name, (void *)at);
         if (starts_with(at, " !{!\"FuncMD\""))
             module->function_notes = at;
+        module->allows_fusion |= starts_with(at, " !{!\"MadEnable\", i1 true}");
     } else if (starts_with(line, "define ")) {
         while (*peek(at).start != '@')
             take(&at);

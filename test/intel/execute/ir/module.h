@@ -21,6 +21,7 @@ typedef struct module {
     names variables;
     OFZ_VECTOR(variable *) all_variables;
     cursor function_notes; /* see metadata.h */
+    bool allows_fusion;    /* of a product and a sum */
     struct module *earlier;
 } module;
 

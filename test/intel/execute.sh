@@ -41,6 +41,9 @@ export OFFZE_TEST_EXECUTE_FOLDER=$folder OFFZE_TEST_EXECUTE_PID=$$ ZEL_LIBRARY_P
 # must stay on the host, since nothing would execute the driver's own copies of it.
 export RebuildPrecompiledKernels=1 AllocateSharedAllocationsWithCpuAndGpuStorage=0
 
+# A staged download would at once fill the program's memory from a buffer that nothing has written.
+export EnableCopyWithStagingBuffers=0
+
 status=0
 "$here/capture.sh" "$1" env LD_PRELOAD="$folder/libze_loader.so.1${LD_PRELOAD:+ $LD_PRELOAD}" \
     "${@:2}" || status=$?

@@ -3,7 +3,7 @@
  * clang leaves a kernel for each file that has C++ objects to construct, which nothing would
  * launch. And SPIR-V allows no initializer that points to its own variable. If a program has one,
  * then all its tables of addresses start with nulls, in global memory, and the kernel stores the
- * addresses. */
+ * addresses. Nor does SPIR-V allow the casts of whole tables that oneAPI's llvm-spirv writes. */
 #include "compile/passes/pass.h"
 
 #define CONSTRUCTOR_PREFIX "_GLOBAL__"
@@ -38,6 +38,39 @@ static ofz_cursor in_kernel(gatherer *self)
 static bool is_composite(const ofz_inst *constant)
 {
     return constant->op == SpvOpConstantComposite || constant->op == SpvOpSpecConstantComposite;
+}
+
+/* The two types differ only in what their pointers point to. */
+static ofz_inst *cast_parts(ofz_draft *draft, ofz_inst *value, ofz_inst *type)
+{
+    value = ofz_actual(value);
+    if (value->type == type)
+        return value;
+    if (value->op == SpvOpConstantNull || value->op == SpvOpUndef)
+        return ofz_declare_bare(draft, value->op, type);
+    if (!is_composite(value))
+        return OFZ_DECLARE(draft, SpvOpSpecConstantOp, type, ofz_number(SpvOpBitcast), value);
+    ofz_inst *cast = ofz_draft_new(draft, SpvOpSpecConstantComposite, type, value->count);
+    for (size_t i = 0; i < value->count; i++) {
+        cast->operands[i] = value->operands[i];
+        cast->operands[i].inst =
+            cast_parts(draft, value->operands[i].inst,
+                       type->operands[type->op == SpvOpTypeStruct ? i : 0].inst);
+    }
+    return ofz_draft_declare(draft, cast);
+}
+
+static void remove_casts_of_tables(ofz_draft *draft)
+{
+    OFZ_EACH_CHILD (inst, &draft->declarations) {
+        if (inst->op != SpvOpSpecConstantOp || inst->constant_op->op != SpvOpBitcast ||
+            (inst->type->op != SpvOpTypeArray && inst->type->op != SpvOpTypeStruct))
+            continue;
+        ofz_inst *cast = cast_parts(draft, inst->constant_op->first, inst->type);
+        if (cast != inst)
+            ofz_replace(inst, cast);
+    }
+    ofz_draft_settle(draft);
 }
 
 static bool holds_address(const ofz_inst *constant)
@@ -97,6 +130,7 @@ void ofz_gather_initializers(ofz_program *program)
 {
     gatherer self = {program->draft, {0}};
     bool has_circle = false;
+    remove_casts_of_tables(program->draft);
     OFZ_EACH (symbol, &program->symbols)
         has_circle |= symbol->role == OFZ_FIRST_VALUE;
     OFZ_EACH (symbol, &program->symbols) {

@@ -1,7 +1,8 @@
 /* Writes the built-in functions that llvm-spirv gets wrong. It crashes on a barrier or a fence
  * whose flags are no constants, and on a compare-and-exchange of floats. Past the third dimension
  * it reads beyond a vector, where OpenCL gives ids as 0 and sizes as 1. And it leaves a float that
- * is printed as the double that C makes of it, so that the kernel would need fp64. */
+ * is printed as the double that C makes of it, so that the kernel would need fp64. Newer ones
+ * hand printf a string as a pointer to the whole array. */
 #include "compile/passes/lower_built_ins.h"
 
 #include <spirv/unified1/OpenCL.std.h>
@@ -169,13 +170,28 @@ static ofz_inst *narrow(ofz_draft *draft, ofz_inst *value)
     return OFZ_DECLARE(draft, SpvOpConstant, type, ofz_number(single.bits));
 }
 
+static ofz_inst *first_character(ofz_cursor at, ofz_inst *value)
+{
+    if (value->type->op != SpvOpTypePointer)
+        return value;
+    ofz_inst *character = ofz_int_type(at.draft, 8);
+    return ofz_cast_pointer(
+        at, value, ofz_pointer_type(at.draft, value->type->pointer_type->storage, character));
+}
+
+static void mend_printf(ofz_draft *draft, ofz_inst *call)
+{
+    ofz_inst **arguments = call->extended->arguments;
+    for (size_t i = 0; i + 2 < call->count; i++)
+        arguments[i] = first_character(ofz_before(draft, call), narrow(draft, arguments[i]));
+}
+
 void ofz_lower_built_ins(ofz_program *program)
 {
     OFZ_EACH_WITHIN (inst, &program->draft->functions) {
         if (inst->op == SpvOpExtInst && !ofz_is_debug(inst) &&
             inst->extended->number == OpenCLstd_Printf)
-            for (size_t i = 1; i + 2 < inst->count; i++)
-                inst->extended->arguments[i] = narrow(program->draft, inst->extended->arguments[i]);
+            mend_printf(program->draft, inst);
         const struct row *row =
             inst->op == SpvOpFunctionCall && !ofz_entry_block(inst->call->function)
                 ? find_row(ofz_name_of(inst->call->function))

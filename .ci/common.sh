@@ -108,7 +108,7 @@ test_with_sanitizers() {
     quietly setarch --addr-no-randomize cmake --build "$1"
 
     # Intel's drivers open libraries with RTLD_DEEPBIND, which no sanitizer allows.
-    export ZE_ENABLE_ALT_DRIVERS=none OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd
+    export ZE_ENABLE_ALT_DRIVERS=none
     export OFFZE_TEST_LAUNCHES=10000
     setarch --addr-no-randomize ctest --test-dir "$1" --parallel "$jobs" --output-on-failure \
         --no-tests=error --label-exclude "strict-($profiles)" "${@:4}"

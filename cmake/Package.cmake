@@ -18,9 +18,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "clang-15, llvm-spirv-15, libze-dev, libffi-dev, zlib1g-dev")
 if(TARGET ze_offze_cpu)
-  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", pocl-opencl-icd")
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", gcc | c-compiler, libc6-dev")
 endif()
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-15, libclc-15, spirv-tools")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "spirv-tools")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "intel-opencl-icd, gfortran")
 
 include(CPack)

@@ -69,39 +69,20 @@ need_packages() {
     apt_get install --yes --no-install-recommends "${wanted[@]}"
 }
 
-# Sets llvm_packages to the tools of one version of LLVM: a set that is installed; or else that of
-# the version that PoCL brings with it anyway; or else the newest that apt offers whole.
-choose_front_end() {
-    local version of_pocl
+# Sets llvm_packages to the tools of one version of LLVM: a set that is installed, or else the newest
+# that apt offers whole.
+choose_llvm() {
+    local version
     for version in {15..40}; do
-        llvm_packages=({clang,llvm,llvm-spirv,libclc}-"$version")
+        llvm_packages=({clang,llvm,llvm-spirv}-"$version")
         ! is_installed "${llvm_packages[@]}" || return 0
     done
     update_package_lists
-    of_pocl=$(apt-cache depends --recurse --important pocl-opencl-icd 2>/dev/null |
-        sed -nE 's/^libclang-cpp(1[5-9]|[2-9][0-9]).*/\1/p')
-    for version in $of_pocl {40..14}; do
-        llvm_packages=({clang,llvm,llvm-spirv,libclc}-"$version")
+    for version in {40..14}; do
+        llvm_packages=({clang,llvm,llvm-spirv}-"$version")
         ! is_offered "${llvm_packages[@]}" || return 0
     done
-    echo "apt offers no version of LLVM with all of clang, llvm, llvm-spirv and libclc." \
+    echo "apt offers no version of LLVM with all of clang, llvm and llvm-spirv." \
         "On Ubuntu, enable universe; without sudo, run apt-get update as root first." >&2
     return 1
-}
-
-# Adds to those the newest clang, which needs no llvm-spirv to compile for NVIDIA GPUs.
-choose_llvm() {
-    choose_front_end || return
-    # Version 15 makes wrong PTX of one in ten of the programs of test/random.
-    local version
-    for version in {40..22}; do
-        ! is_installed {clang,llvm}-"$version" || return 0
-    done
-    update_package_lists
-    for version in {40..19}; do
-        if is_offered {clang,llvm}-"$version"; then
-            llvm_packages+=({clang,llvm}-"$version")
-            return
-        fi
-    done
 }

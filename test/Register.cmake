@@ -13,7 +13,8 @@ endfunction()
 # offze_register_test(name COMMAND word... [LABELS label...])
 # A test labelled "device" or "example" runs again under each profile of the CPU driver's strict
 # mode, as <name>.<profile> with the label strict-<profile>. The tests of what kernels compute,
-# which no profile changes, run under only one.
+# which a profile changes only through its size of sub-groups, run under only one unless they
+# use those.
 function(offze_register_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS")
   _offze_add_ctest(${name} "${arg_LABELS}" ${arg_COMMAND})
@@ -22,7 +23,7 @@ function(offze_register_test name)
   endif()
 
   set(profiles mixed)
-  if(NOT name MATCHES "^(kernel_|random|runtime_math$|tool_selftest)")
+  if(NOT name MATCHES "^(kernel_|random|runtime_math$|tool_selftest)" OR name MATCHES "group$|_flow$")
     list(APPEND profiles old current latest)
   endif()
   foreach(profile IN LISTS profiles)

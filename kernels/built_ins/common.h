@@ -1,31 +1,68 @@
-/* What translated code calls that is the same on every device. */
+/* What translated code calls that is the same on every device. C has no overloading, so a function
+ * has the type of its argument at the end of its name. */
+
+#define VECTORS(T)                                                                                 \
+    typedef VECTOR(T, 2) T##x2;                                                                    \
+    typedef VECTOR(T, 4) T##x3;                                                                    \
+    typedef VECTOR(T, 4) T##x4;                                                                    \
+    typedef VECTOR(T, 8) T##x8;                                                                    \
+    typedef VECTOR(T, 16) T##x16;
+
+VECTORS(u8)
+VECTORS(u16)
+VECTORS(u32)
+VECTORS(u64)
+VECTORS(f16)
+VECTORS(f32)
+VECTORS(f64)
+
+#define ENDLESS AS(f32, 0x7f800000u)
+#define NOT_A_NUMBER AS(f32, 0x7fc00000u)
+
+/* For the files of reals, which see REAL_BITS as 32 and then as 64. */
+#define REAL JOIN(f, REAL_BITS)
+#define TYPED(name) JOIN(name##_f, REAL_BITS)
+#define LIBM(name) JOIN(LIBM_, REAL_BITS)(name)
+#define LIBM_32(name) name##f
+#define LIBM_64(name) name
+#define UNARY(name, value)                                                                         \
+    INLINE REAL TYPED(name)(REAL x)                                                                \
+    {                                                                                              \
+        return value;                                                                              \
+    }
+#define BINARY(name, value)                                                                        \
+    INLINE REAL TYPED(name)(REAL x, REAL y)                                                        \
+    {                                                                                              \
+        return value;                                                                              \
+    }
+#define PI 3.14159265358979323846
 
 /* Conversions. C's casts round to nearest, so a directed rounding corrects that by one step. */
 
-OVERLOAD f32 step_toward(f32 x, bool is_up)
+INLINE f32 step_toward_f32(f32 x, int is_up)
 {
-    return AS(f32, AS(u32, x) + (AS(s32, x) < 0 == is_up ? -1 : 1));
+    return AS(f32, AS(u32, x) + ((AS(s32, x) < 0) == is_up ? -1 : 1));
 }
 
-OVERLOAD f64 step_toward(f64 x, bool is_up)
+INLINE f64 step_toward_f64(f64 x, int is_up)
 {
-    return AS(f64, AS(u64, x) + (AS(s64, x) < 0 == is_up ? -1 : 1));
+    return AS(f64, AS(u64, x) + ((AS(s64, x) < 0) == is_up ? -1 : 1));
 }
 
 #define DIRECTED(F, From, is_above, is_below)                                                      \
-    OVERLOAD F F##_rtp(From x)                                                                     \
+    INLINE F F##_rtp_##From(From x)                                                                \
     {                                                                                              \
         F near = (F)x;                                                                             \
-        return (is_below) ? step_toward(near, true) : near;                                        \
+        return (is_below) ? step_toward_##F(near, 1) : near;                                       \
     }                                                                                              \
-    OVERLOAD F F##_rtn(From x)                                                                     \
+    INLINE F F##_rtn_##From(From x)                                                                \
     {                                                                                              \
         F near = (F)x;                                                                             \
-        return (is_above) ? step_toward(near, false) : near;                                       \
+        return (is_above) ? step_toward_##F(near, 0) : near;                                       \
     }                                                                                              \
-    OVERLOAD F F##_rtz(From x)                                                                     \
+    INLINE F F##_rtz_##From(From x)                                                                \
     {                                                                                              \
-        return x < 0 ? F##_rtp(x) : F##_rtn(x);                                                    \
+        return x < 0 ? F##_rtp_##From(x) : F##_rtn_##From(x);                                      \
     }
 
 #define FROM_INTEGER(F, I, end)                                                                    \
@@ -37,223 +74,181 @@ FROM_INTEGER(f64, s64, 0x1p63)
 FROM_INTEGER(f64, u64, 0x1p64)
 DIRECTED(f32, f64, near > x, near < x)
 
-/* `x` is a whole number, or NaN. `end` is the power of two past the type's range. */
-#define SATURATING(I, least, greatest, end)                                                        \
-    OVERLOAD I I##_sat(f32 x)                                                                      \
+/* `end` is the power of two past the type's range. */
+#define SATURATING_FROM(F, I, least, greatest, end)                                                \
+    INLINE I I##_sat_##F(F x)                                                                      \
     {                                                                                              \
-        return x != x ? 0 : x <= (least) ? (least) : x >= (end) ? (greatest) : (I)x;               \
-    }                                                                                              \
-    OVERLOAD I I##_sat(f64 x)                                                                      \
-    {                                                                                              \
-        return x != x ? 0 : x <= (least) ? (least) : x >= (end) ? (greatest) : (I)x;               \
-    }                                                                                              \
-    OVERLOAD I I##_sat(s64 x)                                                                      \
-    {                                                                                              \
-        return x <= (least) ? (least) : x > 0 && (u64)x > (greatest) ? (greatest) : (I)x;          \
-    }                                                                                              \
-    OVERLOAD I I##_sat(u64 x)                                                                      \
-    {                                                                                              \
-        return x > (greatest) ? (greatest) : (I)x;                                                 \
+        return x != x ? 0 : x <= (least) ? (I)(least) : x >= (end) ? (I)(greatest) : (I)x;         \
     }
 
-SATURATING(s8, CHAR_MIN, CHAR_MAX, 0x1p7f)
-SATURATING(s16, SHRT_MIN, SHRT_MAX, 0x1p15f)
-SATURATING(s32, INT_MIN, INT_MAX, 0x1p31f)
-SATURATING(s64, LONG_MIN, LONG_MAX, 0x1p63f)
-SATURATING(u8, 0, UCHAR_MAX, 0x1p8f)
-SATURATING(u16, 0, USHRT_MAX, 0x1p16f)
-SATURATING(u32, 0, UINT_MAX, 0x1p32f)
-SATURATING(u64, 0, ULONG_MAX, 0x1p64f)
+#define SATURATING(I, least, greatest, end)                                                        \
+    SATURATING_FROM(f32, I, least, greatest, end)                                                  \
+    SATURATING_FROM(f64, I, least, greatest, end)                                                  \
+    INLINE I I##_sat_s64(s64 x)                                                                    \
+    {                                                                                              \
+        return x <= (least) ? (I)(least) : x > 0 && (u64)x > (greatest) ? (I)(greatest) : (I)x;    \
+    }                                                                                              \
+    INLINE I I##_sat_u64(u64 x)                                                                    \
+    {                                                                                              \
+        return x > (greatest) ? (I)(greatest) : (I)x;                                              \
+    }
 
-/* Rounding to odd on the way keeps a double from being rounded twice. */
-OVERLOAD f32 before_half(f64 x)
+#define GREATEST_S64 0x7fffffffffffffffll
+#define LEAST_S64 (-GREATEST_S64 - 1)
+
+SATURATING(s8, -0x80, 0x7f, 0x1p7f)
+SATURATING(s16, -0x8000, 0x7fff, 0x1p15f)
+SATURATING(s32, -0x80000000ll, 0x7fffffff, 0x1p31f)
+SATURATING(s64, LEAST_S64, GREATEST_S64, 0x1p63f)
+SATURATING(u8, 0, 0xff, 0x1p8f)
+SATURATING(u16, 0, 0xffff, 0x1p16f)
+SATURATING(u32, 0, 0xffffffff, 0x1p32f)
+SATURATING(u64, 0, ~0ull, 0x1p64f)
+
+/* Halves. Rounding to odd on the way keeps a double from being rounded twice. */
+
+INLINE f32 before_half_f64(f64 x)
 {
-    f32 cut = f32_rtz(x);
-    return AS(f32, AS(u32, cut) | (cut != x));
+    f32 cut = f32_rtz_f64(x);
+    return x != x ? (f32)x : AS(f32, AS(u32, cut) | (cut != x));
 }
 
-OVERLOAD f32 before_half(f32 x)
+#define before_half_f32(x) (x)
+
+INLINE f16 step_half(f16 bits, int is_up)
 {
-    return x;
+    return bits + (((s16)bits < 0) == is_up ? -1 : 1);
 }
 
-#define f16_rte(x) half_rte(before_half(x))
-
-INLINE f16 step_half(f16 bits, bool is_up)
-{
-    return bits + ((s16)bits < 0 == is_up ? -1 : 1);
-}
-
-INLINE f16 half_directed(f32 x, bool is_up)
+INLINE f16 half_rtp(f32 x)
 {
     f16 near = half_rte(x);
-    return (is_up ? from_half(near) < x : from_half(near) > x) ? step_half(near, is_up) : near;
+    return from_half(near) < x ? step_half(near, 1) : near;
 }
 
-#define f16_rtp(x) half_directed(before_half(x), true)
-#define f16_rtn(x) half_directed(before_half(x), false)
-#define f16_rtz(x) half_directed(before_half(x), (x) < 0)
+INLINE f16 half_rtn(f32 x)
+{
+    f16 near = half_rte(x);
+    return from_half(near) > x ? step_half(near, 0) : near;
+}
 
-INLINE f32 next_half(f32 x, f32 y)
+INLINE f16 half_rtz(f32 x)
+{
+    return x < 0 ? half_rtp(x) : half_rtn(x);
+}
+
+INLINE f32 nextafter_f16(f32 x, f32 y)
 {
     if (x != x || y != y || x == y)
         return x == y ? y : x + y;
     return x == 0 ? (y > 0 ? 0x1p-24f : -0x1p-24f) : from_half(step_half(half_rte(x), y > x));
 }
 
+/* A double holds the product exactly, and all of the sum that can affect a half. */
+INLINE f32 fma_f16(f32 x, f32 y, f32 z)
+{
+    return before_half_f64((f64)x * y + z);
+}
+
 /* Where a half differs from the float that stands for it. */
-#define NEXT_f16 next_half
-#define NEXT_f32 nextafter
-#define NEXT_f64 nextafter
 #define LEAST_NORMAL_f16 0x1p-14f
-#define LEAST_NORMAL_f32 FLT_MIN
-#define LEAST_NORMAL_f64 DBL_MIN
-#define STORED_f16 f16_rte
+#define LEAST_NORMAL_f32 0x1p-126f
+#define LEAST_NORMAL_f64 0x1p-1022
+#define BELOW_ONE_f16 0x1.ffcp-1f
+#define BELOW_ONE_f32 0x1.fffffep-1f
+#define BELOW_ONE_f64 0x1.fffffffffffffp-1
+#define STORED_f16 half_rte
 #define STORED_f32
 #define STORED_f64
 #define STORED_s32
 
-/* Of a vector, or of a scalar. */
-#define LANE(T, value, lane)                                                                       \
-    ({                                                                                             \
-        __typeof__(value) all = value;                                                             \
-        ((PRIVATE T *)&all)[lane];                                                                 \
-    })
+/* Integers. */
 
-#define LEADING_ZEROS(x, bits) ((bits) > 32 ? __builtin_clzl(x) : __builtin_clz(x) - 32 + (bits))
-
-/* Libraries differ at the edges of these, so they are spelled out. */
-
-#define SATURATING_SUMS(I, least, greatest)                                                        \
-    OVERLOAD I saturated_sum(I a, I b)                                                             \
+#define NARROW_ARITHMETIC(I, Wide)                                                                 \
+    INLINE I saturated_sum_##I(I a, I b)                                                           \
     {                                                                                              \
-        I sum;                                                                                     \
-        return !__builtin_add_overflow(a, b, &sum) ? sum : b > 0 ? (greatest) : (least);           \
+        return I##_sat_s64((s64)a + b);                                                            \
     }                                                                                              \
-    OVERLOAD I saturated_difference(I a, I b)                                                      \
+    INLINE I saturated_difference_##I(I a, I b)                                                    \
     {                                                                                              \
-        I difference;                                                                              \
-        return !__builtin_sub_overflow(a, b, &difference) ? difference                             \
-               : b > 0                                    ? (least)                                \
-                                                          : (greatest);                                                               \
-    }
-
-SATURATING_SUMS(s8, CHAR_MIN, CHAR_MAX)
-SATURATING_SUMS(s16, SHRT_MIN, SHRT_MAX)
-SATURATING_SUMS(s32, INT_MIN, INT_MAX)
-SATURATING_SUMS(s64, LONG_MIN, LONG_MAX)
-SATURATING_SUMS(u8, 0, UCHAR_MAX)
-SATURATING_SUMS(u16, 0, USHRT_MAX)
-SATURATING_SUMS(u32, 0, UINT_MAX)
-SATURATING_SUMS(u64, 0, ULONG_MAX)
-
-#define SATURATING_ARITHMETIC(I, Wide)                                                             \
-    OVERLOAD I saturated_mad(I a, I b, I c)                                                        \
-    {                                                                                              \
-        return I##_sat((Wide)a * b + c);                                                           \
+        return I##_sat_s64((s64)a - b);                                                            \
     }                                                                                              \
-    OVERLOAD I high_product(I a, I b)                                                              \
+    INLINE I saturated_mad_##I(I a, I b, I c)                                                      \
+    {                                                                                              \
+        return I##_sat_##Wide((Wide)a * b + c);                                                    \
+    }                                                                                              \
+    INLINE I high_product_##I(I a, I b)                                                            \
     {                                                                                              \
         return (I)((Wide)a * b >> 8 * sizeof a);                                                   \
     }
 
-SATURATING_ARITHMETIC(s8, s64)
-SATURATING_ARITHMETIC(s16, s64)
-SATURATING_ARITHMETIC(s32, s64)
-SATURATING_ARITHMETIC(u8, u64)
-SATURATING_ARITHMETIC(u16, u64)
-SATURATING_ARITHMETIC(u32, u64)
+NARROW_ARITHMETIC(s8, s64)
+NARROW_ARITHMETIC(s16, s64)
+NARROW_ARITHMETIC(s32, s64)
+NARROW_ARITHMETIC(u8, u64)
+NARROW_ARITHMETIC(u16, u64)
+NARROW_ARITHMETIC(u32, u64)
 
-OVERLOAD u64 high_product(u64 a, u64 b)
+INLINE u64 saturated_sum_u64(u64 a, u64 b)
 {
-    return mul_hi(a, b);
+    return a + b < a ? ~0ull : a + b;
 }
 
-OVERLOAD s64 high_product(s64 a, s64 b)
+INLINE u64 saturated_difference_u64(u64 a, u64 b)
 {
-    return mul_hi((u64)a, (u64)b) - (a < 0 ? b : 0) - (b < 0 ? a : 0);
+    return a > b ? a - b : 0;
 }
 
-OVERLOAD u64 saturated_mad(u64 a, u64 b, u64 c)
+INLINE s64 saturated_sum_s64(s64 a, s64 b)
 {
-    return high_product(a, b) || a * b + c < c ? ULONG_MAX : a * b + c;
+    s64 sum = (s64)((u64)a + (u64)b);
+    return ((a ^ sum) & (b ^ sum)) < 0 ? (a >> 63) ^ GREATEST_S64 : sum;
 }
 
-OVERLOAD s64 saturated_mad(s64 a, s64 b, s64 c)
+INLINE s64 saturated_difference_s64(s64 a, s64 b)
+{
+    s64 difference = (s64)((u64)a - (u64)b);
+    return ((a ^ b) & (a ^ difference)) < 0 ? (a >> 63) ^ GREATEST_S64 : difference;
+}
+
+INLINE s64 high_product_s64(s64 a, s64 b)
+{
+    return (s64)(high_product_u64(a, b) - (a < 0 ? (u64)b : 0) - (b < 0 ? (u64)a : 0));
+}
+
+INLINE u64 saturated_mad_u64(u64 a, u64 b, u64 c)
+{
+    return high_product_u64(a, b) ? ~0ull : saturated_sum_u64(a * b, c);
+}
+
+INLINE s64 saturated_mad_s64(s64 a, s64 b, s64 c)
 {
     u64 low = (u64)a * (u64)b + (u64)c;
-    s64 high = high_product(a, b) + (c >> 63) + (low < (u64)c);
-    return high == (s64)low >> 63 ? (s64)low : high < 0 ? LONG_MIN : LONG_MAX;
+    s64 high = high_product_s64(a, b) + (c >> 63) + (low < (u64)c);
+    return high == (s64)low >> 63 ? (s64)low : (high >> 63) ^ GREATEST_S64;
 }
 
-/* It compares bits, not numbers, so that a NaN cannot keep it looping. */
-#define ATOMIC_UPDATE(op, space, T, Bits, address, operand)                                        \
-    ({                                                                                             \
-        Bits seen = *(volatile space Bits *)(address), expected, wanted;                           \
+/* An atomic that a device may have no instruction for. It compares bits, not numbers, so that a NaN
+ * cannot keep it looping. */
+#define ATOMIC_LOOP(op, T, Bits)                                                                   \
+    INLINE T update##op##_##T(int space, pointer address, T operand)                               \
+    {                                                                                              \
+        Bits seen = *(volatile Bits *)address, expected, wanted;                                   \
         do {                                                                                       \
             expected = seen;                                                                       \
-            wanted = AS(Bits, (T)COMBINE##op(AS(T, expected), operand));                           \
+            T old = AS(T, expected);                                                               \
+            wanted = AS(Bits, (T)COMBINE##op(old, operand));                                       \
         } while (wanted != expected &&                                                             \
-                 (seen = atomic_swap_if((space Bits *)(address), expected, wanted)) != expected);  \
-        AS(T, seen);                                                                               \
-    })
+                 (seen = SWAP_IF(space, Bits, address, expected, wanted)) != expected);            \
+        return AS(T, seen);                                                                        \
+    }
 
-/* Work-groups. `c->scratch` has 8 bytes for each sub-group. */
+#define ATOMIC_LOOPS(T, Bits)                                                                      \
+    ATOMIC_LOOP(_add, T, Bits) ATOMIC_LOOP(_min, T, Bits) ATOMIC_LOOP(_max, T, Bits)
 
-#define LOCAL_LINEAR_ID ((LOCAL_ID(2) * LOCAL_SIZE(1) + LOCAL_ID(1)) * LOCAL_SIZE(0) + LOCAL_ID(0))
-#define LOCAL_COUNT (LOCAL_SIZE(0) * LOCAL_SIZE(1) * LOCAL_SIZE(2))
-#define FROM_OFFSET(axis) (GLOBAL_ID(axis) - GLOBAL_OFFSET(axis))
-#define GLOBAL_LINEAR_ID                                                                           \
-    ((FROM_OFFSET(2) * GLOBAL_SIZE(1) + FROM_OFFSET(1)) * GLOBAL_SIZE(0) + FROM_OFFSET(0))
-
-#define LINEAR_ID_OF(id)                                                                           \
-    (LANE(u64, id, 0) +                                                                            \
-     (vec_step(id) > 1                                                                             \
-          ? LANE(u64, id, 1) + (vec_step(id) > 2 ? LANE(u64, id, 2) * LOCAL_SIZE(1) : 0)           \
-          : 0) *                                                                                   \
-         LOCAL_SIZE(0))
-
-#define SCRATCH(x, place) ((LOCAL TYPE_OF(x) *)c->scratch)[place]
-
-#define WORK_GROUP_reduce(op, identity, x) SCRATCH(x, SUB_GROUP_COUNT - 1)
-#define WORK_GROUP_SCAN(op, x, own)                                                                \
-    (SUB_GROUP_ID ? COMBINE##op(SCRATCH(x, SUB_GROUP_ID - 1), own) : own)
-#define WORK_GROUP_scan_inclusive(op, identity, x) WORK_GROUP_SCAN(op, x, inclusive)
-#define WORK_GROUP_scan_exclusive(op, identity, x) WORK_GROUP_SCAN(op, x, exclusive)
-
-#define WORK_GROUP(kind, op, identity, x)                                                          \
-    ({                                                                                             \
-        TYPE_OF(x) inclusive = SUB_GROUP(scan_inclusive, op, identity, x);                         \
-        TYPE_OF(x) exclusive = SUB_GROUP(scan_exclusive, op, identity, x);                         \
-        if (SUB_GROUP_LOCAL_ID == SUB_GROUP_SIZE - 1)                                              \
-            SCRATCH(x, SUB_GROUP_ID) = inclusive;                                                  \
-        work_group_meet();                                                                         \
-        if (LOCAL_LINEAR_ID == 0)                                                                  \
-            for (u32 i = 1; i < SUB_GROUP_COUNT; i++)                                              \
-                SCRATCH(x, i) = COMBINE##op(SCRATCH(x, i - 1), SCRATCH(x, i));                     \
-        work_group_meet();                                                                         \
-        TYPE_OF(x) combined = WORK_GROUP_##kind(op, identity, x);                                  \
-        work_group_meet();                                                                         \
-        combined;                                                                                  \
-    })
-
-#define WORK_GROUP_BROADCAST(x, linear_id)                                                         \
-    ({                                                                                             \
-        if (LOCAL_LINEAR_ID == (linear_id))                                                        \
-            SCRATCH(x, 0) = x;                                                                     \
-        work_group_meet();                                                                         \
-        TYPE_OF(x) given = SCRATCH(x, 0);                                                          \
-        work_group_meet();                                                                         \
-        given;                                                                                     \
-    })
-
-/* A ballot has a bit for each work-item of a sub-group, and none has more than 64. */
-
-#define BITS_OF(ballot) AS(u64, (ballot).xy)
-#define BALLOT_OF(bits) ((u32x4)(AS(u32x2, (u64)(bits)), 0, 0))
-#define LANES_BELOW(count) ((count) < 64 ? (1ul << (count)) - 1 : ~0ul)
-#define LANES_reduce LANES_BELOW(SUB_GROUP_SIZE)
-#define LANES_scan_inclusive LANES_BELOW(SUB_GROUP_LOCAL_ID + 1)
-#define LANES_scan_exclusive LANES_BELOW(SUB_GROUP_LOCAL_ID)
-#define LOWEST_LANE(bits) __builtin_ctzl(bits)
-#define HIGHEST_LANE(bits) (63 - __builtin_clzl(bits))
+ATOMIC_LOOPS(f32, u32)
+ATOMIC_LOOPS(f64, u64)
+ATOMIC_LOOPS(s32, u32)
+ATOMIC_LOOPS(s64, u64)
+ATOMIC_LOOPS(u32, u32)
+ATOMIC_LOOPS(u64, u64)

@@ -1,150 +1,195 @@
-/* What translated code calls on a CPU, from OpenCL C 1.2 and clang's own built-ins. */
+/* What translated code calls on a CPU, in C with the extensions that gcc and clang share. Here a
+ * function runs for one work-item. cpu_gangs.h is for those that run for several. */
 
-#define GLOBAL global
-#define LOCAL local
-#define CONSTANT constant
-#define PRIVATE private
-
-#if __OPENCL_C_VERSION__ >= 200
-/* Intel's compiler loses stores through a generic pointer that has been an integer. */
-#define GENERIC generic
-#define CAST(space, p) ((space u8 *)(p))
-#define MOVED(p, bytes) ((p) + (bytes))
+/* Without `inline`, a function that nothing calls would be compiled at -O0. */
+#ifdef __OPTIMIZE__
+#define INLINE static inline __attribute__((always_inline))
 #else
-/* PoCL has one memory, so a global pointer can stand for a generic one. */
-#define GENERIC global
-#define CAST(space, p) ((space u8 *)(u64)(p))
-#define MOVED(p, bytes) ((global u8 *)((u64)(p) + (bytes)))
+#define INLINE static inline
 #endif
+#define APART static inline __attribute__((noinline))
+#define EXPORTED __attribute__((visibility("default")))
+#define RESTRICT restrict
+#define LIKELY(condition) __builtin_expect(condition, 1)
 
-/* Not every platform can tell which space a pointer is in. Only a module that asks pays for the
- * answer, which is then kept in the top bits. */
-#define FROM_GENERIC(space, p) CAST(space, PLAIN(p))
-#if ASKS_FOR_SPACES
-enum { TAG_GLOBAL, TAG_LOCAL, TAG_PRIVATE };
-#define TO_GENERIC(space, p) MOVED(CAST(GENERIC, p), p ? (u64)TAG_##space << 61 : 0)
-#define PLAIN(p) MOVED(p, -((u64)(p) >> 61 << 61))
-#define IS_IN(space, p) ((u64)(p) >> 61 == TAG_##space)
+/* gcc takes a hint only from the condition of a loop, which a loop of gotos lacks. */
+#ifdef __clang__
+#define UNROLL(...) PRAGMA(unroll __VA_ARGS__)
 #else
-#define TO_GENERIC(space, p) CAST(GENERIC, p)
+#define UNROLL(...)
+#endif
+#define PRAGMA(text) _Pragma(#text)
+
+#define VECTOR(T, lanes) T __attribute__((vector_size(sizeof(T) * (lanes))))
+#define ZERO(T) ((T){0})
+#define AS(T, value)                                                                               \
+    ({                                                                                             \
+        __auto_type as_given = (value);                                                            \
+        ((union {                                                                                  \
+            __typeof__(as_given) from;                                                             \
+            T to;                                                                                  \
+        }){as_given})                                                                              \
+            .to;                                                                                   \
+    })
+
+/* A struct, an array or a variable. */
+#define BYTES(size, alignment)                                                                     \
+    struct __attribute__((aligned(alignment))) {                                                   \
+        u8 bytes[size];                                                                            \
+    }
+#define TABLE(alignment) static const __attribute__((aligned(alignment))) u32
+
+/* Only a typedef can have less than its type's alignment. */
+#define THROUGH(T, alignment, access)                                                              \
+    ({                                                                                             \
+        typedef T accessed __attribute__((aligned(alignment)));                                    \
+        access;                                                                                    \
+    })
+#define LOAD(T, alignment, address) THROUGH(T, alignment, *(accessed *)(address))
+#define LOAD_VOLATILE(T, alignment, address) THROUGH(T, alignment, *(volatile accessed *)(address))
+#define STORE(T, alignment, address, value)                                                        \
+    THROUGH(T, alignment, (void)(*(accessed *)(address) = (value)))
+#define STORE_VOLATILE(T, alignment, address, value)                                               \
+    THROUGH(T, alignment, (void)(*(volatile accessed *)(address) = (value)))
+#define COPY(size, alignment, to, from)                                                            \
+    THROUGH(BYTES(size, alignment), alignment, (void)(*(accessed *)(to) = *(accessed *)(from)))
+#define COPY_VOLATILE(size, alignment, to, from)                                                   \
+    for (u64 at = 0; at < (size); at += (alignment))                                               \
+    *(volatile WORD_##alignment *)((to) + at) = *(volatile WORD_##alignment *)((from) + at)
+#define WORD_1 u8
+#define WORD_2 u16
+#define WORD_4 u32
+#define WORD_8 u64
+
+/* All spaces are one memory. Only a module that asks which a pointer is in pays for the answer,
+ * which is then kept in the top bits. */
+#if ASKS_FOR_SPACES
+#define TO_GENERIC(space, p) ((pointer)((u64)(p) + (p ? (u64)(space) << 61 : 0)))
+#define PLAIN(p) ((pointer)((u64)(p) << 3 >> 3))
+#define IS_IN(space, p) ((u64)(p) >> 61 == (space))
+#else
+#define TO_GENERIC(space, p) (p)
 #define PLAIN(p) (p)
 #endif
 
-#define ENTRY kernel
-#define HIDDEN __attribute__((nodebug))
+/* With -O0 and -g, values are in one block, so that a debugger lists only the source's variables.
+ */
+#define DEBUGGED_VALUES(size) void *const values = __builtin_alloca_with_align(size, 8 * 4096)
+#define DEBUGGED(T, offset) (*(T *)((pointer)values + (offset)))
 
-/* An entry's last parameter is the module's data. */
-#define LAUNCH_PARAMETER global u8 *launch
-#define LAUNCH_MEMBER global u8 *launch
-#define MODULE_DATA(space, offset) ((space u8 *)(u64)(c->launch + (offset)))
-#define LOCAL_PARAMETER local u8 *
-#define LOCAL_ARGUMENT(parameter) parameter
+#define CONTEXT_MEMBERS                                                                            \
+    ofz_cpu_launch launch;                                                                         \
+    ofz_cpu_room *room;                                                                            \
+    u64 group[3], item[3];                                                                         \
+    u64 first[3]; /* the place of a gang's lane 0; see EACH_GANG */                                \
+    u32 turn;     /* how often the group has stopped */
 
-/* PoCL loses a struct argument with an alignment of its own. */
-#define STRUCT_PARAMETER_ALIGNMENT(alignment) 1
+#define MODULE_DATA(offset) (ctx->launch.data + (offset))
+#define LOCAL_ID(axis) ctx->item[axis]
+#define LOCAL_SIZE(axis) ctx->launch.group_size[axis]
+#define GROUP_ID(axis) ctx->group[axis]
+#define GROUP_COUNT(axis) ctx->launch.group_count[axis]
+#define GLOBAL_OFFSET(axis) ctx->launch.offset[axis]
+#define GLOBAL_ID(axis) (GROUP_ID(axis) * LOCAL_SIZE(axis) + GLOBAL_OFFSET(axis) + LOCAL_ID(axis))
+#define WORK_DIM ctx->launch.dimensions
+#define SUB_GROUP_MAX_SIZE ctx->launch.sub_group_size
+#define SUB_GROUP_ID ((u32)LOCAL_LINEAR_ID / SUB_GROUP_MAX_SIZE)
+#define SUB_GROUP_LOCAL_ID ((u32)LOCAL_LINEAR_ID % SUB_GROUP_MAX_SIZE)
 
-#define GLOBAL_ID get_global_id
-#define GLOBAL_SIZE get_global_size
-#define GLOBAL_OFFSET get_global_offset
-#define LOCAL_ID get_local_id
-#define LOCAL_SIZE get_local_size
-#define GROUP_ID get_group_id
-#define GROUP_COUNT get_num_groups
-#define WORK_DIM get_work_dim()
+/* A function with collectives runs in this form only for a group of one work-item. */
+#define work_group_meet()
+#define sub_group_meet()
+#define ACTIVE_LANES 1u
+#define BALLOT(x) ((u32)((x) != 0))
+#define SHUFFLE(x, lane) (x)
+#define SHUFFLE_XOR(x, bits) SHUFFLE(x, SUB_GROUP_LOCAL_ID ^ (bits))
+#define SHUFFLE_UP(x, distance) SHUFFLE(x, SUB_GROUP_LOCAL_ID - (distance))
+#define SHUFFLE_DOWN(x, distance) SHUFFLE(x, SUB_GROUP_LOCAL_ID + (distance))
+#define BROADCAST SHUFFLE
+#define EITHER(is_first, first, second) ((is_first) ? (first) : (second))
+#define ALONE_reduce(identity, x) (x)
+#define ALONE_scan_inclusive(identity, x) (x)
+#define ALONE_scan_exclusive(identity, x) (identity)
+#define SUB_GROUP(kind, op, T, identity, x, component) ALONE_##kind(identity, x)
+#define NON_UNIFORM SUB_GROUP
+#define CLUSTERED(op, T, identity, x, size) (x)
+#define WORK_GROUP(kind, op, T, identity, x, component) ALONE_##kind(identity, x)
+#define WORK_GROUP_BROADCAST(T, x, linear_id, component) (x)
 
-#define work_group_meet() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-
-/* The work-items of a group share a thread. */
+/* The work-items of a group share a thread, so their local memory needs no lock and no fence. */
 #define fence_in_group()
 #define fence_in_device() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define IN_THREAD(T, p, new_value)                                                                 \
+    ({                                                                                             \
+        T *const place = (T *)(p), held = *place;                                                  \
+        *place = (new_value);                                                                      \
+        held;                                                                                      \
+    })
+#define SWAP(space, T, p, x) __atomic_exchange_n((T *)(p), x, __ATOMIC_RELAXED)
+#define SWAP_IF(space, T, p, expected, x)                                                          \
+    ((space) == LOCAL ? IN_THREAD(T, p, held == (expected) ? (x) : held)                           \
+                      : __sync_val_compare_and_swap((T *)(p), expected, x))
+#define ATOMIC(space, op, T, p, x)                                                                 \
+    ((space) == LOCAL ? IN_THREAD(T, p, COMBINE##op(held, x))                                      \
+                      : __atomic_fetch##op((T *)(p), x, __ATOMIC_RELAXED))
+#define ATOMIC_EXTREME(space, op, T, p, x) update##op##_##T(space, p, x)
+#define ATOMIC_FLOAT_ADD(space, T, p, x) update_add_##T(space, p, x)
 
 /* OpenCL gives these divisions some value, where the processor would raise a signal. */
 #define DIVISOR(b) ((b) ? (b) : 1)
 #define SIGNED_DIVISOR(a, b, least) ((b) == 0 || ((b) == -1 && (a) == (least)) ? 1 : (b))
 
-/* The platform's compiler decides which functions to inline. */
-#define APART(function) function
-#define LONG_UNARY(name)
-#define LONG_BINARY(name)
-#define LONG_WITH_INTEGER(name)
+#define count_ones_u32 __builtin_popcount
+#define count_ones_u64 __builtin_popcountll
+#define leading_zeros_u32 __builtin_clz
+#define leading_zeros_u64 __builtin_clzll
+#define trailing_zeros_u32 __builtin_ctz
+#define trailing_zeros_u64 __builtin_ctzll
 
-#define CONVERT(T, vector) __builtin_convertvector(vector, T)
-#define EACH(name) __builtin_elementwise_##name
+INLINE u64 reversed_bits(u64 x)
+{
+    x = (x >> 1 & 0x5555555555555555) | (x & 0x5555555555555555) << 1;
+    x = (x >> 2 & 0x3333333333333333) | (x & 0x3333333333333333) << 2;
+    return __builtin_bswap64((x >> 4 & 0x0f0f0f0f0f0f0f0f) | (x & 0x0f0f0f0f0f0f0f0f) << 4);
+}
 
-/* Where clang 15 has no such built-in, this is the platform's function, which types.h has hidden.
- * PoCL renames all of its functions with macros. */
-#ifdef rsqrt
-#define OF_VECTORS(name) _cl_##name
-#else
-#define OF_VECTORS(name) (name)
-#endif
+INLINE u64 high_product_u64(u64 a, u64 b)
+{
+    return (u64)((unsigned __int128)a * b >> 64);
+}
 
+/* A normal half differs from a float only in where its fields are, and in the bias of its exponent.
+ * A denormal one is the last bits of a float between 1/2 and 1. */
 INLINE f32 from_half(f16 bits)
 {
-    return vload_half(0, (private half *)&bits);
+    const u32 size = bits & 0x7fffu;
+    const f32 small = AS(f32, 0x3f000000 | size) - 0.5f;
+    const u32 large = (size << 13) + (size >= 0x7c00 ? 224u << 23 : 112u << 23);
+    return AS(f32, (size < 0x400 ? AS(u32, small) : large) | (bits & 0x8000u) << 16);
 }
 
 INLINE f16 half_rte(f32 x)
 {
-    f16 bits;
-    vstore_half_rte(x, 0, (private half *)&bits);
-    return bits;
+    const u32 size = AS(u32, x) & 0x7fffffff;
+    const u32 small = AS(u32, AS(f32, size) + 0.5f) - 0x3f000000;
+    const u32 normal = (size - (112u << 23) + 0xfff + (size >> 13 & 1)) >> 13;
+    const u32 special = size > 0x7f800000 ? 0x7e00 | (size >> 13 & 0x1ff) : 0x7c00;
+    return (size >= 0x47800000  ? special
+            : size < 0x38800000 ? small
+                                : normal) |
+           (AS(u32, x) >> 16 & 0x8000);
 }
 
-#define atomic_swap(p, x) __atomic_exchange_n(p, x, __ATOMIC_RELAXED)
-#define atomic_swap_if(p, expected, x) __sync_val_compare_and_swap(p, expected, x)
-#define ATOMIC(op, p, x) __atomic_fetch##op(p, x, __ATOMIC_RELAXED)
-#define ATOMIC_FLOAT_ADD(space, T, Bits, p, x) ATOMIC_UPDATE(_add, space, T, Bits, p, x)
+/* The C library's math, under names that need no header and that -fno-builtin leaves alone. */
+#define BUILT_IN(name) LIBM(__builtin_##name)
+#define LIBM_UNARY(name) UNARY(name, BUILT_IN(name)(x))
+#define LIBM_BINARY(name) BINARY(name, BUILT_IN(name)(x, y))
+f64 acos(f64), asin(f64), atan(f64), atan2(f64, f64), fma(f64, f64, f64), log(f64), pow(f64, f64);
 
-/* The driver defines NATIVE_SUB_GROUPS where the platform has all that is used here. Elsewhere each
- * work-item is a sub-group. */
-enum { MAX_SUB_GROUPS = 8192 };
-
-#ifdef NATIVE_SUB_GROUPS
-#define REQUIRED_SUB_GROUP_SIZE(size) __attribute__((intel_reqd_sub_group_size(size)))
-#define SUB_GROUP_SIZE get_sub_group_size()
-#define SUB_GROUP_MAX_SIZE get_max_sub_group_size()
-#define SUB_GROUP_COUNT get_num_sub_groups()
-#define SUB_GROUP_ID get_sub_group_id()
-#define SUB_GROUP_LOCAL_ID get_sub_group_local_id()
-#define sub_group_meet() sub_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
-#define BALLOT(x) AS(u64, sub_group_ballot(x).xy)
-#define BROADCAST(x, lane) sub_group_shuffle(x, lane)
-#define SHUFFLE(x, lane) sub_group_shuffle(x, lane)
-#define SUB_GROUP(kind, op, identity, x) sub_group_##kind##op(x)
-#define NON_UNIFORM(kind, op, identity, x) sub_group_non_uniform_##kind##op(x)
-#define CLUSTERED(op, identity, x, size) sub_group_clustered_reduce##op(x, size)
-#else
-#define REQUIRED_SUB_GROUP_SIZE(size)
-#define SUB_GROUP_SIZE 1u
-#define SUB_GROUP_MAX_SIZE 1u
-#define SUB_GROUP_COUNT ((u32)LOCAL_COUNT)
-#define SUB_GROUP_ID ((u32)LOCAL_LINEAR_ID)
-#define SUB_GROUP_LOCAL_ID 0u
-#define sub_group_meet()
-#define BALLOT(x) ((u64)((x) != 0))
-#define BROADCAST(x, lane) (x)
-#define SHUFFLE(x, lane) (x)
-#define ALONE_reduce(identity, x) (x)
-#define ALONE_scan_inclusive(identity, x) (x)
-#define ALONE_scan_exclusive(identity, x) (identity)
-#define SUB_GROUP(kind, op, identity, x) ALONE_##kind(identity, x)
-#define NON_UNIFORM(kind, op, identity, x) ALONE_##kind(identity, x)
-#define CLUSTERED(op, identity, x, size) (x)
-#endif
+#define CALL_APART(function) function
+#define NATIVE(name) name##_f32
+#define native_divide(x, y) ((x) / (y))
 
 /* It fetches one cache line, whatever the count. */
-#define PREFETCH(p) __builtin_prefetch((private void *)(u64)(p))
-
-#define PRINT(format, members, ...) printf(format __VA_ARGS__)
-
-/* Before version 7, PoCL's printf rounds a double to a float, and its kernels can call the C
- * library's snprintf. The work-items of a group run in turn, so they can share the room for the
- * text. */
-#ifdef PRINTS_DOUBLES_AS_FLOATS
-#define PRINT_REAL(format, members, ...)                                                           \
-    (__builtin_snprintf((private char *)(u64)c->scratch, MAX_SUB_GROUPS, format __VA_ARGS__),      \
-     printf("%s", (constant char *)(u64)c->scratch))
-#else
-#define PRINT_REAL PRINT
-#endif
+#define PREFETCH(p) __builtin_prefetch(p)
+#define PRINT __builtin_printf

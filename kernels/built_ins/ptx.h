@@ -1,158 +1,254 @@
-/* What translated code calls on an NVIDIA GPU: spaces, work-items, fences, atomics and printf. */
+/* What translated code calls on an NVIDIA GPU, in CUDA C++: memory, work-items and atomics. NVRTC
+ * takes every function for one of the device. */
 
-/* A `constant` pointer may point into any allocation, which CUDA's constant space cannot. */
-#define GLOBAL global
-#define LOCAL local
-#define CONSTANT global
-#define PRIVATE private
-#define GENERIC generic
+#define INLINE static __forceinline__
+#define APART static __noinline__
+#define ENTRY extern "C" __global__
+#define UNROLL(...) PRAGMA(unroll __VA_ARGS__)
+#define PRAGMA(text) _Pragma(#text)
 
-#define TO_GENERIC(space, p) ((generic u8 *)(p))
-#define FROM_GENERIC(space, p) ((space u8 *)(p))
+/* A kernel that starts early is there while the one before still writes. `restrict` would let its
+ * loads go through the cache that is only for what nothing writes, or rise above the wait. */
+#if STARTS_EARLY
+#define RESTRICT
+#define START_KERNEL()                                                                             \
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory")
+#else
+#define RESTRICT __restrict__
+#define START_KERNEL()
+#endif
+
+template <typename T, u32 lanes>
+struct alignas(sizeof(T) * lanes < 16 ? sizeof(T) * lanes : 16) vector {
+    T components[lanes];
+    __forceinline__ T &operator[](u64 lane)
+    {
+        return components[lane];
+    }
+};
+
+/* The widest word that an alignment allows, so that a copy does not go byte by byte. */
+template <u32 alignment> struct word {
+    typedef u32 type;
+};
+template <> struct word<2> {
+    typedef u16 type;
+};
+template <> struct word<1> {
+    typedef u8 type;
+};
+
+template <u64 size, u32 alignment> struct alignas(alignment) bytes {
+    typedef typename word<alignment>::type type;
+    type words[(size + sizeof(type) - 1) / sizeof(type)];
+};
+
+template <typename T, typename From> INLINE T reinterpret(From from)
+{
+    T to;
+    memcpy(&to, &from, sizeof to);
+    return to;
+}
+
+template <u64 size, u32 alignment> INLINE void copy(void *to, const void *from)
+{
+    *(bytes<size, alignment> *)to = *(const bytes<size, alignment> *)from;
+}
+
+template <typename T> INLINE T *as_words(void *address)
+{
+    return (T *)address;
+}
+
+template <typename T> INLINE volatile T *as_words(volatile void *address)
+{
+    return (volatile T *)address;
+}
+
+/* `To` and `From` are void, with or without volatile. */
+template <u64 size, u32 alignment, typename To, typename From>
+INLINE void copy_by_words(To *to, From *from)
+{
+    if constexpr (alignment >= 8) {
+        for (u64 i = 0; i < size / 8; i++)
+            as_words<u64>(to)[i] = as_words<u64>(from)[i];
+    } else {
+        typedef typename word<alignment>::type narrow;
+        for (u64 i = 0; i < size / sizeof(narrow); i++)
+            as_words<narrow>(to)[i] = as_words<narrow>(from)[i];
+    }
+}
+
+/* The compiler joins neighbouring accesses if it knows that the first is aligned for them all. */
+template <typename T, u32 alignment> INLINE T *aligned_for(pointer address)
+{
+    return (T *)(alignment > alignof(T) ? __builtin_assume_aligned(address, alignment) : address);
+}
+
+template <typename T, u32 alignment, bool is_volatile> INLINE T load(pointer address)
+{
+    constexpr u32 least = alignment < alignof(T) ? alignment : alignof(T);
+    T value;
+    if constexpr (is_volatile)
+        copy_by_words<sizeof(T), least>((void *)&value, (volatile void *)address);
+    else if constexpr (least < alignof(T))
+        copy<sizeof(T), least>(&value, address);
+    else
+        value = *aligned_for<T, alignment>(address);
+    return value;
+}
+
+template <typename T, u32 alignment, bool is_volatile> INLINE void store(pointer address, T value)
+{
+    constexpr u32 least = alignment < alignof(T) ? alignment : alignof(T);
+    if constexpr (is_volatile)
+        copy_by_words<sizeof(T), least>((volatile void *)address, (void *)&value);
+    else if constexpr (least < alignof(T))
+        copy<sizeof(T), least>(address, &value);
+    else
+        *aligned_for<T, alignment>(address) = value;
+}
+
+#define VECTOR(T, lanes) vector<T, lanes>
+#define BYTES(size, alignment) bytes<size, alignment>
+#define ZERO(T) T()
+#define AS(T, value) reinterpret<T>(value)
+#define LOAD(T, alignment, address) (load<T, alignment, false>(address))
+#define LOAD_VOLATILE(T, alignment, address) (load<T, alignment, true>(address))
+#define STORE(T, alignment, address, value) store<T, alignment, false>(address, value)
+#define STORE_VOLATILE(T, alignment, address, value) store<T, alignment, true>(address, value)
+#define COPY(size, alignment, to, from) copy<size, alignment>(to, from)
+#define COPY_VOLATILE(size, alignment, to, from)                                                   \
+    copy_by_words<size, alignment>((volatile void *)(to), (volatile void *)(from))
+
+/* A `constant` pointer may point into any allocation, so only the host's tables are in CUDA's
+ * constant bank. */
+#define TABLE(alignment) static const __device__ __attribute__((aligned(alignment))) u32
+#define BANK_TABLE(alignment) __constant__ __attribute__((aligned(alignment))) u32
+
+/* A specialization constant that the driver can set with no compiler. */
+#define OPEN_CONSTANT(id, T)                                                                       \
+    __constant__ T constant##id;                                                                   \
+    __constant__ u8 has_constant##id;
+#define SPECIALIZED(id, otherwise) (has_constant##id ? constant##id : (otherwise))
+
+/* Every pointer is generic, and the compiler finds the spaces. */
+#define TO_GENERIC(space, p) (p)
 #define PLAIN(p) (p)
-
 #define IS_IN(space, p)                                                                            \
-    ({                                                                                             \
-        u32 is_in;                                                                                 \
-        __asm__("{.reg .pred p; isspacep." STATE_##space " p, %1; selp.u32 %0, 1, 0, p;}"          \
-                : "=r"(is_in)                                                                      \
-                : "l"((u64)(p)));                                                                  \
-        is_in;                                                                                     \
-    })
-#define STATE_GLOBAL "global"
-#define STATE_LOCAL "shared"
-#define STATE_PRIVATE "local"
+    ((space) == LOCAL     ? __isShared(p)                                                          \
+     : (space) == PRIVATE ? __isLocal(p)                                                           \
+                          : !__isShared(p) && !__isLocal(p))
 
-/* From version 21 on, clang puts a kernel's body in a twin, which it would not inline here. */
-#define ENTRY kernel __attribute__((flatten))
+extern __shared__ __attribute__((aligned(OFZ_PTX_LOCAL_ALIGNMENT))) u8 dynamic_shared[];
 
-/* The ofz_ptx_launch of lib/image/ptx.h, which is an entry's last parameter. */
-typedef struct launch {
-    u64 first_item[3];
-    u32 first_group[3], group_count[3], offset[3], dimensions;
-    u64 data;
-} launch_info;
+#define CONTEXT_MEMBERS                                                                            \
+    ofz_ptx_launch launch;                                                                         \
+    u32 shape;       /* that the entry is for */                                                   \
+    u32 required[3]; /* the group's size, or zeros */
 
-#define LAUNCH_PARAMETER launch_info launch
-#define LAUNCH_MEMBER launch_info launch
-#define MODULE_DATA(space, offset) ((space u8 *)c->launch.data + (offset))
-#define STRUCT_PARAMETER_ALIGNMENT(alignment) alignment
+INLINE u64 usual_id(u32 id)
+{
+    __builtin_assume(id < 1u << 31);
+    return id;
+}
 
-/* Local arguments are offsets into dynamic shared memory, which OpenCL C cannot declare. */
-__asm__(".extern .shared .align 128 .b8 dynamic$shared[];");
-
-#define LOCAL_PARAMETER u32
-#define LOCAL_ARGUMENT(offset)                                                                     \
-    ({                                                                                             \
-        local u8 *start;                                                                           \
-        __asm__("mov.u64 %0, dynamic$shared;" : "=l"(start));                                      \
-        start + (offset);                                                                          \
-    })
-
-/* A specialization constant: a literal that the driver can replace, and that only ptxas folds. */
-#define SPECIALIZED(literal)                                                                       \
-    ({                                                                                             \
-        u64 bits;                                                                                  \
-        __asm__("mov.b64 %0, " literal ";" : "=l"(bits));                                          \
-        bits;                                                                                      \
-    })
-
-#define SPECIAL(name, axis)                                                                        \
-    ((u64)(u32)((axis) == 0   ? __nvvm_read_ptx_sreg_##name##_x()                                  \
-                : (axis) == 1 ? __nvvm_read_ptx_sreg_##name##_y()                                  \
-                              : __nvvm_read_ptx_sreg_##name##_z()))
-
-#define LOCAL_ID(axis) SPECIAL(tid, axis)
-#define LOCAL_SIZE(axis) (c->required[axis] ? c->required[axis] : SPECIAL(ntid, axis))
-#define GROUP_ID(axis) ((u64)(c->launch.first_group[axis] + (u32)SPECIAL(ctaid, axis)))
-#define GROUP_COUNT(axis) ((u64)c->launch.group_count[axis])
-#define GLOBAL_OFFSET(axis) ((u64)c->launch.offset[axis])
-#define GLOBAL_SIZE(axis) (GROUP_COUNT(axis) * LOCAL_SIZE(axis))
+#define IS_USUAL (ctx->shape != OFZ_PTX_ANY)
+#define ALONG(axis, triple, in_line)                                                               \
+    ((axis) == 0                  ? triple.x                                                       \
+     : ctx->shape == OFZ_PTX_LINE ? in_line                                                        \
+     : (axis) == 1                ? triple.y                                                       \
+                                  : triple.z)
+#define MODULE_DATA(offset) (ctx->launch.data + (offset))
+#define LOCAL_ID(axis) ((u64)ALONG(axis, threadIdx, 0))
+#define LOCAL_SIZE(axis)                                                                           \
+    ((u64)(ctx->required[axis] ? ctx->required[axis] : ALONG(axis, blockDim, 1)))
+#define GROUP_ID(axis)                                                                             \
+    ((u64)(ALONG(axis, blockIdx, 0) + (IS_USUAL ? 0 : ctx->launch.first_group[axis])))
+#define GROUP_COUNT(axis)                                                                          \
+    ((u64)(IS_USUAL ? ALONG(axis, gridDim, 1) : ctx->launch.group_count[axis]))
+#define GLOBAL_OFFSET(axis) ((u64)(IS_USUAL ? 0 : ctx->launch.offset[axis]))
+#define ID_IN_GRID(axis) (ALONG(axis, blockIdx, 0) * (u32)LOCAL_SIZE(axis) + (u32)LOCAL_ID(axis))
 #define GLOBAL_ID(axis)                                                                            \
-    (SPECIAL(ctaid, axis) * LOCAL_SIZE(axis) + LOCAL_ID(axis) + c->launch.first_item[axis])
-#define WORK_DIM c->launch.dimensions
+    (IS_USUAL ? usual_id(ID_IN_GRID(axis)) : ID_IN_GRID(axis) + ctx->launch.first_item[axis])
+#define WORK_DIM ctx->launch.dimensions
 
 #define work_group_meet() __syncthreads()
-#define fence_in_group() __nvvm_membar_cta()
-#define fence_in_device() __nvvm_membar_gl()
+#define fence_in_group() __threadfence_block()
+#define fence_in_device() __threadfence()
+
+#define SWAP(space, T, p, x) atomicExch((T *)(p), (T)(x))
+#define SWAP_IF(space, T, p, expected, x) atomicCAS((T *)(p), (T)(expected), (T)(x))
+#define ATOMIC(space, op, T, p, x) ATOMIC##op((T *)(p), (T)(x))
+#define ATOMIC_EXTREME ATOMIC
+#define ATOMIC_FLOAT_ADD(space, T, p, x) atomicAdd((T *)(p), x)
+#define ATOMIC_add atomicAdd
+#define ATOMIC_min atomicMin
+#define ATOMIC_max atomicMax
+#define ATOMIC_and atomicAnd
+#define ATOMIC_or atomicOr
+#define ATOMIC_xor atomicXor
 
 #define DIVISOR(b) (b)
 #define SIGNED_DIVISOR(a, b, least) (b)
 
+#define count_ones_u32 __popc
+#define count_ones_u64 __popcll
+#define leading_zeros_u32 __clz
+#define leading_zeros_u64 __clzll
+#define trailing_zeros_u32(x) __clz(__brev(x))
+#define trailing_zeros_u64(x) __clzll(__brevll(x))
+#define reversed_bits __brevll
+#define high_product_u64 __umul64hi
+
 INLINE f32 from_half(f16 bits)
 {
     f32 x;
-    __asm__("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
+    asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
     return x;
 }
 
 INLINE f16 half_rte(f32 x)
 {
     f16 bits;
-    __asm__("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
     return bits;
 }
 
-/* Atomics are written out, since each LLVM gives its own another scope and other fences. */
+#define LIBM_UNARY(name) UNARY(name, LIBM(name)(x))
+#define LIBM_BINARY(name) BINARY(name, LIBM(name)(x, y))
 
-#define ATOMIC_IN(space, state, name, instruction, T, reg)                                         \
-    OVERLOAD T name(space T *p, T x)                                                               \
+/* A function with very many calls of long built-ins uses one copy of each, to keep the time that it
+ * takes to compile in proportion. */
+template <auto function, typename... Operands> APART auto call_apart(Operands... operands)
+{
+    return function(operands...);
+}
+
+#define CALL_APART(function) call_apart<function>
+
+#define APPROXIMATE(name, instruction)                                                             \
+    INLINE f32 native_##name(f32 x)                                                                \
     {                                                                                              \
-        T old;                                                                                     \
-        __asm__ volatile("atom" state instruction " %0, [%1], %2;"                                 \
-                         : "=" reg(old)                                                            \
-                         : "l"(p), reg(x)                                                          \
-                         : "memory");                                                              \
-        return old;                                                                                \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x));                                      \
+        return x;                                                                                  \
     }
 
-#define SWAP_IF_IN(space, state, name, instruction, T, reg)                                        \
-    OVERLOAD T name(space T *p, T expected, T x)                                                   \
-    {                                                                                              \
-        T old;                                                                                     \
-        __asm__ volatile("atom" state instruction " %0, [%1], %2, %3;"                             \
-                         : "=" reg(old)                                                            \
-                         : "l"(p), reg(expected), reg(x)                                           \
-                         : "memory");                                                              \
-        return old;                                                                                \
-    }
+APPROXIMATE(sqrt, "sqrt")
+APPROXIMATE(rsqrt, "rsqrt")
+APPROXIMATE(exp2, "ex2")
+APPROXIMATE(log2, "lg2")
 
-#define IN_EACH_SPACE(define, ...)                                                                 \
-    define(global, ".global", __VA_ARGS__) define(local, ".shared", __VA_ARGS__)                   \
-        define(generic, "", __VA_ARGS__)
-
-#define INTEGER_ATOMICS(bits, reg)                                                                 \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_add, ".add.u" #bits, u##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_min, ".min.u" #bits, u##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_max, ".max.u" #bits, u##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_min, ".min.s" #bits, s##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_max, ".max.s" #bits, s##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_and, ".and.b" #bits, u##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_or, ".or.b" #bits, u##bits, reg)                                \
-    IN_EACH_SPACE(ATOMIC_IN, fetch_xor, ".xor.b" #bits, u##bits, reg)                              \
-    IN_EACH_SPACE(ATOMIC_IN, atomic_swap, ".exch.b" #bits, u##bits, reg)                           \
-    IN_EACH_SPACE(SWAP_IF_IN, atomic_swap_if, ".cas.b" #bits, u##bits, reg)
-
-INTEGER_ATOMICS(32, "r")
-INTEGER_ATOMICS(64, "l")
-IN_EACH_SPACE(ATOMIC_IN, fetch_add, ".add.f32", f32, "f")
-IN_EACH_SPACE(ATOMIC_IN, fetch_add, ".add.f64", f64, "d")
-
-#define ATOMIC(op, p, x) fetch##op(p, x)
-#define ATOMIC_FLOAT_ADD(space, T, Bits, p, x) fetch_add((space T *)(p), x)
+#define NATIVE(name) native_##name
+#define native_divide __fdividef
+#define native_sin __sinf
+#define native_cos __cosf
+#define native_tan __tanf
+#define native_exp(x) native_exp2(0x1.715476p+0f * (x))
+#define native_exp10(x) native_exp2(0x1.a934fp+1f * (x))
+#define native_log(x) (0x1.62e43p-1f * native_log2(x))
+#define native_log10(x) (0x1.344136p-2f * native_log2(x))
+#define native_pow(x, y) native_exp2((y)*native_log2(x))
 
 #define PREFETCH(p)
-
-/* CUDA takes the values as a struct, and gives their count where OpenCL gives 0. */
-s32 vprintf(generic const char *format, generic void *values);
-
-#define PRINT(format, members, ...)                                                                \
-    ({                                                                                             \
-        static global const char text[] = format;                                                  \
-        struct {                                                                                   \
-            members u64 end;                                                                       \
-        } values = {WITHOUT_COMMA(0 __VA_ARGS__, 0)};                                              \
-        vprintf(text, &values) >> 31;                                                              \
-    })
-#define WITHOUT_COMMA(...) AFTER_FIRST(__VA_ARGS__)
-#define AFTER_FIRST(first, ...) __VA_ARGS__
+#define PRINT printf

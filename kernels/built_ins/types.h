@@ -1,81 +1,56 @@
-/* The types of translated code (see lib/compile/translate/translator.h).
+/* The scalar types of translated code (see lib/compile/translate/translator.h).
  *
  * This folder is what that code calls. A translation starts with this file, then has the files of
- * its device, and then common.h. */
+ * its device, and then common.h. The files of reals follow, once for float and once for double. The
+ * files that both devices share are valid both as C and as CUDA C++. */
 
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#pragma OPENCL FP_CONTRACT ON
+typedef unsigned char u8;
+typedef unsigned short u16;
+typedef unsigned u32;
+typedef unsigned long long u64;
+typedef signed char s8;
+typedef short s16;
+typedef int s32;
+typedef long long s64;
+typedef unsigned short f16; /* the bits of a half, whose arithmetic is done in float */
+typedef float f32;
+typedef double f64;
+typedef u8 *pointer;
 
-/* SPIR-V has no rule against reading memory as another type. */
-#define TYPES(T, name)                                                                             \
-    typedef T __attribute__((may_alias)) name;                                                     \
-    typedef T##2 name##x2;                                                                         \
-    typedef T##3 name##x3;                                                                         \
-    typedef T##4 name##x4;                                                                         \
-    typedef T##8 name##x8;                                                                         \
-    typedef T##16 name##x16;
+/* Address spaces. */
+#define GLOBAL 0
+#define LOCAL 1
+#define PRIVATE 2
+#define CONSTANT 3
+#define GENERIC 4
 
-TYPES(uchar, u8)
-TYPES(ushort, u16)
-TYPES(uint, u32)
-TYPES(ulong, u64)
-TYPES(char, s8)
-TYPES(short, s16)
-TYPES(int, s32)
-TYPES(long, s64)
-TYPES(ushort, f16) /* the bits of a half, whose arithmetic is done in float */
-TYPES(float, f32)
-TYPES(double, f64)
-
-/* A struct, an array or a variable. */
-#define BYTES(size, alignment)                                                                     \
-    struct __attribute__((aligned(alignment), may_alias)) {                                        \
-        u8 bytes[size];                                                                            \
-    }
-
-/* What is at an address whose alignment is not that of its type. */
-#define ALIGNED(space, T, alignment, address)                                                      \
-    ((space struct __attribute__((packed, aligned(alignment), may_alias)) {                        \
-        T value;                                                                                   \
-    } *)(address))                                                                                 \
-        ->value
-
-#define AS(T, value) __builtin_astype(value, T)
-#define TYPE_OF(x) __typeof__((void)0, (x)) /* without its address space */
-#define INLINE static inline __attribute__((always_inline))
-#define OVERLOAD static inline __attribute__((always_inline, overloadable))
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
 
 /* The macros of collectives take one of these suffixes as their operation. A NaN loses to any
  * number, as in fmin and fmax. */
 #define COMBINE_add(a, b) ((a) + (b))
 #define COMBINE_mul(a, b) ((a) * (b))
-#define COMBINE_min(a, b) ((b) < (a) || (a) != (a) ? (b) : (a))
-#define COMBINE_max(a, b) ((b) > (a) || (a) != (a) ? (b) : (a))
+#define COMBINE_min(a, b) (((b) < (a)) | ((a) != (a)) ? (b) : (a))
+#define COMBINE_max(a, b) (((b) > (a)) | ((a) != (a)) ? (b) : (a))
 #define COMBINE_and(a, b) ((a) & (b))
 #define COMBINE_or(a, b) ((a) | (b))
 #define COMBINE_xor(a, b) ((a) ^ (b))
 
-/* These are an instruction or two of any processor. PoCL's own rint is wrong from 2^31 on. */
-#define EXACT(name, x, ...)                                                                        \
-    __builtin_choose_expr(sizeof(x) == sizeof(f32), __builtin_##name##f(x, ##__VA_ARGS__),         \
-                          __builtin_##name(x, ##__VA_ARGS__))
-#undef sqrt
-#undef fabs
-#undef floor
-#undef ceil
-#undef trunc
-#undef rint
-#undef fmin
-#undef fmax
-#undef copysign
-#undef fma
-#define sqrt(...) EXACT(sqrt, __VA_ARGS__)
-#define fabs(...) EXACT(fabs, __VA_ARGS__)
-#define floor(...) EXACT(floor, __VA_ARGS__)
-#define ceil(...) EXACT(ceil, __VA_ARGS__)
-#define trunc(...) EXACT(trunc, __VA_ARGS__)
-#define rint(...) EXACT(rint, __VA_ARGS__)
-#define fmin(...) EXACT(fmin, __VA_ARGS__)
-#define fmax(...) EXACT(fmax, __VA_ARGS__)
-#define copysign(...) EXACT(copysign, __VA_ARGS__)
-#define fma(...) EXACT(fma, __VA_ARGS__)
+#define LOCAL_LINEAR_ID ((LOCAL_ID(2) * LOCAL_SIZE(1) + LOCAL_ID(1)) * LOCAL_SIZE(0) + LOCAL_ID(0))
+#define LOCAL_COUNT (LOCAL_SIZE(0) * LOCAL_SIZE(1) * LOCAL_SIZE(2))
+#define GLOBAL_SIZE(axis) (GROUP_COUNT(axis) * LOCAL_SIZE(axis))
+#define FROM_OFFSET(axis) (GLOBAL_ID(axis) - GLOBAL_OFFSET(axis))
+#define GLOBAL_LINEAR_ID                                                                           \
+    ((FROM_OFFSET(2) * GLOBAL_SIZE(1) + FROM_OFFSET(1)) * GLOBAL_SIZE(0) + FROM_OFFSET(0))
+
+/* A sub-group is a run of local linear ids. A mask has a bit for each of its at most 32 lanes. */
+#define SUB_GROUP_COUNT (((u32)LOCAL_COUNT + SUB_GROUP_MAX_SIZE - 1) / SUB_GROUP_MAX_SIZE)
+#define SUB_GROUP_SIZE                                                                             \
+    COMBINE_min(SUB_GROUP_MAX_SIZE, (u32)LOCAL_COUNT - SUB_GROUP_ID * SUB_GROUP_MAX_SIZE)
+#define LANES_BELOW(count) ((u32)((1ull << (count)) - 1))
+#define LANES_reduce LANES_BELOW(SUB_GROUP_SIZE)
+#define LANES_scan_inclusive LANES_BELOW(SUB_GROUP_LOCAL_ID + 1)
+#define LANES_scan_exclusive LANES_BELOW(SUB_GROUP_LOCAL_ID)
+#define LOWEST_LANE(mask) trailing_zeros_u32(mask)
+#define HIGHEST_LANE(mask) (31 - leading_zeros_u32(mask))

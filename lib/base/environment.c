@@ -5,6 +5,10 @@
 
 #include "base/vector.h"
 
+#define RANK_COUNT(launcher, name)                                                                 \
+    {                                                                                              \
+        name, "none", "the number of ranks on the node, from " launcher                            \
+    }
 #define RANKS(launcher, local, world)                                                              \
     {local, "none", "the rank on the node, from " launcher},                                       \
     {                                                                                              \
@@ -28,8 +32,14 @@ const ofz_variable ofz_variables[] = {
                                    .is_switch = true},
     [OFZ_ENV_DRIVER_DIR] = {"OFFZE_DRIVER_DIR", "the folder offze beside the library",
                             "the only folder in which to look for the bundled drivers"},
-    [OFZ_ENV_OPENCL_PLATFORM] = {"OFFZE_OPENCL_PLATFORM", "the first that suits",
-                                 "part of the name or vendor of the CPU driver's OpenCL platform"},
+    [OFZ_ENV_CACHE_DIR] = {"OFFZE_CACHE_DIR", "the folder offze in the user's cache",
+                           "where the bundled drivers keep the kernels that they compile"},
+    [OFZ_ENV_CPU_THREADS] = {"OFFZE_CPU_THREADS", "the process's share of the cores",
+                             "the number of threads that run kernels on the CPU"},
+    [OFZ_ENV_CPU_MEMORY] = {"OFFZE_CPU_MEMORY", "all that the process may use",
+                            "the memory of the CPU as a device, such as 512M or 4G"},
+    [OFZ_ENV_CC] = {"OFFZE_CC", "cc, gcc or clang",
+                    "the C compiler that makes kernels for the CPU"},
     [OFZ_ENV_STRICT] = {"OFFZE_STRICT", "0", "1 turns on the CPU driver's strict mode",
                         .is_switch = true},
     [OFZ_ENV_STRICT_PROFILE] =
@@ -43,7 +53,6 @@ const ofz_variable ofz_variables[] = {
                               "START,STEP in ticks, for a kernel clock that only launches advance"},
     [OFZ_ENV_LLVM] = {"OFFZE_LLVM", "the tools in PATH",
                       "the version or the folder of the LLVM that compiles kernels"},
-    [OFZ_ENV_LIBCLC] = {"OFFZE_LIBCLC", "the system's", "libclc's bitcode for NVIDIA GPUs"},
 
     [OFZ_ENV_ZE_AFFINITY_MASK] = {"ZE_AFFINITY_MASK", "all",
                                   "the cards and tiles that Intel's driver and strict mode show"},
@@ -57,9 +66,6 @@ const ofz_variable ofz_variables[] = {
         {"ZE_ENABLE_VALIDATION_LAYER", "0",
          "1 turns on the loader's checks; offze then takes only the paths that they know"},
     [OFZ_ENV_CUDA_HOME] = {"CUDA_HOME", "the folder of nvcc", "the CUDA toolkit"},
-    [OFZ_ENV_POCL_AFFINITY] = {"POCL_AFFINITY", "none", "if it is set, PoCL binds its own threads"},
-    [OFZ_ENV_POCL_CACHE_DIR] = {"POCL_CACHE_DIR", "a folder in the user's cache",
-                                "where PoCL keeps compiled kernels"},
     [OFZ_ENV_XDG_CACHE_HOME] = {"XDG_CACHE_HOME", ".cache in the home folder", "the user's cache"},
     [OFZ_ENV_HOME] = {"HOME", "none", "the home folder"},
     [OFZ_ENV_PATH] = {"PATH", "/usr/bin:/bin", "where to look for the tools that compile kernels"},
@@ -68,6 +74,14 @@ const ofz_variable ofz_variables[] = {
     /* The first that is set counts. The schedulers come last, and Slurm after Flux, which may run
      * inside it. Under another launcher their variables describe the batch script or a daemon, and
      * are the same for all of a node. */
+    [OFZ_ENV_FIRST_RANK_COUNT] = RANK_COUNT("Open MPI", "OMPI_COMM_WORLD_LOCAL_SIZE"),
+    RANK_COUNT("MPICH and Intel MPI", "MPI_LOCALNRANKS"),
+    RANK_COUNT("MVAPICH2", "MV2_COMM_WORLD_LOCAL_SIZE"),
+    RANK_COUNT("MVAPICH", "MVP_COMM_WORLD_LOCAL_SIZE"),
+    RANK_COUNT("PALS", "PALS_LOCAL_SIZE"),
+    RANK_COUNT("other launchers", "PMI_LOCAL_SIZE"),
+    RANK_COUNT("Slurm", "SLURM_STEP_TASKS_PER_NODE"),
+
     [OFZ_ENV_FIRST_RANK] = RANKS("Open MPI", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK"),
     RANKS("MPICH and Intel MPI", "MPI_LOCALRANKID", "PMI_RANK"),
     RANKS("MVAPICH2", "MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_RANK"),

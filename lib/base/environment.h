@@ -14,14 +14,16 @@ typedef enum ofz_variable_id {
     OFZ_ENV_DISABLE,
     OFZ_ENV_LARGE_ALLOCATIONS,
     OFZ_ENV_DRIVER_DIR,
-    OFZ_ENV_OPENCL_PLATFORM,
+    OFZ_ENV_CACHE_DIR,
+    OFZ_ENV_CPU_THREADS,
+    OFZ_ENV_CPU_MEMORY,
+    OFZ_ENV_CC,
     OFZ_ENV_STRICT,
     OFZ_ENV_STRICT_PROFILE,
     OFZ_ENV_STRICT_SEED,
     OFZ_ENV_STRICT_CARDS,
     OFZ_ENV_STRICT_CLOCK,
     OFZ_ENV_LLVM,
-    OFZ_ENV_LIBCLC,
 
     /* These belong to other software. */
     OFZ_ENV_ZE_AFFINITY_MASK,
@@ -29,15 +31,16 @@ typedef enum ofz_variable_id {
     OFZ_ENV_ZE_ENABLE_ALT_DRIVERS,
     OFZ_ENV_ZE_ENABLE_VALIDATION_LAYER,
     OFZ_ENV_CUDA_HOME,
-    OFZ_ENV_POCL_AFFINITY,
-    OFZ_ENV_POCL_CACHE_DIR,
     OFZ_ENV_XDG_CACHE_HOME,
     OFZ_ENV_HOME,
     OFZ_ENV_PATH,
     OFZ_ENV_TMPDIR,
 
+    /* For each launcher that tells it, the number of ranks on the node. */
+    OFZ_ENV_FIRST_RANK_COUNT,
+
     /* For each launcher, a process's rank on its node and then its rank in the job. */
-    OFZ_ENV_FIRST_RANK,
+    OFZ_ENV_FIRST_RANK = OFZ_ENV_FIRST_RANK_COUNT + 7,
     OFZ_ENV_COUNT = OFZ_ENV_FIRST_RANK + 2 * 8
 } ofz_variable_id;
 

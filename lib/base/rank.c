@@ -36,3 +36,16 @@ bool ofz_world_rank(int *rank)
 {
     return find_rank(OFZ_ENV_FIRST_RANK + 1, rank);
 }
+
+bool ofz_local_rank_count(int *count)
+{
+    for (ofz_variable_id id = OFZ_ENV_FIRST_RANK_COUNT; id < OFZ_ENV_FIRST_RANK; id++) {
+        const char *text = ofz_env_text(id);
+        const long value = text ? strtol(text, NULL, 10) : 0;
+        if (value > 0 && value <= INT_MAX) {
+            *count = (int)value;
+            return true;
+        }
+    }
+    return false;
+}

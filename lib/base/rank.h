@@ -11,4 +11,7 @@ bool ofz_local_rank(int *rank);
 /* Among all the ranks of the job. */
 bool ofz_world_rank(int *rank);
 
+/* How many ranks share this node. Slurm lists the count of each node, and the first is taken. */
+bool ofz_local_rank_count(int *count);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/environment.h"
 #include "base/vector.h"
@@ -18,8 +17,6 @@ typedef struct llvm_tool {
 static const llvm_tool llvm_tools[] = {
     {OFZ_TOOL_LLVM_SPIRV, "llvm-spirv", "llvm-spirv", offsetof(ofz_toolchain, llvm_spirv)},
     {OFZ_TOOL_CLANG, "clang", "clang", offsetof(ofz_toolchain, clang)},
-    {OFZ_TOOL_OPT, "opt", "llvm", offsetof(ofz_toolchain, opt)},
-    {OFZ_TOOL_LLC, "llc", "llvm", offsetof(ofz_toolchain, llc)},
 };
 
 typedef struct llvm_search {
@@ -103,7 +100,7 @@ static offze_status try_oneapi(const llvm_search *search, ofz_toolchain *tools)
 {
     ofz_path icx, folders;
     char real[PATH_MAX];
-    if (search->wanted & (OFZ_TOOL_OPT | OFZ_TOOL_LLC) || !(search->wanted & OFZ_TOOL_CLANG))
+    if (!(search->wanted & OFZ_TOOL_CLANG))
         return OFFZE_OK;
     if (ofz_process_find(search->folder, "icx", &icx) && realpath(icx.text, real))
         OFZ_TRY(ofz_path_format(&folders, "%.*s/compiler", (int)(strrchr(real, '/') - real), real));
@@ -144,65 +141,6 @@ static offze_status find_llvm(unsigned wanted, ofz_toolchain *tools)
         search.nearest.version);
 }
 
-static bool find_libclc_under(const char *prefix, int prefix_length, ofz_path *path)
-{
-    static const char *const folders[] = {"lib/clc", "share/clc", "lib64/clc"};
-    for (size_t i = 0; i < OFZ_COUNT(folders); i++)
-        if (snprintf(path->text, sizeof path->text, "%.*s/../%s/nvptx64--nvidiacl.bc",
-                     prefix_length, prefix, folders[i]) < PATH_MAX &&
-            access(path->text, R_OK) == 0)
-            return true;
-    return false;
-}
-
-static offze_status find_libclc(ofz_toolchain *tools)
-{
-    const char *chosen = ofz_env_text(OFZ_ENV_LIBCLC);
-    if (chosen && *chosen) {
-        if (access(chosen, R_OK) != 0)
-            return ofz_fail(OFFZE_ERROR_NOT_FOUND, "cannot read %s, which OFFZE_LIBCLC names",
-                            chosen);
-        return ofz_path_format(&tools->libclc, "%s", chosen);
-    }
-    const char *const programs[] = {tools->llc.text, "/usr/bin/", "/usr/local/bin/"};
-    for (size_t i = 0; i < OFZ_COUNT(programs); i++) {
-        const char *slash = strrchr(programs[i], '/');
-        if (slash && find_libclc_under(programs[i], (int)(slash - programs[i]), &tools->libclc))
-            return OFFZE_OK;
-    }
-    return ofz_fail(OFFZE_ERROR_NOT_FOUND,
-                    "libclc's nvptx64--nvidiacl.bc is not installed: install the package "
-                    "libclc-%u, or set OFFZE_LIBCLC to the file",
-                    tools->llvm_version);
-}
-
-static bool find_libdevice_under(const char *toolkit, const char *up, ofz_path *path)
-{
-    if (snprintf(path->text, sizeof path->text, "%s%s/libdevice/libdevice.10.bc", toolkit, up) <
-            PATH_MAX &&
-        access(path->text, R_OK) == 0)
-        return true;
-    *path->text = '\0';
-    return false;
-}
-
-static void find_libdevice(ofz_path *path)
-{
-    const char *home = ofz_env_text(OFZ_ENV_CUDA_HOME);
-    ofz_path nvcc;
-    if (home && *home) {
-        find_libdevice_under(home, "/nvvm", path);
-        return;
-    }
-    if (ofz_process_find(NULL, "nvcc", &nvcc)) {
-        *strrchr(nvcc.text, '/') = '\0';
-        if (find_libdevice_under(nvcc.text, "/../nvvm", path))
-            return;
-    }
-    if (!find_libdevice_under("/usr/local/cuda", "/nvvm", path))
-        find_libdevice_under("/usr/lib/nvidia-cuda-toolkit", "", path);
-}
-
 static offze_status find_program(const char *name, const char *package, ofz_path *path)
 {
     if (ofz_process_find(NULL, name, path))
@@ -215,10 +153,6 @@ offze_status ofz_toolchain_find(unsigned wanted, ofz_toolchain *tools)
 {
     memset(tools, 0, sizeof *tools);
     OFZ_TRY(find_llvm(wanted, tools));
-    if (wanted & OFZ_TOOL_LIBCLC) {
-        OFZ_TRY(find_libclc(tools));
-        find_libdevice(&tools->libdevice);
-    }
     if (wanted & OFZ_TOOL_OCLOC)
         OFZ_TRY(find_program("ocloc", "intel-opencl-icd", &tools->ocloc));
     return OFFZE_OK;

@@ -1,7 +1,8 @@
 add_subdirectory(common)
 
 # offze_add_driver(name) makes lib/offze/lib<name>.so of the core and the current folder's back end.
-# It is never unloaded, since the threads of the libraries that it uses outlive any dlclose.
+# It is never unloaded, since its threads, and those of the libraries that it uses, outlive any
+# dlclose.
 function(offze_add_driver name)
   set(exports "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map")
   file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -15,7 +16,7 @@ function(offze_add_driver name)
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/offze" LINK_DEPENDS "${exports}")
 endfunction()
 
-foreach(folder IN ITEMS strict opencl cuda)
+foreach(folder IN ITEMS strict cpu cuda)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
     add_subdirectory(${folder})
   endif()

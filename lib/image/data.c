@@ -13,7 +13,8 @@ offze_status ofz_module_data_add(ofz_module_data *data, const char *name, size_t
                         OFZ_MODULE_DATA_ALIGNMENT, OFZ_MAX_MODULE_DATA);
     *offset = (uint32_t)start;
     data->size = (uint32_t)end;
-    return ofz_vector_push(&data->variables, (ofz_module_variable){name, *offset, (uint32_t)size});
+    return ofz_vector_push(&data->variables,
+                           (ofz_module_variable){name, *offset, (uint32_t)size, false});
 }
 
 offze_status ofz_module_data_set(ofz_module_data *data, uint32_t offset, const void *bytes,
@@ -37,20 +38,20 @@ bool ofz_module_data_is_sound(const ofz_module_data *data)
     OFZ_EACH (offset, &data->pointers)
         is_sound &= *offset + sizeof(uint64_t) <= data->size;
     OFZ_EACH (variable, &data->variables)
-        is_sound &= (uint64_t)variable->offset + variable->size <= data->size;
+        is_sound &=
+            variable->is_in_bank || (uint64_t)variable->offset + variable->size <= data->size;
     return is_sound;
 }
 
-void ofz_module_data_load(const ofz_module_data *data, unsigned char *block)
+void ofz_module_data_load(const ofz_module_data *data, const void *address, unsigned char *block)
 {
-    memset(block, 0, data->size);
     if (data->start.count > 0)
         memcpy(block, data->start.items, data->start.count);
     OFZ_EACH (offset, &data->pointers) {
-        uint64_t address;
-        memcpy(&address, block + *offset, sizeof address);
-        address += (uintptr_t)block;
-        memcpy(block + *offset, &address, sizeof address);
+        uint64_t pointer;
+        memcpy(&pointer, block + *offset, sizeof pointer);
+        pointer += (uintptr_t)address;
+        memcpy(block + *offset, &pointer, sizeof pointer);
     }
 }
 

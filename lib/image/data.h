@@ -7,9 +7,14 @@
 
 enum { OFZ_MAX_MODULE_DATA = 1 << 30, OFZ_MODULE_DATA_ALIGNMENT = 4096 };
 
+/* The symbol of a table in the code, by its number. */
+#define OFZ_TABLE_PREFIX "table"
+#define OFZ_TABLE_SYMBOL OFZ_TABLE_PREFIX "%u"
+
 typedef struct ofz_module_variable {
     const char *name;
     uint32_t offset, size;
+    bool is_in_bank; /* then it is a table in the code, and `offset` is that table's number */
 } ofz_module_variable;
 
 typedef struct ofz_module_data {
@@ -28,8 +33,9 @@ offze_status ofz_module_data_set(ofz_module_data *data, uint32_t offset, const v
 /* Whether all that it names lies within its size. */
 bool ofz_module_data_is_sound(const ofz_module_data *data);
 
-/* Writes the first values, with their addresses, to a block of the data's size. */
-void ofz_module_data_load(const ofz_module_data *data, unsigned char *block);
+/* Writes the first values to a zeroed block of the data's size, for it to be copied to `address`.
+ */
+void ofz_module_data_load(const ofz_module_data *data, const void *address, unsigned char *block);
 void ofz_module_data_free(ofz_module_data *data);
 
 #endif

@@ -8,9 +8,26 @@
 
 /* The numbers are stored. */
 typedef enum ofz_native_format {
-    OFZ_NATIVE_CUDA_PTX = 3,
-    OFZ_NATIVE_CPU_SOURCE = 4 /* OpenCL C, whose kernels also take the address of the data */
+    OFZ_NATIVE_CUDA = 5,  /* PTX or a cubin */
+    OFZ_NATIVE_CPU = 6,   /* a shared object for any x86-64 */
+    OFZ_NATIVE_CPU_V3 = 7 /* one that needs AVX2, FMA and BMI */
 } ofz_native_format;
+
+/* The best that this processor can run. It can run the lower one too. */
+ofz_native_format ofz_native_format_of_this_cpu(void);
+
+typedef struct ofz_blob {
+    const void *bytes; /* in an image, a zero byte follows them, so that text is a string */
+    size_t size;
+} ofz_blob;
+
+/* Only an image for NVIDIA GPUs has more than a payload. */
+typedef struct ofz_native_code {
+    ofz_native_format format;
+    ofz_blob payload;
+    ofz_blob open_payload; /* the same with constants that the driver sets, or empty */
+    ofz_blob spirv;        /* for the driver to make other code of, where it has the compiler */
+} ofz_native_code;
 
 /* A launch's arguments are one block, laid out as a C struct of the parameters would be. Every
  * pointer, a local one too, has a slot of 8 bytes. */
@@ -21,6 +38,9 @@ typedef struct ofz_native_parameter {
     offze_access access;     /* through a pointer */
     bool may_hold_addresses; /* in what the pointer points to */
 } ofz_native_parameter;
+
+/* Gives the offset of a parameter's slot. `end` is where the slots so far end, and is advanced. */
+uint32_t ofz_place_argument(const ofz_spirv_parameter *parameter, uint32_t *end);
 
 typedef struct ofz_native_kernel {
     const char *name;
@@ -33,13 +53,11 @@ typedef struct ofz_native_kernel {
 } ofz_native_kernel;
 
 typedef struct ofz_native {
-    ofz_native_format format;
+    ofz_native_code code;
     offze_features features;
     ofz_options options;
     OFZ_VECTOR(ofz_native_kernel) kernels;
     ofz_module_data data;
-    const void *payload; /* a zero byte follows it, so that text is a string */
-    size_t payload_size;
 } ofz_native;
 
 /* What an image holds beside its code. */
@@ -49,21 +67,22 @@ typedef struct ofz_native_contents {
     ofz_module_data data;
 } ofz_native_contents;
 
-/* In OpenCL C, a kernel is known by its place in the image, for its own name may be anything. */
-#define OFZ_SOURCE_ENTRY_PREFIX "kernel_"
-
+/* The symbol of a kernel's entry. It starts with the kernel's place in the image, for the kernel's
+ * own name may be anything. The rest of it is for profilers. */
 typedef struct ofz_entry_name {
-    char text[64];
+    char text[128];
 } ofz_entry_name;
 
-ofz_entry_name ofz_source_entry_name(size_t place, const char *kernel);
+ofz_entry_name ofz_entry_name_of(size_t place, const char *kernel);
 
 /* An image, the caller's to free(). */
-offze_status ofz_native_write(const ofz_native_contents *contents, ofz_native_format format,
-                              const void *payload, size_t payload_size, void **bytes, size_t *size);
+offze_status ofz_native_write(const ofz_native_contents *contents, const ofz_native_code *code,
+                              void **bytes, size_t *size);
 
-/* The names and the payload point into `bytes`; the payload is at a multiple of 4. Fails with
- * DAMAGED or TOO_NEW, and then there is nothing to free. */
+/* The names and the code point into `bytes`, and each blob is at a multiple of 4. Fails with
+ * DAMAGED, with TOO_NEW, or with UNSUPPORTED for an earlier release's image, and then there is
+ * nothing to free.
+ */
 offze_status ofz_native_read(const void *bytes, size_t size, ofz_native *image);
 void ofz_native_free(ofz_native *image);
 

@@ -4,19 +4,19 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "compile/lower.h"
 #include "compile/toolchain.h"
 #include "image/bundle.h"
 #include "spirv/fit.h"
+#include "tool/bundled_images.h"
 
 static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
 
-enum { NVIDIA_ARGUMENT_BYTES = 4096, INTEL_ARGUMENT_BYTES = 2048 };
+enum { INTEL_ARGUMENT_BYTES = 2048 };
 
 typedef struct builder {
     const ofz_compile_options *options;
     const ofz_scratch *scratch;
-    OFZ_VECTOR(offze_image) images; /* it owns the bytes of the native ones */
+    ofz_images images; /* it owns the bytes of the native ones */
 } builder;
 
 static offze_status add_owned(builder *self, offze_image image)
@@ -35,53 +35,6 @@ static offze_status restrict_to(const ofz_spirv *module, offze_features features
     OFZ_TRY(ofz_spirv_restrict(module, features, &bytes, &size));
     offze_status status = ofz_spirv_read(bytes, size, part);
     free(bytes);
-    return status;
-}
-
-static void warn_of_omissions(const builder *self, const ofz_omissions *omissions)
-{
-    OFZ_EACH (omission, omissions)
-        fprintf(stderr, "%s: warning: the kernel %s cannot run on the CPU or on NVIDIA GPUs: %s\n",
-                self->options->input.path, omission->kernel, omission->reason);
-}
-
-/* The module as a device's compiler gets it. */
-static offze_status fit_to(ofz_spirv_consumer consumer, const ofz_spirv *module, ofz_spirv *fitted)
-{
-    ofz_spirv words = *module;
-    void *owned = NULL;
-    offze_status status = ofz_spirv_fit(consumer, &words, &owned);
-    if (status == OFFZE_OK)
-        status = ofz_spirv_read(words.words, words.word_count * sizeof *words.words, fitted);
-    free(owned);
-    return status;
-}
-
-/* The CPU's driver needs no image. Its translation is tried here for what it would leave out. */
-static offze_status add_for_bundled_drivers(builder *self, const ofz_spirv *plain)
-{
-    const ofz_spirv_consumer nvidia = {plain->features, .newest_minor_version = UINT_MAX,
-                                       .max_argument_bytes = NVIDIA_ARGUMENT_BYTES};
-    ofz_spirv fitted, *module = &fitted;
-    OFZ_TRY(fit_to(nvidia, plain, &fitted));
-    ofz_omissions omissions = {0};
-    void *bytes = NULL;
-    size_t size;
-    offze_status status = ofz_lower_for_cuda(module, &omissions, &bytes, &size);
-    if (status == OFFZE_OK) {
-        status = add_owned(self, (offze_image){OFFZE_BACKEND_CUDA, OFFZE_IMAGE_NATIVE, "ptx",
-                                               module->features, bytes, size});
-    } else if (status != OFFZE_ERROR_OUT_OF_MEMORY) {
-        if (status != OFFZE_ERROR_NOT_FOUND)
-            fprintf(stderr, "%s: warning: no native image for NVIDIA GPUs: %s\n",
-                    self->options->input.path, offze_last_error()->message);
-        omissions.count = 0;
-        status = ofz_lower_for_cpu(module, &omissions, &bytes, &size);
-        free(bytes);
-    }
-    warn_of_omissions(self, &omissions);
-    ofz_vector_free(&omissions);
-    ofz_spirv_free(&fitted);
     return status;
 }
 
@@ -155,8 +108,7 @@ static offze_status add_intel(builder *self, const char *ocloc, const ofz_spirv 
 
 static offze_status add_native(builder *self, const ofz_spirv *module)
 {
-    if (!self->options->no_native)
-        OFZ_TRY(add_for_bundled_drivers(self, module));
+    OFZ_TRY(ofz_add_bundled_images(self->options, module, &self->images));
     if (self->options->intel_devices.count == 0)
         return OFFZE_OK;
     ofz_toolchain tools;

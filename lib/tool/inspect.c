@@ -14,7 +14,7 @@ static const char usage[] =
     "       offze inspect FILE --extract INDEX [--code] -o OUT\n"
     "Shows the images and kernels of a bundle or of SPIR-V, or writes one image to a file.\n"
     "  --nvidia  the GPU for which ptxas counts the kernels' resources; by default sm_90\n"
-    "  --code    write what the vendor's tools take: PTX, for an NVIDIA image\n";
+    "  --code    write what the vendor's tools take: PTX, a cubin or a shared object\n";
 
 typedef struct request {
     const char *path, *image, *output, *architecture;
@@ -81,7 +81,8 @@ static offze_status extract(const ofz_inspection *file, const request *asked)
         return ofz_file_write(asked->output, image->bytes, image->size);
     ofz_native native;
     OFZ_TRY(ofz_native_read(image->bytes, image->size, &native));
-    offze_status status = ofz_file_write(asked->output, native.payload, native.payload_size);
+    offze_status status =
+        ofz_file_write(asked->output, native.code.payload.bytes, native.code.payload.size);
     ofz_native_free(&native);
     return status;
 }

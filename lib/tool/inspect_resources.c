@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "image/native.h"
-#include "image/ptx.h"
 
 enum { WARP = 32 };
 
@@ -55,24 +54,34 @@ static void read_nvidia(const char *text, ofz_kernel_usage *usage)
 /* A compiler's report has a part for each kernel, which starts with `heading` and the name. */
 typedef struct report_format {
     const char *heading;
-    char *(*name_of)(const char *kernel); /* the caller's to free() */
     void (*read)(const char *part, ofz_kernel_usage *usage);
+    const ofz_native *native; /* if the names are those of its entries */
 } report_format;
 
-static offze_status read_part(const ofz_bundle *bundle, const report_format *format,
-                              const char *part, ofz_kernel_usage usage, ofz_kernel_usages *usages)
+/* The name that the source gives to the kernel of a part, or NULL. It cuts the part's own name off.
+ */
+static const char *kernel_of(const report_format *format, char *part)
 {
-    const char *given = part + strspn(part, " '");
-    const size_t length = strcspn(given, "'\n");
-    for (; usage.kernel < bundle->spirv.kernels.count; usage.kernel++) {
-        char *name = format->name_of(bundle->spirv.kernels.items[usage.kernel].name);
-        const bool is_it = name && strlen(name) == length && strncmp(name, given, length) == 0;
-        free(name);
-        if (is_it) {
-            format->read(part, &usage);
-            return usage.simd_width ? ofz_vector_push(usages, usage) : OFFZE_OK;
-        }
+    char *given = part + strspn(part, " '");
+    given[strcspn(given, "'\n")] = '\0';
+    if (!format->native)
+        return given;
+    OFZ_EACH (kernel, &format->native->kernels) {
+        const size_t place = (size_t)(kernel - format->native->kernels.items);
+        if (strcmp(ofz_entry_name_of(place, kernel->name).text, given) == 0)
+            return kernel->name;
     }
+    return NULL;
+}
+
+static offze_status read_part(const ofz_bundle *bundle, const report_format *format, char *part,
+                              ofz_kernel_usage usage, ofz_kernel_usages *usages)
+{
+    format->read(part, &usage);
+    const char *name = usage.simd_width ? kernel_of(format, part) : NULL;
+    for (; name && usage.kernel < bundle->spirv.kernels.count; usage.kernel++)
+        if (strcmp(bundle->spirv.kernels.items[usage.kernel].name, name) == 0)
+            return ofz_vector_push(usages, usage);
     return OFFZE_OK;
 }
 
@@ -99,26 +108,22 @@ static offze_status add_intel(const ofz_bundle *bundle, const offze_image *image
                               ofz_kernel_usages *usages)
 {
     static const char start[] = "\nkernels:";
-    static const report_format format = {"\n  - name:", strdup, read_intel};
+    static const report_format format = {"\n  - name:", read_intel, NULL};
     const char *bytes = image->bytes, *found = memmem(bytes, image->size, start, strlen(start));
     return read_report(bundle, image, &format,
                        found ? strndup(found, image->size - (size_t)(found - bytes)) : NULL,
                        usages);
 }
 
-static offze_status run_ptxas(const offze_image *image, const char *architecture,
-                              const ofz_scratch *scratch, char **log)
+static offze_status run_ptxas(ofz_blob ptx, const char *architecture, const ofz_scratch *scratch,
+                              char **log)
 {
     const ofz_path input = ofz_scratch_path(scratch, "image.ptx");
     const ofz_path output = ofz_scratch_path(scratch, "image.cubin");
     ofz_path ptxas;
-    ofz_native native;
     if (!ofz_process_find(NULL, "ptxas", &ptxas))
         return ofz_fail(OFFZE_ERROR_NOT_FOUND, "ptxas is not in PATH");
-    OFZ_TRY(ofz_native_read(image->bytes, image->size, &native));
-    offze_status status = ofz_file_write(input.text, native.payload, native.payload_size);
-    ofz_native_free(&native);
-    OFZ_TRY(status);
+    OFZ_TRY(ofz_file_write(input.text, ptx.bytes, ptx.size));
     return ofz_process_run((const char *[]){ptxas.text, "--verbose", "--gpu-name", architecture,
                                             input.text, "-o", output.text, NULL},
                            log);
@@ -127,19 +132,26 @@ static offze_status run_ptxas(const offze_image *image, const char *architecture
 static offze_status add_nvidia(const ofz_bundle *bundle, const offze_image *image,
                                const char *architecture, ofz_kernel_usages *usages)
 {
-    static const report_format format = {"Compiling entry function", ofz_ptx_entry_name,
-                                         read_nvidia};
+    ofz_native native;
     ofz_scratch scratch;
     char *log = NULL;
-    offze_status status = ofz_scratch_create(&scratch);
-    if (status == OFFZE_OK) {
-        status = run_ptxas(image, architecture, &scratch, &log);
+    offze_status status = ofz_native_read(image->bytes, image->size, &native);
+    const bool was_read = status == OFFZE_OK;
+    if (was_read && (status = ofz_scratch_create(&scratch)) == OFFZE_OK) {
+        status = run_ptxas(native.code.payload, architecture, &scratch, &log);
         ofz_scratch_remove(&scratch);
     }
-    if (status != OFFZE_OK && status != OFFZE_ERROR_NOT_FOUND)
+    /* An earlier release's image is never run, so its resources do not matter. */
+    if (status != OFFZE_OK && status != OFFZE_ERROR_NOT_FOUND && status != OFFZE_ERROR_UNSUPPORTED)
         fprintf(stderr, "offze: warning: no resources for NVIDIA: %s\n",
                 offze_last_error()->message);
-    return read_report(bundle, image, &format, log, usages);
+    if (!was_read)
+        return OFFZE_OK;
+    status = read_report(bundle, image,
+                         &(report_format){"Compiling entry function", read_nvidia, &native}, log,
+                         usages);
+    ofz_native_free(&native);
+    return status;
 }
 
 offze_status ofz_find_kernel_usages(const ofz_bundle *bundle, const char *architecture,
@@ -148,7 +160,8 @@ offze_status ofz_find_kernel_usages(const ofz_bundle *bundle, const char *archit
     OFZ_EACH (image, &bundle->images) {
         if (image->format == OFFZE_IMAGE_NATIVE && image->backend == OFFZE_BACKEND_INTEL)
             OFZ_TRY(add_intel(bundle, image, usages));
-        if (image->format == OFFZE_IMAGE_NATIVE && image->backend == OFFZE_BACKEND_CUDA)
+        if (image->format == OFFZE_IMAGE_NATIVE && image->backend == OFFZE_BACKEND_CUDA &&
+            strcmp(image->target, "ptx") == 0)
             OFZ_TRY(add_nvidia(bundle, image, architecture, usages));
     }
     return OFFZE_OK;

@@ -12,7 +12,7 @@ typedef struct ofz_kernel_usage {
 
 typedef OFZ_VECTOR(ofz_kernel_usage) ofz_kernel_usages;
 
-/* Adds the kernels of each image that can tell. An image for NVIDIA is given to ptxas, for the
+/* Adds the kernels of each image that can tell. An image of PTX is given to ptxas, for the
  * architecture such as "sm_90"; without ptxas in PATH it is left out. */
 offze_status ofz_find_kernel_usages(const ofz_bundle *bundle, const char *architecture,
                                     ofz_kernel_usages *usages);

@@ -38,7 +38,9 @@ const char ofz_compile_usage[] =
     "\n"
     "Native images:\n"
     "  --intel GPU[,GPU]... add images for these Intel GPUs, such as pvc,dg2,tgllp\n"
-    "  --no-native          leave out the image for NVIDIA GPUs\n"
+    "  --nvidia GPU[,GPU]...\n"
+    "                       add machine code for these NVIDIA GPUs, such as sm_80,sm_90\n"
+    "  --no-native          leave out the CPU's image, and the PTX for NVIDIA GPUs\n"
     "\n"
     "  -h, --help           print this text\n"
     "  --version            print the version\n";
@@ -70,11 +72,13 @@ static bool take_value(arguments *rest, const char *option, char **value)
     return true;
 }
 
-static offze_status add_devices(char *list, ofz_strings *devices)
+static offze_status add_devices(const char *option, const char *example, char *list,
+                                ofz_strings *devices)
 {
     for (char *device; (device = strsep(&list, ","));) {
         if (!isalnum((unsigned char)*device))
-            return usage_error("--intel: \"%s\" is not the name of a GPU, such as pvc", device);
+            return usage_error("%s: \"%s\" is not the name of a GPU, such as %s", option, device,
+                               example);
         OFZ_TRY(ofz_vector_push(devices, device));
     }
     return OFFZE_OK;
@@ -123,6 +127,7 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
         {"--prefix", &options->prefix},
         {"--spirv-version", &options->input.spirv_version},
         {"--intel", NULL},
+        {"--nvidia", NULL},
         {"--variants", NULL},
         {"-I", NULL},
         {"-D", NULL},
@@ -139,7 +144,9 @@ static offze_status take_option_with_value(arguments *rest, ofz_compile_options 
             return OFFZE_OK;
         }
         if (strcmp(known[i].name, "--intel") == 0)
-            return add_devices(value, &options->intel_devices);
+            return add_devices("--intel", "pvc", value, &options->intel_devices);
+        if (strcmp(known[i].name, "--nvidia") == 0)
+            return add_devices("--nvidia", "sm_90", value, &options->nvidia_devices);
         if (strcmp(known[i].name, "--variants") == 0)
             return set_variants(value, &options->input.variants);
         OFZ_TRY(ofz_vector_push(&options->input.clang_flags, known[i].name));
@@ -194,6 +201,9 @@ static offze_status check(const ofz_compile_options *options)
         return usage_error("no file to compile");
     if (!options->bundle && !options->header && !options->source && !options->fortran)
         return usage_error("nothing to write: give -o BUNDLE or --header FILE");
+    OFZ_EACH (device, &options->nvidia_devices)
+        if (!ofz_starts_with(*device, "sm_"))
+            return usage_error("--nvidia: \"%s\" is not the name of a GPU, such as sm_90", *device);
     const char *version = options->input.spirv_version;
     if (version &&
         (!ofz_starts_with(version, "1.") || !isdigit((unsigned char)version[2]) || version[3]))
@@ -218,4 +228,5 @@ void ofz_compile_options_free(ofz_compile_options *options)
     ofz_vector_free(&options->input.paths);
     ofz_vector_free(&options->input.variants.values);
     ofz_vector_free(&options->intel_devices);
+    ofz_vector_free(&options->nvidia_devices);
 }

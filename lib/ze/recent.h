@@ -162,10 +162,9 @@ typedef ze_result_t ofz_zeOffzeCommandListGetNativeStream(ze_command_list_handle
                                                           void **stream);
 
 /* The bundled drivers' own extensions, which have no functions. Constants can be set in a native
- * image; get_global_size does not wrap at 32 bits; a launch has fewer than 2^32 groups in all. */
+ * image, and get_global_size does not wrap at 32 bits. */
 #define OFZ_ZE_NATIVE_SPECIALIZATION_EXTENSION "ZE_OFFZE_native_specialization"
 #define OFZ_ZE_WIDE_GLOBAL_SIZE_EXTENSION "ZE_OFFZE_wide_global_size"
-#define OFZ_ZE_NARROW_GROUP_TOTAL_EXTENSION "ZE_OFFZE_narrow_group_total"
 
 /* X(dispatch table, prefix of the function's name, member, index in the table, minor version that
  * brought it), grouped by table. The type of zeFoo is ofz_zeFoo. */

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(offze-bench ${sources} "${PROJECT_SOURCE_DIR}/lib/base/json.c")
 offze_set_source_options(offze-bench)
 target_link_libraries(offze-bench PRIVATE offze::algorithms m)
-offze_add_kernels(offze-bench kernels.cl)
+offze_add_kernels(offze-bench kernels.cl plain.cl)
 
 offze_register_test(bench COMMAND offze-bench --quick)
 
@@ -10,8 +10,8 @@ offze_register_test(bench COMMAND offze-bench --quick)
 set(peers "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/offze-bench.peers")
 file(MAKE_DIRECTORY "${peers}")
 
-function(offze_add_peer name)
-  add_library(peer_${name} MODULE peers/${name}.c)
+function(offze_add_peer name source)
+  add_library(peer_${name} MODULE peers/${source})
   offze_set_source_options(peer_${name})
   target_include_directories(peer_${name} PRIVATE ..)
   target_link_libraries(peer_${name} PRIVATE ${ARGN})
@@ -22,14 +22,21 @@ endfunction()
 
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND)
-  offze_add_peer(openmp OpenMP::OpenMP_C m)
+  offze_add_peer(openmp openmp.c OpenMP::OpenMP_C m)
   # ISO C would otherwise forbid fused multiply-adds and vector square roots.
   target_compile_options(peer_openmp PRIVATE -O3 -march=native -ffp-contract=fast -fno-math-errno)
 endif()
 
 find_package(OpenCL 2.0 QUIET)
 if(OpenCL_FOUND)
-  offze_add_peer(opencl OpenCL::OpenCL)
+  offze_add_peer(pocl opencl.c OpenCL::OpenCL)
+  offze_add_peer(intel opencl.c OpenCL::OpenCL)
+  target_compile_definitions(peer_pocl PRIVATE "PLATFORM=\"Portable Computing Language\"")
+  target_compile_definitions(peer_intel PRIVATE "PLATFORM=\"Intel(R) OpenCL\"")
+  set(folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_source_files_properties(peers/opencl.c PROPERTIES
+    COMPILE_DEFINITIONS "OFZ_BUILT_INS_DIR=\"${folder}\""
+    OBJECT_DEPENDS "${folder}/plain.cl;${folder}/peers/plain_opencl.cl")
 endif()
 
 find_program(OFFZE_DPCPP icpx DOC "DPC++, for the benchmark's SYCL peer")

@@ -1,6 +1,6 @@
 # What offze-bench needs for its GPU rows.
 
-offze_add_kernels(offze-bench cg.cl plain.cl)
+offze_add_kernels(offze-bench cg.cl)
 
 # CUB tunes itself for each architecture that it is compiled for.
 set(OFFZE_BENCH_CUDA_ARCHITECTURES 80 90 CACHE STRING "What the benchmark's CUDA peer is built for")

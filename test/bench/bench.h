@@ -14,7 +14,7 @@ typedef struct bench_row {
     bench_workload workload; /* for bench_measure_workload */
     /* Calls bench_compare or bench_skip, and checks the results. */
     void (*measure)(const struct bench_row *row);
-    const char *contestant; /* for bench_measure_workload */
+    const char *contestant; /* for that and bench_measure_plain */
 } bench_row;
 
 typedef struct bench_setting {

@@ -11,15 +11,17 @@ extern "C" {
 
 /* What each does to a job's arrays, for i < n. kernels.cl is the definition. */
 typedef enum bench_workload {
-    BENCH_LAUNCH,      /* uint32: out[i] += a[i] * BENCH_FACTOR + repeat, as one group */
-    BENCH_LAUNCH_WAIT, /* the same, with a wait after every launch */
-    BENCH_COPY,        /* double: out[i] = a[i] */
-    BENCH_MUL,         /* out[i] = BENCH_SCALAR * a[i] */
-    BENCH_ADD,         /* out[i] = a[i] + b[i] */
-    BENCH_TRIAD,       /* out[i] = a[i] + BENCH_SCALAR * b[i] */
-    BENCH_DOT,         /* result = the sum of a[i] * b[i] */
-    BENCH_STENCIL,     /* float, (n + 2) squared: five points of a, over the interior */
-    BENCH_NBODY,       /* float: a is all x, y, z, then mass; out is the accelerations' x, y, z */
+    BENCH_LAUNCH,        /* uint32: out[i] += a[i] * BENCH_FACTOR + repeat, as one group */
+    BENCH_LAUNCH_WAIT,   /* the same, with a wait after every launch */
+    BENCH_LAUNCH_SPREAD, /* the same, over enough groups for every core */
+    BENCH_COPY,          /* double: out[i] = a[i] */
+    BENCH_MUL,           /* out[i] = BENCH_SCALAR * a[i] */
+    BENCH_ADD,           /* out[i] = a[i] + b[i] */
+    BENCH_TRIAD,         /* out[i] = a[i] + BENCH_SCALAR * b[i] */
+    BENCH_DOT,           /* result = the sum of a[i] * b[i] */
+    BENCH_STENCIL,       /* float, (n + 2) squared: five points of a, over the interior */
+    BENCH_NBODY,         /* float: a is all x, y, z, then mass; out is the accelerations' x, y, z */
+    BENCH_MATH,          /* double: out[i] = exp(-a[i]) * sin(a[i]) + log(1 + a[i]) */
     BENCH_WORKLOAD_COUNT
 } bench_workload;
 

@@ -13,7 +13,7 @@ trap 'rm -rf "$work"' EXIT
 # Zero, its calls to allocate, and the instructions of the C library functions that every
 # launch called.
 profile() {
-    HWLOC_COMPONENTS=-x86 valgrind -q --tool=callgrind --compress-strings=no --compress-pos=no \
+    valgrind -q --tool=callgrind --compress-strings=no --compress-pos=no \
         --callgrind-out-file="$work/profile" "$bench" --launches "$1"
     awk -F '[= ]' -v often=$((launches - 1)) '
         /^ob=/ { ours = /liboffze\.so/ }
@@ -36,7 +36,6 @@ profile() {
 # The difference of two runs leaves out starting and ending.
 steady_launch() {
     local short long
-    "$bench" --launches 1 # fills the platform's cache
     short=$(profile $launches)
     long=$(profile $((2 * launches)))
     awk -v n=$launches '{
@@ -67,6 +66,6 @@ if command -v valgrind >/dev/null; then
 else
     echo "per launch: skipped, since valgrind is not installed"
 fi
-for contestant in offze opencl sycl cuda; do
+for contestant in offze pocl sycl cuda; do
     first_result $contestant
 done

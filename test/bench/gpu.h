@@ -21,6 +21,7 @@ void bench_replay(offze_graph *graph, uint32_t repeats);
 void bench_measure_reduce(const bench_row *row);
 void bench_measure_graph_against_launches(const bench_row *row);
 void bench_measure_graph_against_graph(const bench_row *row);
+void bench_measure_step(const bench_row *row);
 void bench_measure_plain(const bench_row *row);
 void bench_measure_cg(const bench_row *row);
 void bench_measure_transfer(const bench_row *row);

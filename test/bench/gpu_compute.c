@@ -1,6 +1,7 @@
-/* The rows reduce and graph. */
+/* The rows reduce, graph and step. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "gpu.h"
 #include "kernels.offze.h"
@@ -157,4 +158,52 @@ void bench_measure_graph_against_launches(const bench_row *row)
 void bench_measure_graph_against_graph(const bench_row *row)
 {
     measure_graph(row, true);
+}
+
+static void our_steps(void *state)
+{
+    const bench_job *job = &((contest *)state)->jobs[BENCH_OURS];
+    offze_buffer *arrays[] = {job->out, job->a};
+    const offze_nd_range *range =
+        OFFZE_ND_RANGE(.global = OFFZE_RANGE(job->n), .local = OFFZE_RANGE(job->n));
+    for (uint32_t step = 0; step < job->repeats; step++) {
+        BENCH_CHECK(offze_queue_begin_step(bench.queue));
+        for (int i = 0; i < BENCH_STEP_KERNELS; i++)
+            BENCH_CHECK(tick_launch(bench.queue, range, arrays[step % 2], arrays[1 - step % 2],
+                                    BENCH_FACTOR, step));
+        BENCH_CHECK(offze_queue_end_step(bench.queue));
+    }
+    BENCH_CHECK(offze_queue_wait(bench.queue));
+}
+
+static void their_steps(void *state)
+{
+    const contest *both = state;
+    both->sides.peer->run_steps(&both->jobs[BENCH_THEIRS]);
+}
+
+void bench_measure_step(const bench_row *row)
+{
+    enum { ITEMS = 64 };
+    contest both;
+    uint32_t expected[2][ITEMS] = {{0}}, out[ITEMS];
+    if (!bench_start_gpu_row(row, &both.sides))
+        return;
+    const uint32_t steps = bench.is_quick ? 6 : 200;
+    for (size_t i = 0; i < ITEMS; i++)
+        expected[1][i] = (uint32_t)(bench_random() * UINT32_MAX);
+    deal(&both, (bench_job){.a = expected[1], .n = ITEMS, .repeats = steps}, BENCH_UINT32, ITEMS);
+    const unsigned runs = bench_compare(row, &(bench_contest){"us",
+                                                              steps * BENCH_STEP_KERNELS,
+                                                              {our_steps, &both, NULL},
+                                                              {their_steps, &both, NULL}});
+    for (uint32_t step = 0; step < runs * steps; step++)
+        for (size_t i = 0; i < ITEMS; i++)
+            expected[step % 2][i] +=
+                BENCH_STEP_KERNELS * (expected[1 - step % 2][i] * BENCH_FACTOR + step % steps);
+    for (int side = 0; side < BENCH_SIDES; side++) {
+        collect(&both, side, out, sizeof out);
+        if (memcmp(out, expected[0], sizeof out) != 0)
+            bench_fail("the steps gave wrong results");
+    }
 }

@@ -3,7 +3,12 @@
 #ifndef OFZ_BENCH_GPU_PEER_H
 #define OFZ_BENCH_GPU_PEER_H
 
-enum { BENCH_GRAPH_KERNELS = 100, BENCH_CG_ITERATIONS = 64, BENCH_CG_POINTS = 27 };
+enum {
+    BENCH_GRAPH_KERNELS = 100,
+    BENCH_STEP_KERNELS = 20,
+    BENCH_CG_ITERATIONS = 64,
+    BENCH_CG_POINTS = 27
+};
 
 #ifndef __OPENCL_C_VERSION__
 #include "contestant.h"
@@ -45,6 +50,9 @@ typedef struct bench_gpu_peer {
     void (*churn)(const uint32_t *sizes, uint32_t count, uint32_t *echo);
     /* From n numbers of 32 bits in `a` to `out`. A selection has its flags in `b`. */
     void (*run_algorithm)(bench_algorithm algorithm, const bench_job *job);
+    /* `repeats` steps of BENCH_STEP_KERNELS launches, whose `repeat` is the step's number. Odd
+     * steps have `out` and `a` swapped. */
+    void (*run_steps)(const bench_job *job);
 } bench_gpu_peer;
 
 /* What the module "cuda" exports beside bench_peer. */

@@ -32,6 +32,12 @@ kernel void triad(global double *restrict out, global const double *restrict a,
     out[i] = a[i] + scalar * b[i];
 }
 
+kernel void math(global double *restrict out, global const double *restrict a)
+{
+    size_t i = get_global_id(0);
+    out[i] = exp(-a[i]) * sin(a[i]) + log(1 + a[i]);
+}
+
 kernel void stencil(global float *restrict out, global const float *restrict a, float centre,
                     float neighbour)
 {

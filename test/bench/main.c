@@ -20,13 +20,24 @@
     WORKLOAD(name, workload, BENCH_ON_CPU, "OpenMP", "openmp"),                                    \
         WORKLOAD(name, workload, BENCH_ON_CUDA, "nvcc", "cuda")
 
-#define PLAIN(name, ...) {#name, "nvcc", BENCH_ON_CUDA, .measure = bench_measure_plain},
+#define PLAIN_ROW(name, devices, peer, contestant_name)                                            \
+    {                                                                                              \
+        name, peer, devices, .measure = bench_measure_plain, .contestant = (contestant_name)       \
+    }
+
+#define PLAIN(name, ...)                                                                           \
+    PLAIN_ROW(#name, BENCH_ON_CUDA, "nvcc", "cuda"),                                               \
+        PLAIN_ROW(#name, BENCH_ON_CPU, "PoCL", "pocl"),                                            \
+        PLAIN_ROW(#name, BENCH_ON_CPU, "Intel's OpenCL", "intel"),
 
 static const bench_row rows[] = {
     WORKLOAD("control", BENCH_LAUNCH, BENCH_ON_ANY, "offze itself", "offze"),
     WORKLOAD("launch", BENCH_LAUNCH, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
     WORKLOAD("launch_wait", BENCH_LAUNCH_WAIT, BENCH_ON_ANY, "raw Level Zero", "level_zero"),
-    WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CPU, "raw OpenCL", "opencl"),
+    WORKLOAD("launch_wait", BENCH_LAUNCH_WAIT, BENCH_ON_CPU, "OpenMP", "openmp"),
+    WORKLOAD("launch_spread", BENCH_LAUNCH_SPREAD, BENCH_ON_CPU, "OpenMP", "openmp"),
+    WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CPU, "PoCL", "pocl"),
+    WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CPU, "Intel's OpenCL", "intel"),
     WORKLOAD("launch_native", BENCH_LAUNCH, BENCH_ON_CUDA, "CUDA <<<>>>", "cuda"),
     WORKLOAD("launch_sycl", BENCH_LAUNCH, BENCH_ON_CPU, "DPC++", "sycl"),
     KERNEL("copy", BENCH_COPY),
@@ -36,6 +47,7 @@ static const bench_row rows[] = {
     KERNEL("dot", BENCH_DOT),
     KERNEL("stencil", BENCH_STENCIL),
     KERNEL("nbody", BENCH_NBODY),
+    WORKLOAD("math", BENCH_MATH, BENCH_ON_CPU, "OpenMP", "openmp"),
     {"reduce", "CUB", BENCH_ON_CUDA, .measure = bench_measure_reduce},
     {"scan", "CUB", BENCH_ON_CUDA, .measure = bench_measure_algorithm},
     {"select", "CUB", BENCH_ON_CUDA, .measure = bench_measure_algorithm},
@@ -43,6 +55,7 @@ static const bench_row rows[] = {
     {"graph", "CUDA graph", BENCH_ON_CUDA, .measure = bench_measure_graph_against_graph},
     {"graph", "CUDA stream launches", BENCH_ON_CUDA,
      .measure = bench_measure_graph_against_launches},
+    {"step", "CUDA stream launches", BENCH_ON_CUDA, .measure = bench_measure_step},
     {"cg", "CUDA graph", BENCH_ON_CUDA, .measure = bench_measure_cg},
     {"upload", "cudaMemcpy, pinned", BENCH_ON_CUDA, .measure = bench_measure_transfer},
     {"upload", "cudaMemcpy, pageable", BENCH_ON_CUDA, .measure = bench_measure_transfer},
@@ -55,7 +68,7 @@ static const bench_row rows[] = {
 
 static const char usage[] =
     "usage: offze-bench [--json] [--quick] [ROW]...\n"
-    "       offze-bench --first CONTESTANT   one checked launch: offze, opencl, sycl or cuda\n"
+    "       offze-bench --first CONTESTANT   one checked launch: offze, pocl, sycl or cuda\n"
     "       offze-bench --launches COUNT     unchecked launches through offze, for a profiler\n"
     "Runs on the device that OFFZE_DEVICE selects. --quick checks the rows at small sizes.\n";
 
@@ -111,9 +124,9 @@ void bench_report(const bench_row *row, const bench_result *result)
     if (writes_json) {
         write_json(row, result);
     } else if (result->skipped) {
-        printf("%-14s %-22s skipped: %s\n", row->name, row->peer, result->skipped);
+        printf("%-15s %-22s skipped: %s\n", row->name, row->peer, result->skipped);
     } else {
-        printf("%-14s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% ", row->name, row->peer, result->unit,
+        printf("%-15s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% ", row->name, row->peer, result->unit,
                result->ours, 100 * result->ours_spread, result->theirs,
                100 * result->theirs_spread);
         printf(has_ratio(row) ? "%6.2f\n" : "  none: the control is off\n", result->ratio);
@@ -151,7 +164,7 @@ static void run_rows(const bool *chosen)
     if (writes_json)
         putchar('[');
     else
-        printf("%s\n%-14s %-22s %-8s %9s %6s %9s %6s %6s\n", bench.info->name, "name", "peer",
+        printf("%s\n%-15s %-22s %-8s %9s %6s %9s %6s %6s\n", bench.info->name, "name", "peer",
                "unit", "ours", "spread", "theirs", "spread", "ratio");
     for (size_t i = 0; i < OFZ_COUNT(rows); i++)
         if ((!chosen || chosen[i]) && fits_device(&rows[i]))

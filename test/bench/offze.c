@@ -47,9 +47,10 @@ static void collect(void *array, void *host, size_t bytes)
 
 static void tick(const bench_job *job, bool waits)
 {
+    enum { GROUP_SIZE = 64 };
     offze_buffer *out = job->out, *a = job->a;
     const offze_nd_range *range =
-        OFFZE_ND_RANGE(.global = OFFZE_RANGE(job->n), .local = OFFZE_RANGE(job->n));
+        OFFZE_ND_RANGE(.global = OFFZE_RANGE(job->n), .local = OFFZE_RANGE(GROUP_SIZE));
     for (uint32_t repeat = 0; repeat < job->repeats; repeat++) {
         BENCH_CHECK(tick_launch(bench.queue, range, out, a, BENCH_FACTOR, repeat));
         if (waits)
@@ -75,6 +76,8 @@ static offze_status enqueue(bench_workload workload, bench_job *job)
         return offze_queue_reduce(queue,
                                   OFFZE_REDUCTION(double, .operation = OFFZE_DOT, .x = OFFZE_USE(a),
                                                   .y = OFFZE_USE(b), .result = &job->result));
+    case BENCH_MATH:
+        return math_launch(queue, line, out, a);
     case BENCH_STENCIL:
         return stencil_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(job->n, job->n)), out, a,
                               BENCH_CENTRE_WEIGHT, BENCH_NEIGHBOUR_WEIGHT);
@@ -86,8 +89,8 @@ static offze_status enqueue(bench_workload workload, bench_job *job)
 
 static void run(bench_workload workload, bench_job *job)
 {
-    if (workload == BENCH_LAUNCH || workload == BENCH_LAUNCH_WAIT)
-        tick(job, workload == BENCH_LAUNCH_WAIT);
+    if (workload <= BENCH_LAUNCH_SPREAD)
+        tick(job, workload != BENCH_LAUNCH);
     else
         for (uint32_t repeat = 0; repeat < job->repeats; repeat++)
             BENCH_CHECK(enqueue(workload, job));

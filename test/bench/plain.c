@@ -19,9 +19,12 @@ typedef struct contest {
 
 static contest describe(const char *name, size_t *size)
 {
-#define DESCRIBE(kernel, T, full_size, count, dimensions, extent, local)                           \
+#define DESCRIBE(kernel, T, on_gpu, on_cpu, count, dimensions, extent, local)                      \
     if (strcmp(name, #kernel) == 0) {                                                              \
-        const size_t n = *size = !bench.is_quick ? (full_size) : (dimensions) > 1 ? 64 : 8192;     \
+        const size_t quick = (on_gpu) <= 8192 ? 64 : 16384;                                        \
+        const size_t n = *size = bench.is_quick       ? quick                                      \
+                                 : bench.info->is_gpu ? (on_gpu)                                   \
+                                                      : (on_cpu);                                  \
         return (contest){name,                                                                     \
                          sizeof(T) == sizeof(float) ? BENCH_FLOAT : BENCH_DOUBLE,                  \
                          count,                                                                    \
@@ -62,7 +65,7 @@ static double element_of(const contest *both, const void *array, size_t i)
 }
 
 /* A chaotic kernel may differ in a few places, where the sides fuse different multiplications. */
-static void check(const contest *both, void *const results[BENCH_SIDES])
+static void check(const bench_row *row, const contest *both, void *const results[BENCH_SIDES])
 {
     size_t different = 0, nonzero = 0;
     for (size_t i = 0; i < both->count; i++) {
@@ -72,10 +75,11 @@ static void check(const contest *both, void *const results[BENCH_SIDES])
         nonzero += theirs != 0;
     }
     if (nonzero == 0 || different > nonzero / 100)
-        bench_fail("%s: %zu of %zu results differ from nvcc's", both->name, different, nonzero);
+        bench_fail("%s: %zu of %zu results differ from those of %s", both->name, different, nonzero,
+                   row->peer);
 }
 
-static void deal(contest *both, const bench_gpu_sides *sides, size_t n,
+static void deal(contest *both, const bench_contestant *const sides[BENCH_SIDES], size_t n,
                  void *const host[BENCH_SIDES])
 {
     for (size_t i = 0; i < both->count; i++) {
@@ -85,39 +89,48 @@ static void deal(contest *both, const bench_gpu_sides *sides, size_t n,
             ((double *)host[1])[i] = bench_random();
     }
     for (int side = 0; side < BENCH_SIDES; side++)
-        both->jobs[side] =
-            (bench_job){sides->contestant[side]->upload(host[0], both->element, both->count),
-                        sides->contestant[side]->upload(host[1], both->element, both->count),
-                        .n = n, .repeats = 8};
+        both->jobs[side] = (bench_job){sides[side]->upload(host[0], both->element, both->count),
+                                       sides[side]->upload(host[1], both->element, both->count),
+                                       .n = n, .repeats = bench.info->is_gpu ? 8 : 1};
+}
+
+static void time_both(const bench_row *row, contest *both)
+{
+    const bench_contest timed = {
+        "us", both->jobs[BENCH_OURS].repeats, {run_ours, both, NULL}, {run_theirs, both, NULL}};
+    (bench.info->is_gpu ? bench_compare : bench_compare_briefly)(row, &timed);
 }
 
 void bench_measure_plain(const bench_row *row)
 {
-    bench_gpu_sides sides;
     offze_program *program;
     const char *problem;
     size_t n;
     contest both = describe(row->name, &n);
-    if (!bench_start_gpu_row(row, &sides))
-        return;
-    if (!(both.their_launch = bench_find_in_peer("plain", "bench_plain_launch", &problem))) {
+    const bench_contestant *const sides[BENCH_SIDES] = {
+        &bench_offze, bench_start_contestant(row->contestant, &problem)};
+    if (sides[BENCH_THEIRS])
+        both.their_launch = bench_find_in_peer(bench.info->is_gpu ? "plain" : row->contestant,
+                                               "bench_plain_launch", &problem);
+    if (!both.their_launch) {
         bench_skip(row, problem);
+        return;
+    }
+    if (!(*both.their_launch)(row->name, &(bench_job){.repeats = 0}, 1, 1, 1)) {
+        bench_skip(row, "the peer cannot compile this kernel");
         return;
     }
     BENCH_CHECK(plain_get_program(&program));
     BENCH_CHECK(offze_program_find_kernel(program, row->name, &both.kernel));
     const size_t bytes = both.count * bench_element_size(both.element);
     void *const host[BENCH_SIDES] = {bench_allocate(bytes), bench_allocate(bytes)};
-    deal(&both, &sides, n, host);
-    bench_compare(row, &(bench_contest){"us",
-                                        both.jobs[BENCH_OURS].repeats,
-                                        {run_ours, &both, NULL},
-                                        {run_theirs, &both, NULL}});
+    deal(&both, sides, n, host);
+    time_both(row, &both);
     for (int side = 0; side < BENCH_SIDES; side++) {
-        sides.contestant[side]->collect(both.jobs[side].out, host[side], bytes);
-        sides.contestant[side]->collect(both.jobs[side].a, NULL, 0);
+        sides[side]->collect(both.jobs[side].out, host[side], bytes);
+        sides[side]->collect(both.jobs[side].a, NULL, 0);
     }
-    check(&both, host);
+    check(row, &both, host);
     for (int side = 0; side < BENCH_SIDES; side++)
         free(host[side]);
 }

@@ -5,7 +5,7 @@
 #include "bench.h"
 
 enum { OUT, A, B, ARRAYS };
-enum { LAUNCH_ITEMS = 64, CHECKED_BODIES = 64 };
+enum { LAUNCH_ITEMS = 64, SPREAD_ITEMS = 1 << 14, CHECKED_BODIES = 64 };
 
 typedef struct problem {
     bench_workload workload;
@@ -30,8 +30,8 @@ static size_t by_scale(size_t quick, size_t cpu, size_t gpu)
 
 static problem launch_problem(bench_workload workload, size_t launches)
 {
-    return (problem){workload,           BENCH_UINT32, LAUNCH_ITEMS, {LAUNCH_ITEMS, LAUNCH_ITEMS},
-                     (uint32_t)launches, "us",         .work = 1};
+    const size_t n = workload == BENCH_LAUNCH_SPREAD ? SPREAD_ITEMS : LAUNCH_ITEMS;
+    return (problem){workload, BENCH_UINT32, n, {n, n}, (uint32_t)launches, "us", .work = 1};
 }
 
 static problem stream_problem(bench_workload workload)
@@ -50,10 +50,12 @@ static problem stream_problem(bench_workload workload)
 static problem problem_for(bench_workload workload)
 {
     size_t side = by_scale(128, 8192, 16384), grid = (side + 2) * (side + 2);
+    size_t numbers = by_scale(1 << 12, 1 << 22, 1 << 26);
     size_t bodies = by_scale(1024, 8192, 1 << 18);
     switch (workload) {
     case BENCH_LAUNCH:
     case BENCH_LAUNCH_WAIT:
+    case BENCH_LAUNCH_SPREAD:
         return launch_problem(workload, by_scale(20, 2000, 2000));
     case BENCH_STENCIL:
         return (problem){workload,
@@ -71,6 +73,14 @@ static problem problem_for(bench_workload workload)
                          1,
                          "Gpairs/s",
                          .work = (double)(bodies * bodies) / 1e9};
+    case BENCH_MATH:
+        return (problem){workload,
+                         BENCH_DOUBLE,
+                         numbers,
+                         {numbers, numbers},
+                         1,
+                         "Gitems/s",
+                         .work = (double)numbers / 1e9};
     default:
         return stream_problem(workload);
     }
@@ -135,6 +145,13 @@ static void check_dot(const problem *task, double result)
     expect(0, result, (double)sum, (double)sum * 1e-11);
 }
 
+static void check_math(const problem *task, const double *out)
+{
+    const double *a = task->inputs[A];
+    for (size_t i = 0; i < task->n; i++)
+        expect(i, out[i], exp(-a[i]) * sin(a[i]) + log(1 + a[i]), 1e-14);
+}
+
 static void check_stencil(const problem *task, const float *out)
 {
     const float *a = task->inputs[A];
@@ -178,6 +195,8 @@ static void check(const entry *side, const void *out, unsigned runs)
         check_stencil(task, out);
     else if (task->workload == BENCH_NBODY)
         check_nbody(task, out);
+    else if (task->workload == BENCH_MATH)
+        check_math(task, out);
     else
         check_stream(task, out);
 }

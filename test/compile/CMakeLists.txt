@@ -1,6 +1,9 @@
 offze_add_test(compile_lowered SOURCES lowered_test.c KERNELS kernels/lowered.cl
                LIBRARIES offze LABELS device)
 
+offze_add_test(compile_edges SOURCES edges_test.c KERNELS kernels/edges.cl
+               LIBRARIES offze LABELS device)
+
 offze_add_test(compile_ptx SOURCES ptx_test.c LIBRARIES offze_compile)
 set(lowered "${CMAKE_CURRENT_BINARY_DIR}/test_compile_lowered.kernels/lowered.offze")
 target_compile_definitions(test_compile_ptx PRIVATE "BUNDLE_PATH=\"${lowered}\"")

@@ -198,6 +198,33 @@ static void a_large_pageable_copy_is_exact_and_in_order(void **state)
     free(received);
 }
 
+static void set_tables(offze_queue *queue, const int values[3])
+{
+    offze_program *program;
+    assert_ok(lowered_get_program(&program));
+    assert_ok(offze_queue_set_table(queue, program, "small_table", values, 3 * sizeof *values));
+    assert_ok(offze_queue_set_table(queue, program, "large_table", values, 2 * sizeof *values));
+}
+
+static void a_graphs_kernels_see_tables_that_are_set_later(void **state)
+{
+    int *out = pinned(NULL, 4 * sizeof *out);
+    offze_graph *graph;
+    assert_ok(offze_queue_begin_graph(*state));
+    for (int i = 0; i < 4; i++)
+        assert_ok(look_up_launch(*state, OVER(1), out + i, i));
+    assert_ok(offze_queue_end_graph(*state, &graph));
+    assert_ok(offze_graph_replay(graph));
+    assert_ok(offze_queue_wait(*state));
+    assert_memory_equal(out, ((int[]){3, 0, 0, 0}), 4 * sizeof *out);
+    set_tables(*state, (int[]){10, 20, 30});
+    assert_ok(offze_graph_replay(graph));
+    assert_ok(offze_queue_wait(*state));
+    assert_memory_equal(out, ((int[]){20, 40, 30, 0}), 4 * sizeof *out);
+    assert_ok(offze_graph_destroy(graph));
+    assert_ok(offze_memory_free(out));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +236,7 @@ int main(void)
         queue_test(a_local_argument_takes_nearly_all_local_memory),
         queue_test(group_copy_is_waited_for),
         queue_test(printf_takes_vectors_and_every_width),
+        queue_test(a_graphs_kernels_see_tables_that_are_set_later),
         queue_test(a_large_pageable_copy_is_exact_and_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,9 +1,10 @@
-/* The text of lowered PTX, and that NVIDIA's assembler takes it. Nothing runs here. */
+/* What NVRTC makes of translated code. Nothing runs here. */
+#include <elf.h>
+
 #include "base/process.h"
 #include "compile/lower.h"
 #include "image/bundle.h"
 #include "image/native.h"
-#include "image/ptx.h"
 #include "support/host.h"
 
 static void *bundle_bytes;
@@ -26,36 +27,58 @@ static int free_bundle(void **state)
     return 0;
 }
 
-/* The caller's to free(). */
-static char *bundled_ptx(void)
-{
-    OFZ_EACH (image, &bundle.images) {
-        if (image->backend != OFFZE_BACKEND_CUDA)
-            continue;
-        ofz_native native;
-        assert_ok(ofz_native_read(image->bytes, image->size, &native));
-        char *ptx = strdup(native.payload);
-        ofz_native_free(&native);
-        assert_non_null(ptx);
-        return ptx;
-    }
+typedef struct lowered {
     void *bytes;
+    ofz_native native;
+} lowered;
+
+static lowered lower(ofz_lowering lowering)
+{
+    lowered made;
     size_t size;
-    assert_status(ofz_lower_for_cuda(&bundle.spirv, &(ofz_omissions){0}, &bytes, &size),
-                  OFFZE_ERROR_NOT_FOUND);
-    skip_because(offze_last_error()->message);
+    ofz_omissions omissions = {0};
+    const offze_status status =
+        ofz_lower_for_cuda(&bundle.spirv, lowering, &omissions, &made.bytes, &size);
+    if (status == OFFZE_ERROR_NOT_FOUND)
+        skip_because(offze_last_error()->message);
+    assert_ok(status);
+    assert_int_equal(omissions.count, 0);
+    assert_ok(ofz_native_read(made.bytes, size, &made.native));
+    return made;
 }
 
-/* Cuts the text off after that entry, and gives its start. */
-static const char *only_entry(char *ptx, const char *name)
+static void free_lowered(lowered *made)
 {
-    char *entry = strstr(ptx, text_of(".entry %s(", name));
-    if (!entry)
-        fail_now("there is no entry %s", name);
-    char *next = strstr(entry + 1, ".entry ");
-    if (next)
-        *next = '\0';
-    return entry;
+    ofz_native_free(&made->native);
+    free(made->bytes);
+}
+
+static lowered plain;
+
+static const ofz_native *plain_image(void)
+{
+    if (!plain.bytes)
+        plain = lower((ofz_lowering){0});
+    return &plain.native;
+}
+
+/* It lasts until the next call. */
+static const char *entry_in(const ofz_native *image, ofz_blob ptx, const char *name)
+{
+    static char text[1 << 16];
+    size_t place = 0;
+    while (strcmp(image->kernels.items[place].name, name) != 0)
+        assert_true(++place < image->kernels.count);
+    const char *entry =
+        strstr(ptx.bytes, text_of(".entry %s(", ofz_entry_name_of(place, name).text));
+    assert_non_null(entry);
+    snprintf(text, sizeof text, "%.*s", (int)(strstr(entry, "\n}\n") - entry), entry);
+    return text;
+}
+
+static const char *plain_entry(const char *name)
+{
+    return entry_in(plain_image(), plain_image()->code.payload, name);
 }
 
 static size_t occurrences(const char *text, const char *part)
@@ -66,74 +89,78 @@ static size_t occurrences(const char *text, const char *part)
     return count;
 }
 
-static void ptxas_assembles_it(void **state)
+static void an_architecture_gives_a_cubin(void **state)
 {
     (void)state;
-    ofz_path ptxas;
-    if (!ofz_process_find(NULL, "ptxas", &ptxas))
-        skip_because("ptxas is not installed");
-    char *ptx = bundled_ptx();
-    const char *input = scratch_path("lowered.ptx");
-    write_whole_file(input, ptx, strlen(ptx));
-    free(ptx);
-    const char *command[] = {ptxas.text, "-arch=sm_80", input, "-o", scratch_path("cubin"), NULL};
-    assert_ok(ofz_process_run(command, NULL));
+    lowered made = lower((ofz_lowering){.architecture = "sm_80"});
+    const Elf64_Ehdr *header = made.native.code.payload.bytes;
+    assert_memory_equal(header->e_ident, ELFMAG, SELFMAG);
+    assert_int_equal(header->e_machine, EM_CUDA);
+    free_lowered(&made);
+    assert_fails(ofz_lower_for_cuda(&bundle.spirv, (ofz_lowering){.architecture = "sm_1"},
+                                    &(ofz_omissions){0}, &(void *){NULL}, &(size_t){0}),
+                 OFFZE_ERROR_UNSUPPORTED, "arch");
 }
 
 static void triad_is_two_cached_loads_and_a_fused_multiply(void **state)
 {
     (void)state;
-    char *ptx = bundled_ptx();
-    const char *triad = only_entry(ptx, "triad");
+    const char *triad = plain_entry("triad");
     assert_int_equal(occurrences(triad, "ld.global.nc"), 2);
     assert_int_equal(occurrences(triad, "fma.rn.f32"), 1);
     assert_int_equal(occurrences(triad, "mul.lo.s64") + occurrences(triad, "call"), 0);
-    free(ptx);
 }
 
-static void a_reserved_name_is_escaped_and_a_required_size_declared(void **state)
+static void a_required_size_bounds_the_launch(void **state)
 {
     (void)state;
-    char *ptx = bundled_ptx();
-    char *name = ofz_ptx_entry_name("vprintf");
-    assert_string_equal(name, "$76printf");
-    assert_contains(only_entry(ptx, name), ".reqntid 8, 4, 2");
-    free(name);
-    free(ptx);
+    assert_contains(plain_entry("vprintf"), ".maxntid 64");
 }
 
-static void constants_hold_their_defaults_and_can_be_patched(void **state)
+static void constants_are_folded_and_also_left_open(void **state)
 {
     (void)state;
-    char *ptx = bundled_ptx();
-    assert_contains(ptx, "0x00000000FFFFFFFD/*7:4*/");
-    ofz_ptx_specialize(ptx, 7, &(int32_t){0x1234});
-    assert_contains(ptx, "0x0000000000001234/*7:4*/");
-    assert_int_equal(occurrences(ptx, "FFFFFFFD/*"), 0);
-    assert_contains(ptx, "0x000000003FC00000/*8:4*/");
-    free(ptx);
+    assert_int_equal(occurrences(plain_entry("specialized"), "ld.const"), 0);
+    const char *open = entry_in(plain_image(), plain_image()->code.open_payload, "specialized");
+    assert_contains(open, "[constant7]");
+    assert_contains(open, "[has_constant8]");
+}
+
+static void a_settable_table_is_in_the_constant_bank_if_it_fits(void **state)
+{
+    (void)state;
+    const char *entry = plain_entry("look_up");
+    assert_int_equal(occurrences(entry, "ld.const"), 1);
+    size_t tables = 0;
+    OFZ_EACH (variable, &plain_image()->data.variables) {
+        tables += *variable->name != '\0';
+        assert_int_equal(variable->is_in_bank, strcmp(variable->name, "small_table") == 0);
+    }
+    assert_int_equal(tables, 2);
 }
 
 static void code_for_an_early_start_waits_first_and_reads_coherently(void **state)
 {
     (void)state;
-    char *early = ofz_ptx_for_early_start(".version 6.4\n.target sm_70\n.visible .entry k(\n)\n{\n"
-                                          "ld.global.nc.f32 a, [b];\n{\n}\n}\n");
-    assert_string_equal(early, ".version 7.8\n.target sm_90\n.visible .entry k(\n)\n{\n"
-                               "griddepcontrol.launch_dependents;\ngriddepcontrol.wait;\n"
-                               "ld.global.f32 a, [b];\n{\n}\n}\n");
-    free(early);
-    assert_null(ofz_ptx_for_early_start(".version 6.4\n.global .u32 ofz$counter;\n"));
+    lowered made = lower((ofz_lowering){.starts_early = true, .architecture = "compute_90"});
+    const char *triad = entry_in(&made.native, made.native.code.payload, "triad");
+    const char *wait = strstr(triad, "griddepcontrol.wait"), *load = strstr(triad, "ld.global");
+    assert_true(wait && load && wait < load);
+    assert_int_equal(occurrences(triad, "ld.global.nc"), 0);
+    free_lowered(&made);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(ptxas_assembles_it),
+        cmocka_unit_test(an_architecture_gives_a_cubin),
         cmocka_unit_test(triad_is_two_cached_loads_and_a_fused_multiply),
-        cmocka_unit_test(a_reserved_name_is_escaped_and_a_required_size_declared),
-        cmocka_unit_test(constants_hold_their_defaults_and_can_be_patched),
+        cmocka_unit_test(a_required_size_bounds_the_launch),
+        cmocka_unit_test(constants_are_folded_and_also_left_open),
+        cmocka_unit_test(a_settable_table_is_in_the_constant_bank_if_it_fits),
         cmocka_unit_test(code_for_an_early_start_waits_first_and_reads_coherently),
     };
-    return cmocka_run_group_tests(tests, read_bundle, free_bundle);
+    const int failures = cmocka_run_group_tests(tests, read_bundle, free_bundle);
+    free_lowered(&plain);
+    return failures;
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "fixture.h"
+#include "spirv/module.h"
 
 /* A kernel whose first parameter is `size` bytes of zeroed host memory. */
 static ze_kernel_handle_t kernel_with_output(const char *name, void *out_address, size_t size)
@@ -109,8 +110,9 @@ static void bad_arguments_and_groups_are_refused(void **state)
     ze_kernel_properties_t properties = properties_of(kernel);
     uint32_t limit = properties.maxSubgroupSize * properties.maxNumSubgroups;
     (void)state;
-    assert_int_equal(properties.numKernelArgs, 2);
-    assert_refused(zeKernelSetArgumentValue(kernel, 2, 4, &wide), INVALID_KERNEL_ARGUMENT_INDEX);
+    assert_true(properties.numKernelArgs == 2 || properties.numKernelArgs == 2 + OFZ_HIDDEN_COUNT);
+    assert_refused(zeKernelSetArgumentValue(kernel, properties.numKernelArgs, 4, &wide),
+                   INVALID_KERNEL_ARGUMENT_INDEX);
     assert_refused(zeKernelSetArgumentValue(kernel, 1, 8, &wide), INVALID_KERNEL_ARGUMENT_SIZE);
     assert_refused(zeCommandListAppendLaunchKernel(new_immediate_list(), kernel, &one, NO_EVENTS),
                    INVALID_ARGUMENT);
@@ -243,8 +245,6 @@ static void the_largest_group_has_room_for_its_private_arrays(void **state)
         assert_int_equal(out[i], 3 * i);
 }
 
-/* PoCL before version 6 loads a kernel anew for each widest range. Left to itself, it aborts once
- * enough earlier launches have ended after that, which takes a thread for each list. */
 static void a_kernel_gets_a_wider_range_while_other_lists_run_it(void **state)
 {
     enum { LISTS = 4, WIDEST = 4, ROUNDS = 5000000 };

@@ -6,7 +6,7 @@ int main(int argc, char **argv)
     bool beside_another = argc > 1 && strcmp(argv[1], "--beside") == 0;
     if (argc > 1 + beside_another)
         cmocka_set_test_filter(argv[argc - 1]);
-    setenv("POCL_MAX_PTHREAD_COUNT", "4", 0); /* so that lists overlap on any machine */
+    setenv("OFFZE_CPU_THREADS", "4", 0); /* so that lists overlap on any machine */
     int status = open_driver(beside_another);
     if (status != 0)
         return status;

@@ -1,5 +1,6 @@
 /* Modules from SPIR-V and from native binaries, and their build logs. */
 #include "fixture.h"
+#include "spirv/module.h"
 
 static void assert_step_works(ze_module_handle_t module)
 {
@@ -65,17 +66,18 @@ static void kernels_are_listed_by_name(void **state)
     const ze_kernel_desc_t unknown = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
                                       .pKernelName = "advanc"};
     const char *names[32];
-    uint32_t count = 32;
+    uint32_t count = 32, internal = 0;
     (void)state;
     assert_ze(zeModuleGetKernelNames(the.module, &count, names));
-    assert_int_equal(count, 13);
     for (uint32_t i = 0; i < count; i++) {
-        char name[32];
+        char name[64];
         size_t size = sizeof name;
         assert_ze(zeKernelGetName(new_kernel(the.module, names[i]), &size, name));
         assert_string_equal(name, names[i]);
         assert_int_equal(size, strlen(name) + 1);
+        internal += strcmp(name, OFZ_HIDDEN_MARK) == 0;
     }
+    assert_int_equal(count - internal, 13);
     assert_refused(zeKernelCreate(the.module, &unknown, &(ze_kernel_handle_t){0}),
                    INVALID_KERNEL_NAME);
 }

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "fixture.h"
+#include "spirv/module.h"
 #include "ze/api.h"
 
 static ofz_ze ze;
@@ -61,7 +62,7 @@ static void an_appended_list_takes_new_arguments(void **state)
         want = (((want * 3 + 1) * 3 + term) * 3 + 2) * 3 + 7;
         assert_int_equal(*value, want);
     }
-    change.argIndex = 2;
+    change.argIndex = 2 + OFZ_HIDDEN_COUNT;
     assert_refused(ze.zeCommandListUpdateMutableCommandsExp(regular, &changes),
                    INVALID_KERNEL_ARGUMENT_INDEX);
     assert_ze(zeCommandListDestroy(regular));

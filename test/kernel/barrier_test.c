@@ -38,10 +38,34 @@ static void a_loaded_value_outlasts_barriers_and_a_store(void **state)
         assert_int_equal(values[item], 1000 + item);
 }
 
+static void barriers_may_be_in_branches_that_the_group_takes_alike(void **state)
+{
+    const uint64_t results[] = {0, ITEMS * (ITEMS - 1) / 2, ITEMS - 1};
+    for (int mode = 0; mode < 3; mode++) {
+        uint64_t values[ITEMS];
+        offze_buffer *buffer = new_counting_buffer(values);
+        assert_ok(reduce_by_mode_launch(*state, ONE_GROUP, buffer, mode));
+        assert_ok(offze_buffer_destroy(buffer));
+        assert_int_equal(values[0], results[mode]);
+    }
+}
+
+static void work_items_may_leave_after_the_last_barrier_of_a_branch(void **state)
+{
+    uint64_t values[ITEMS];
+    offze_buffer *buffer = new_counting_buffer(values);
+    assert_ok(leave_after_last_barrier_launch(*state, ONE_GROUP, buffer, 1));
+    assert_ok(offze_buffer_destroy(buffer));
+    for (uint64_t item = 0; item < ITEMS; item++)
+        assert_int_equal(values[item], item | 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         queue_test(work_items_leave_a_nest_of_loops_at_different_times),
-        queue_test(a_loaded_value_outlasts_barriers_and_a_store)};
+        queue_test(a_loaded_value_outlasts_barriers_and_a_store),
+        queue_test(barriers_may_be_in_branches_that_the_group_takes_alike),
+        queue_test(work_items_may_leave_after_the_last_barrier_of_a_branch)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

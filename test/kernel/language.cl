@@ -26,7 +26,7 @@ CASE(generic_pointers)
     out[5] = vload2(0, in).y;
 }
 
-/* Each is wrong in some version of libclc or of ptxas. */
+/* Each is wrong in some version of a math library or of ptxas. */
 CASE(edges_of_integers)
 {
     out[0] = sub_sat((int)in[0], (int)in[1]);

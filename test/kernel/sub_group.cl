@@ -32,6 +32,12 @@ kernel void of_any_size(global const int *values, global sub_group_report *repor
     report(values, reports);
 }
 
+OFFZE_SUB_GROUP_SIZE(16)
+kernel void of_16(global const int *values, global sub_group_report *reports)
+{
+    report(values, reports);
+}
+
 OFFZE_SUB_GROUP_SIZE(32)
 kernel void of_32(global const int *values, global sub_group_report *reports)
 {

@@ -60,8 +60,16 @@ static void check(const int *values, const sub_group_report *got, long items)
     assert_int_equal(seen, items);
 }
 
+static offze_status launch(offze_queue *queue, long required, const offze_nd_range *range,
+                           const int *values, sub_group_report *got)
+{
+    return required == 16   ? of_16_launch(queue, range, values, got)
+           : required == 32 ? of_32_launch(queue, range, values, got)
+                            : of_any_size_launch(queue, range, values, got);
+}
+
 /* Gives the size of a whole sub-group. */
-static long run(offze_queue *queue, bool requires_32, offze_range group)
+static long run(offze_queue *queue, long required, offze_range group)
 {
     uint64_t seed = offze_range_count(group);
     int *values = new_memory(selected_device(), OFFZE_MEMORY_PINNED, MAX_ITEMS * sizeof *values);
@@ -70,8 +78,7 @@ static long run(offze_queue *queue, bool requires_32, offze_range group)
     const offze_nd_range *range = OFFZE_ND_RANGE(.global = group, .local = group);
     for (int i = 0; i < MAX_ITEMS; i++)
         values[i] = (int)random_below(&seed, 200) - 100;
-    assert_ok(requires_32 ? of_32_launch(queue, range, values, got)
-                          : of_any_size_launch(queue, range, values, got));
+    assert_ok(launch(queue, required, range, values, got));
     assert_ok(offze_queue_wait(queue));
     check(values, got, (long)offze_range_count(group));
     const long size = got->max_size;
@@ -90,23 +97,25 @@ static bool has_size(long size)
 
 static void whole_partial_and_divergent_sub_groups_agree_with_the_host(void **state)
 {
-    const long size = run(*state, false, OFFZE_RANGE(MAX_ITEMS));
+    const long size = run(*state, 0, OFFZE_RANGE(MAX_ITEMS));
     print_message("sub-groups of %ld\n", size);
     assert_true(has_size(size));
-    assert_true(size >= (long)number_from_environment("OFFZE_TEST_SUB_GROUP_SIZE", 1));
-    run(*state, false, OFFZE_RANGE(1));
-    run(*state, false, OFFZE_RANGE(77));
-    run(*state, false, OFFZE_RANGE(16, 3, 2));
+    assert_true(size >= 8);
+    run(*state, 0, OFFZE_RANGE(1));
+    run(*state, 0, OFFZE_RANGE(77));
+    run(*state, 0, OFFZE_RANGE(16, 3, 2));
 }
 
 static void a_required_size_is_kept_or_refused(void **state)
 {
-    if (has_size(32)) {
-        assert_int_equal(run(*state, true, OFFZE_RANGE(77)), 32);
-        return;
+    for (long size = 16; size <= 32; size *= 2) {
+        if (has_size(size))
+            assert_int_equal(run(*state, size, OFFZE_RANGE(77)), size);
+        else
+            assert_fails(
+                launch(*state, size, OFFZE_ND_RANGE(.global = OFFZE_RANGE(32)), NULL, NULL),
+                OFFZE_ERROR_UNSUPPORTED, text_of("sub-groups of %ld", size));
     }
-    assert_fails(of_32_launch(*state, OFFZE_ND_RANGE(.global = OFFZE_RANGE(32)), NULL, NULL),
-                 OFFZE_ERROR_UNSUPPORTED, "sub-groups of 32", "OFFZE_OPENCL_PLATFORM");
 }
 
 int main(void)

@@ -11,7 +11,6 @@
 
 enum { COUNT = 1000, BYTES = COUNT * sizeof(uint32_t), GROUP = 32 };
 
-/* One group size for every count, because some devices compile a kernel for each size. */
 #define OVER(...) OVER_WITH(__VA_ARGS__, )
 #define OVER_WITH(count, ...)                                                                      \
     OFFZE_ND_RANGE(.global = OFFZE_RANGE(count), .local = OFFZE_RANGE(GROUP), .pad = true,         \

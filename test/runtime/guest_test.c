@@ -1,9 +1,7 @@
 /* The process stays the host's. Most cases need a fresh one, and so run this program again. */
 #include <dlfcn.h>
 #include <fenv.h>
-#include <glob.h>
 #include <malloc.h>
-#include <sched.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -90,69 +88,17 @@ static void run_deep_task(void)
     assert_int_equal(sum, 2);
 }
 
-static void name_the_cache(void)
-{
-    assert_fails(offze_device_select("cpu", &(offze_device *){NULL}), OFFZE_ERROR_NO_DEVICE,
-                 "cannot write its cache", "POCL_CACHE_DIR");
-}
-
-static void run_without_home(void)
-{
-    unsetenv("POCL_CACHE_DIR");
-    unsetenv("XDG_CACHE_HOME");
-    setenv("HOME", "/dev/null/home", 1);
-    run_something();
-}
-
-/* Gives how many cores have a thread that runs nowhere else. */
-static int count_claimed_cores(const cpu_set_t *allowed)
-{
-    cpu_set_t claimed, own;
-    glob_t threads;
-    CPU_ZERO(&claimed);
-    run_something();
-    assert_int_equal(glob("/proc/self/task/*", 0, NULL, &threads), 0);
-    for (char **path = threads.gl_pathv; *path; path++)
-        if (sched_getaffinity((pid_t)strtol(basename(*path), NULL, 10), sizeof own, &own) == 0 &&
-            CPU_COUNT(&own) == 1)
-            CPU_OR(&claimed, &claimed, &own);
-    globfree(&threads);
-    sched_getaffinity(0, sizeof own, &own);
-    assert_true(CPU_EQUAL(&own, allowed));
-    return CPU_COUNT(&claimed);
-}
-
-static cpu_set_t allowed_cores(void)
-{
-    cpu_set_t allowed;
-    assert_int_equal(sched_getaffinity(0, sizeof allowed, &allowed), 0);
-    return allowed;
-}
-
-static void pin_threads(void)
-{
-    const cpu_set_t allowed = allowed_cores();
-    assert_int_equal(count_claimed_cores(&allowed), CPU_COUNT(&allowed));
-}
-
-static void leave_threads_free(void)
-{
-    const cpu_set_t allowed = allowed_cores();
-    assert_int_equal(count_claimed_cores(&allowed), 0);
-}
-
 static const struct {
     const char *name;
     void (*run)(void);
-} cases[] = {
-    {"signals", keep_signals}, {"traps", keep_traps},       {"exit", exit_with_work_in_flight},
-    {"stack", run_deep_task},  {"cache", name_the_cache},   {"home", run_without_home},
-    {"pinned", pin_threads},   {"free", leave_threads_free}};
+} cases[] = {{"signals", keep_signals},
+             {"traps", keep_traps},
+             {"exit", exit_with_work_in_flight},
+             {"stack", run_deep_task}};
 
-/* With an empty cache, so that the compiler runs. */
 static void assert_case_passes(const char *name)
 {
-    assert_int_equal(run_self(text_of("POCL_CACHE_DIR=%s", scratch_path(name)), name), 0);
+    assert_int_equal(run_self("CMOCKA_TEST_ABORT=1", name), 0);
 }
 
 static void handlers_stay_the_programs(void **state)
@@ -167,12 +113,9 @@ static void traps_stay_the_programs_and_never_fire(void **state)
     assert_case_passes("traps");
 }
 
-static void exit_is_clean_with_a_cold_cache(void **state)
+static void work_in_flight_ends_at_exit(void **state)
 {
     (void)state;
-    if (getenv("OFFZE_STRICT"))
-        skip_because(
-            "strict mode starts the launch only at the wait, when PoCL's compiler is gone");
     assert_case_passes("exit");
 }
 
@@ -188,28 +131,6 @@ static void a_task_has_a_deep_stack_without_a_limit(void **state)
         skip_because("the stack has a hard limit");
     assert_case_passes("stack");
     setrlimit(RLIMIT_STACK, &before);
-}
-
-static void a_cache_that_cannot_be_written_is_replaced_or_named(void **state)
-{
-    (void)state;
-    if (selected_info()->backend != OFFZE_BACKEND_CPU || getenv("OFFZE_STRICT"))
-        skip_because("only the plain CPU device has PoCL's cache to complain of");
-    assert_int_equal(run_self(text_of("TMPDIR=%s", scratch_folder()), "home"), 0);
-    assert_int_equal(run_self("POCL_CACHE_DIR=/dev/null/cache", "cache"), 0);
-}
-
-static void pocl_is_pinned_only_with_a_thread_for_each_core(void **state)
-{
-    const cpu_set_t allowed = allowed_cores();
-    (void)state;
-    if (selected_info()->backend != OFFZE_BACKEND_CPU || getenv("POCL_AFFINITY") ||
-        CPU_COUNT(&allowed) == 1)
-        skip_because("it needs the CPU device, several cores, and no POCL_AFFINITY");
-    assert_int_equal(run_self(text_of("POCL_MAX_PTHREAD_COUNT=%d", CPU_COUNT(&allowed)), "pinned"),
-                     0);
-    assert_int_equal(run_self("POCL_MAX_PTHREAD_COUNT=1", "free"), 0);
-    assert_int_equal(run_self("POCL_AFFINITY=0", "free"), 0);
 }
 
 static offze_buffer *buffer_from_plugin(uint32_t *host)
@@ -253,17 +174,14 @@ int main(int argc, char **argv)
 {
     for (size_t i = 0; argc > 1 && i < COUNT_OF(cases); i++)
         if (strcmp(argv[1], cases[i].name) == 0) {
-            setenv("CMOCKA_TEST_ABORT", "1", 1);
             cases[i].run();
             _exit(EXIT_SUCCESS);
         }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(handlers_stay_the_programs),
         cmocka_unit_test(traps_stay_the_programs_and_never_fire),
-        cmocka_unit_test(exit_is_clean_with_a_cold_cache),
+        cmocka_unit_test(work_in_flight_ends_at_exit),
         cmocka_unit_test(a_task_has_a_deep_stack_without_a_limit),
-        cmocka_unit_test(a_cache_that_cannot_be_written_is_replaced_or_named),
-        cmocka_unit_test(pocl_is_pinned_only_with_a_thread_for_each_core),
         queue_test(a_plugin_leaves_no_dangling_name),
         cmocka_unit_test(a_plugin_leaves_no_program),
     };

@@ -184,6 +184,40 @@ static void the_programs_own_memory_is_pinned_once(void **state)
     free(host);
 }
 
+/* Each bit of `pinned` is a quarter of the host's memory, which is pinned by itself. */
+static void copy_with_parts_pinned(offze_queue *queue, unsigned pinned, size_t quarter)
+{
+    const size_t bytes = 4 * quarter;
+    char *host = aligned_alloc(4096, bytes), *want = malloc(bytes);
+    char *memory = new_memory(NULL, OFFZE_MEMORY_DEVICE, bytes);
+    assert_true(host && want);
+    randomize(want, bytes);
+    memcpy(host, want, bytes);
+    for (size_t i = 0; i < 4; i++)
+        if (pinned >> i & 1)
+            assert_ok(offze_memory_pin(selected_device(), host + i * quarter, quarter));
+    assert_ok(offze_queue_copy(queue, memory, host, bytes));
+    assert_ok(offze_queue_wait(queue));
+    memset(host, 0, bytes);
+    assert_ok(offze_queue_copy(queue, host + 3, memory + 3, bytes - 3));
+    assert_ok(offze_queue_wait(queue));
+    assert_true(memcmp(host + 3, want + 3, bytes - 3) == 0);
+    for (size_t i = 0; i < 4; i++)
+        if (pinned >> i & 1)
+            assert_ok(offze_memory_unpin(host + i * quarter));
+    assert_ok(offze_memory_free(memory));
+    free(host);
+    free(want);
+}
+
+static void a_copy_is_right_whatever_part_of_it_is_pinned(void **state)
+{
+    for (unsigned pinned = 1; pinned < 16; pinned++) {
+        copy_with_parts_pinned(*state, pinned, 3 << 12);
+        copy_with_parts_pinned(*state, pinned, 5 << 16);
+    }
+}
+
 static void free_memory_is_within_the_devices_size(void **state)
 {
     (void)state;
@@ -267,6 +301,7 @@ int main(void)
         queue_test(pool_takes_back_only_its_own_memory_once),
         queue_test(repeated_launch_refuses_freed_pool_memory),
         queue_test(the_programs_own_memory_is_pinned_once),
+        queue_test(a_copy_is_right_whatever_part_of_it_is_pinned),
         queue_test(free_memory_is_within_the_devices_size),
         queue_test(a_refused_copy_or_fill_says_where_it_came_from),
         queue_test(a_buffers_memory_can_be_pinned_at_any_time),

@@ -234,6 +234,6 @@ int main(void)
         full_device_test(a_task_may_use_the_buffer_that_waits_for_room),
         full_device_test(random_commands_match_the_model),
     };
-    setenv("POCL_MEMORY_LIMIT", "1", 0);
+    setenv("OFFZE_CPU_MEMORY", "1G", 0);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

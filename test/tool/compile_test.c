@@ -1,5 +1,6 @@
 #include <byteswap.h>
 
+#include "compile/ptx/nvrtc.h"
 #include "tool/tool.h"
 
 static const offze_image *find_image(const ofz_bundle *bundle, offze_backend backend)
@@ -183,18 +184,30 @@ static void require_tools(unsigned wanted)
 static void native_images_are_made_where_they_can_be(void **state)
 {
     (void)state;
-    require_tools(OFZ_TOOL_CLANG | OFZ_TOOL_OPT | OFZ_TOOL_LLC | OFZ_TOOL_LIBCLC);
     put("k.cl", SOME_KERNEL);
-    expect_silence(WORDS(TOOL, "compile", "k.cl", "-o", "k.offze"));
-    assert_int_equal(find_image(bundle_in("k.offze"), OFFZE_BACKEND_CUDA)->format,
+    expect_silence(WORDS("CUDA_HOME=absent", TOOL, "compile", "k.cl", "-o", "k.offze"));
+    assert_int_equal(bundle_in("k.offze")->images.count, 2);
+    assert_int_equal(find_image(bundle_in("k.offze"), OFFZE_BACKEND_CPU)->format,
                      OFFZE_IMAGE_NATIVE);
-
-    expect_silence(WORDS("OFFZE_LIBCLC=absent.bc", TOOL, "compile", "k.cl", "-o", "k.offze"));
+    expect_silence(WORDS(TOOL, "compile", "k.cl", "--no-native", "-o", "k.offze"));
     assert_int_equal(bundle_in("k.offze")->images.count, 1);
+}
 
-    expect_success(WORDS("OFFZE_LIBCLC=k.cl", TOOL, "compile", "k.cl", "-o", "k.offze"));
-    assert_contains(printed, "k.cl: warning: no native image for NVIDIA GPUs: ");
-    assert_int_equal(bundle_in("k.offze")->images.count, 1);
+static void cubins_come_before_the_ptx(void **state)
+{
+    (void)state;
+    put("k.cl", SOME_KERNEL);
+    expect_failure(
+        WORDS("CUDA_HOME=absent", TOOL, "compile", "k.cl", "--nvidia", "sm_90", "-o", "k.offze"),
+        WORDS("sm_90", "NVRTC", "CUDA_HOME"));
+    if (ofz_nvrtc_open() != OFFZE_OK)
+        skip_because(offze_last_error()->message);
+    expect_failure(COMPILE("k.cl", "--nvidia", "sm_1", "-o", "k.offze"), WORDS("sm_1"));
+    expect_silence(WORDS(TOOL, "compile", "k.cl", "--nvidia", "sm_80,sm_90", "-o", "k.offze"));
+    const offze_image *images = bundle_in("k.offze")->images.items;
+    assert_string_equal(images[1].target, "sm_80");
+    assert_string_equal(images[2].target, "sm_90");
+    assert_string_equal(images[3].target, "ptx");
 }
 
 static void an_intel_image_leaves_out_what_its_gpu_lacks(void **state)
@@ -246,6 +259,26 @@ static void an_old_bundle_is_made_anew(void **state)
     expect_failure(COMPILE("new.offze", "-o", "newer.offze"), WORDS("new.offze", "truncated"));
 }
 
+/* Inlined, this would be a million loops. */
+static void images_grow_with_the_source_of_a_call_tree(void **state)
+{
+    enum { LEVELS = 20, MOST_BYTES = 1 << 20 };
+    FILE *source = fopen("k.cl", "w");
+    (void)state;
+    assert_non_null(source);
+    fputs("long f0(long x, int n) { while (n-- > 0) x = x * 77 + (x >> 9); return x; }\n", source);
+    for (int i = 1; i <= LEVELS; i++)
+        fprintf(source, "long f%d(long x, int n) { return f%d(x, n) ^ f%d(x + %d, n); }\n", i,
+                i - 1, i - 1, i);
+    fprintf(source, "kernel void k(global long *x, int n) { *x = f%d(*x, n); }\n", LEVELS);
+    assert_int_equal(fclose(source), 0);
+    expect_success(WORDS(TOOL, "compile", "k.cl", "-o", "k.offze"));
+    const ofz_bundle *bundle = bundle_in("k.offze");
+    assert_true(bundle->images.count > 1);
+    OFZ_EACH (image, &bundle->images)
+        assert_in_range(image->size, 1, MOST_BYTES);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -259,9 +292,11 @@ int main(void)
         folder_test(a_parameter_with_a_copy_constructor_is_an_error),
         folder_test(spirv_from_elsewhere_is_taken_if_valid),
         folder_test(native_images_are_made_where_they_can_be),
+        folder_test(cubins_come_before_the_ptx),
         folder_test(an_intel_image_leaves_out_what_its_gpu_lacks),
         folder_test(an_old_bundle_is_made_anew),
         folder_test(a_wrong_command_line_is_explained),
+        folder_test(images_grow_with_the_source_of_a_call_tree),
     };
     return run_tool_tests(tests);
 }

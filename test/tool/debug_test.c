@@ -42,29 +42,18 @@ static void build_for(const char *debugger)
     build(kernel, 1);
 }
 
-#define ON_POCL "env", "OFFZE_DEVICE=cpu", "OFFZE_OPENCL_PLATFORM=portable"
-
-/* `printed` has the process's mappings. */
-static bool ran_on_pocl_7(void)
-{
-    enum { ITS_LIBRARY_VERSION = 14 };
-    static const char library[] = "libpocl.so.2.";
-    const char *found = strstr(printed, library);
-    return found && strtol(found + strlen(library), NULL, 10) >= ITS_LIBRARY_VERSION;
-}
+#define ON_CPU "env", "OFFZE_DEVICE=cpu"
 
 static void gdb_stops_at_a_line_and_shows_the_variables(void **state)
 {
     (void)state;
     build_for("gdb");
-    succeeds(WORDS(ON_POCL, "gdb", "-nx", "-batch", "-ex", "set breakpoint pending on", "-ex",
-                   "break k.cl:8", "-ex", "run", "-ex", "info locals", "-ex", "info proc mappings",
-                   "--args", "./a.out", "1023"));
+    succeeds(WORDS(ON_CPU, "gdb", "-nx", "-batch", "-ex", "set breakpoint pending on", "-ex",
+                   "break k.cl:8", "-ex", "run", "-ex", "info locals", "--args", "./a.out",
+                   "1023"));
     if (strstr(printed, "ptrace"))
         skip_because("this system does not let gdb trace a program");
     assert_contains(printed, "out[i] = product + step.tag;");
-    if (strstr(printed, "No locals") && ran_on_pocl_7())
-        skip_because("PoCL 7 drops the descriptions of a kernel's variables");
     assert_contains(printed, "product = -44");
     assert_contains(printed, "c = 7");
     assert_contains(printed, "i = 1023");
@@ -75,14 +64,14 @@ static void valgrind_names_the_line(void **state)
 {
     (void)state;
     build_for("valgrind");
-    expect_success(WORDS(ON_POCL, "valgrind", "-q", "--keep-debuginfo=yes", "./a.out", "1023"));
+    expect_success(WORDS(ON_CPU, "valgrind", "-q", "--keep-debuginfo=yes", "./a.out", "1023"));
     assert_null(strstr(printed, "k.cl:"));
-    succeeds(WORDS(ON_POCL, "valgrind", "-q", "--keep-debuginfo=yes", "./a.out", "1024"));
+    succeeds(WORDS(ON_CPU, "valgrind", "-q", "--keep-debuginfo=yes", "./a.out", "1024"));
     assert_contains(printed, "Invalid write of size 4");
     assert_contains(printed, "k.cl:8");
 }
 
-/* Unoptimized, each of these calls takes over a kilobyte of PoCL's stack for each work-item. */
+/* Unoptimized, each of these calls has variables of its own in each work-item. */
 static void a_long_kernel_runs_over_a_large_range(void **state)
 {
     (void)state;
@@ -93,7 +82,7 @@ static void a_long_kernel_runs_over_a_large_range(void **state)
           "    if (sum == 16 * (size_t)last) printf(\"%d\\n\", c);\n"
           "}\n",
           1 << 20);
-    expect_success(WORDS(ON_POCL, "./a.out", "1048575"));
+    expect_success(WORDS(ON_CPU, "./a.out", "1048575"));
     assert_string_equal(printed, "7\n");
 }
 
@@ -150,7 +139,7 @@ static void an_nvidia_image_shows_its_resources_and_lines(void **state)
     expect_resources();
     expect_silence(WORDS(TOOL, "inspect", "k.offze", "--extract", "1", "--code", "-o", "k.ptx"));
     expect_silence(WORDS("ptxas", "-lineinfo", "--gpu-name", "sm_90", "k.ptx"));
-    expect_success(WORDS("grep", "^.loc.1 11 ", "k.ptx"));
+    expect_success(WORDS("grep", "\\.loc.[0-9]* 11 ", "k.ptx"));
 }
 
 static void an_intel_image_shows_its_resources_and_lines(void **state)

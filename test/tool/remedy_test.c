@@ -2,7 +2,7 @@
 #include "tool/printed.h"
 
 #define FAULTY(...)                                                                                \
-    WORDS("OFFZE_DEVICE=cpu", "OFFZE_STRICT=0", "OFFZE_DISABLE=", "POCL_MEMORY_LIMIT=2",           \
+    WORDS("OFFZE_DEVICE=cpu", "OFFZE_STRICT=0", "OFFZE_DISABLE=", "OFFZE_CPU_MEMORY=2G",           \
           ("OFFZE_DRIVER_DIR=" FAULTY_DIR), __VA_ARGS__)
 
 static void names_the_path_that_gives_wrong_values(void **state)

@@ -75,8 +75,6 @@ static void a_missing_tool_is_named_with_its_package(void **state)
     install("llvm-spirv-18", 18);
     install("clang-17", 17);
     assert_fails(ofz_toolchain_find(FRONT_END, &tools), OFFZE_ERROR_NOT_FOUND, "clang-18");
-    assert_fails(ofz_toolchain_find(OFZ_TOOL_LLVM_SPIRV | OFZ_TOOL_LLC, &tools),
-                 OFFZE_ERROR_NOT_FOUND, "llc", "llvm-18");
 }
 
 static void a_failed_program_gives_its_status_and_all_its_output(void **state)

@@ -22,9 +22,7 @@
 #define OFFZE_DETAIL_SUM(a, b) ((a) + (b))
 
 /* Each sub-group folds its own values. If there are few, every work-item folds their results, and
- * otherwise the first sub-group does. Where sub-groups have a size of 1 the choice is known at
- * compile time, which matters to PoCL: it copies all the code after a barrier that may be skipped.
- */
+ * otherwise the first sub-group does. */
 #define OFFZE_DETAIL_REDUCE(T, op, combine, in_sub_group, identity)                                \
     OFFZE_DETAIL_GROUP_FUNCTION T offze_group_reduce_##op(T value, local T *scratch)               \
     {                                                                                              \
@@ -33,7 +31,7 @@
         if (lane == 0)                                                                             \
             scratch[get_sub_group_id()] = value;                                                   \
         barrier(CLK_LOCAL_MEM_FENCE);                                                              \
-        if (get_max_sub_group_size() > 1 && count <= 8) {                                          \
+        if (count <= 8) {                                                                          \
             value = scratch[0];                                                                    \
             for (uint i = 1; i < 8; i++)                                                           \
                 value = i < count ? combine(value, scratch[i]) : value;                            \

@@ -27,6 +27,8 @@ static inline offze_index offze_range_id(offze_index range, size_t linear_id)
 }
 
 #define OFFZE_DETAIL_INDEX(get) ((offze_index){get(0), get(1), get(2)})
+/* With no struct in between, the CPU can see that neighbouring work-items have neighbouring ids. */
+#define OFFZE_DETAIL_LINEAR(size, id) ((id(2) * size(1) + id(1)) * size(0) + id(0))
 #define OFFZE_DETAIL_FROM_OFFSET(dim) (get_global_id(dim) - get_global_offset(dim))
 #define OFFZE_DETAIL_FROM_GROUP(dim)                                                               \
     (OFFZE_DETAIL_FROM_OFFSET(dim) - get_group_id(dim) * get_local_size(dim))
@@ -65,18 +67,17 @@ static inline size_t offze_group_linear_range(void)
 /* Counts from 0 whatever the launch's offset, as in SYCL. */
 static inline size_t offze_global_linear_id(void)
 {
-    return offze_range_linear_id(offze_global_range(),
-                                 OFFZE_DETAIL_INDEX(OFFZE_DETAIL_FROM_OFFSET));
+    return OFFZE_DETAIL_LINEAR(get_global_size, OFFZE_DETAIL_FROM_OFFSET);
 }
 
 static inline size_t offze_local_linear_id(void)
 {
-    return offze_range_linear_id(offze_local_range(), OFFZE_DETAIL_INDEX(get_local_id));
+    return OFFZE_DETAIL_LINEAR(get_local_size, get_local_id);
 }
 
 static inline size_t offze_group_linear_id(void)
 {
-    return offze_range_linear_id(offze_group_range(), OFFZE_DETAIL_INDEX(get_group_id));
+    return OFFZE_DETAIL_LINEAR(get_num_groups, get_group_id);
 }
 
 /* The local linear id as the group sees it: how far the work-item is from the group's first. It is

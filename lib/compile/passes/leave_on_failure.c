@@ -156,11 +156,9 @@ static void wait_for_group(ofz_cursor at)
     OFZ_EMIT(at, SpvOpControlBarrier, NULL, group, group, ofz_int_constant(at.draft, 32, order));
 }
 
-/* The group's flag is volatile, or PoCL gives each work-item the value that it stored itself. */
 static ofz_inst *is_set(const leaver *self, ofz_cursor at, ofz_inst *flag)
 {
-    const unsigned access = flag == self->group_flag ? SpvMemoryAccessVolatileMask : 0;
-    ofz_inst *value = OFZ_EMIT(at, SpvOpLoad, self->no->type, flag, ofz_number(access));
+    ofz_inst *value = OFZ_EMIT(at, SpvOpLoad, self->no->type, flag);
     return OFZ_EMIT(at, SpvOpINotEqual, ofz_bool_type(at.draft), value, self->no);
 }
 

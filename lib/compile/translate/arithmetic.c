@@ -1,11 +1,11 @@
 /* Arithmetic, comparisons and conversions. */
 #include "compile/translate/translator.h"
 
-#define SIGNED_DIVISOR "SIGNED_DIVISOR($s0, $s1, ($Ir)(1ul << ($Nr - 1)))"
+#define SIGNED_DIVISOR "SIGNED_DIVISOR($s0, $s1, ($Ir)(1ull << ($Nr - 1)))"
 
 static const struct row {
     SpvOp op;
-    enum { LANES, WHOLE, EITHER } form; /* which of the writers of patterns it suits */
+    enum { LANES, WHOLE } form; /* which of the writers of patterns it suits */
     const char *pattern;
     const char *without_wrapping; /* where the module promises that a signed result fits */
 } rows[] = {
@@ -27,120 +27,131 @@ static const struct row {
     {SpvOpUMod, .pattern = "$0 % DIVISOR($1)"},
     {SpvOpSDiv, .pattern = "$s0 / " SIGNED_DIVISOR},
     {SpvOpSRem, .pattern = "$s0 % " SIGNED_DIVISOR},
-    {SpvOpFRem, .pattern = "fmod($0, $1)"},
-    {SpvOpShiftLeftLogical, EITHER, .pattern = "$w0 << $1"},
-    {SpvOpShiftRightLogical, EITHER, .pattern = "$0 >> $1"},
-    {SpvOpShiftRightArithmetic, EITHER, .pattern = "$s0 >> $1"},
-    {SpvOpBitCount, .pattern = "__builtin_popcountl($0)"},
-    {SpvOpBitReverse, .pattern = "__builtin_bitreverse$Nr($0)"},
+    {SpvOpFRem, .pattern = "fmod_$Fr($0, $1)"},
+    {SpvOpShiftLeftLogical, .pattern = "$w0 << $1"},
+    {SpvOpShiftRightLogical, .pattern = "$0 >> $1"},
+    {SpvOpShiftRightArithmetic, .pattern = "$s0 >> $1"},
+    {SpvOpBitCount, .pattern = "count_ones_$W0($0)"},
+    {SpvOpBitReverse, .pattern = "reversed_bits($0) >> (64 - $Nr)"},
 
-    {SpvOpLogicalNot, EITHER, .pattern = "!$0"},
-    {SpvOpLogicalAnd, EITHER, .pattern = "$0 & $1"},
-    {SpvOpLogicalOr, EITHER, .pattern = "$0 | $1"},
-    {SpvOpLogicalEqual, EITHER, .pattern = "$0 == $1"},
-    {SpvOpLogicalNotEqual, EITHER, .pattern = "$0 != $1"},
-    {SpvOpIEqual, EITHER, .pattern = "$0 == $1"},
-    {SpvOpINotEqual, EITHER, .pattern = "$0 != $1"},
+    {SpvOpLogicalNot, .pattern = "!$0"},
+    {SpvOpLogicalAnd, .pattern = "$0 & $1"},
+    {SpvOpLogicalOr, .pattern = "$0 | $1"},
+    {SpvOpLogicalEqual, .pattern = "$0 == $1"},
+    {SpvOpLogicalNotEqual, .pattern = "$0 != $1"},
+    {SpvOpIEqual, .pattern = "$0 == $1"},
+    {SpvOpINotEqual, .pattern = "$0 != $1"},
     {SpvOpPtrEqual, .pattern = "$0 == $1"},
     {SpvOpPtrNotEqual, .pattern = "$0 != $1"},
-    {SpvOpULessThan, EITHER, .pattern = "$0 < $1"},
-    {SpvOpULessThanEqual, EITHER, .pattern = "$0 <= $1"},
-    {SpvOpUGreaterThan, EITHER, .pattern = "$0 > $1"},
-    {SpvOpUGreaterThanEqual, EITHER, .pattern = "$0 >= $1"},
-    {SpvOpSLessThan, EITHER, .pattern = "$s0 < $s1"},
-    {SpvOpSLessThanEqual, EITHER, .pattern = "$s0 <= $s1"},
-    {SpvOpSGreaterThan, EITHER, .pattern = "$s0 > $s1"},
-    {SpvOpSGreaterThanEqual, EITHER, .pattern = "$s0 >= $s1"},
-    {SpvOpFOrdEqual, EITHER, .pattern = "$0 == $1"},
-    {SpvOpFOrdNotEqual, EITHER, .pattern = "($0 < $1) | ($0 > $1)"},
-    {SpvOpLessOrGreater, EITHER, .pattern = "($0 < $1) | ($0 > $1)"},
-    {SpvOpFOrdLessThan, EITHER, .pattern = "$0 < $1"},
-    {SpvOpFOrdLessThanEqual, EITHER, .pattern = "$0 <= $1"},
-    {SpvOpFOrdGreaterThan, EITHER, .pattern = "$0 > $1"},
-    {SpvOpFOrdGreaterThanEqual, EITHER, .pattern = "$0 >= $1"},
-    {SpvOpFUnordEqual, EITHER, .pattern = "!($0 < $1) & !($0 > $1)"},
-    {SpvOpFUnordNotEqual, EITHER, .pattern = "$0 != $1"},
-    {SpvOpFUnordLessThan, EITHER, .pattern = "!($0 >= $1)"},
-    {SpvOpFUnordLessThanEqual, EITHER, .pattern = "!($0 > $1)"},
-    {SpvOpFUnordGreaterThan, EITHER, .pattern = "!($0 <= $1)"},
-    {SpvOpFUnordGreaterThanEqual, EITHER, .pattern = "!($0 < $1)"},
-    {SpvOpOrdered, .pattern = "!__builtin_isunordered($0, $1)"},
-    {SpvOpUnordered, .pattern = "__builtin_isunordered($0, $1)"},
-    {SpvOpIsNan, EITHER, .pattern = "$0 != $0"},
-    {SpvOpIsInf, .pattern = "fabs($0) == INFINITY"},
-    {SpvOpIsFinite, .pattern = "fabs($0) < INFINITY"},
-    {SpvOpIsNormal, .pattern = "(fabs($0) < INFINITY) & (fabs($0) >= LEAST_NORMAL_$E0)"},
+    {SpvOpULessThan, .pattern = "$0 < $1"},
+    {SpvOpULessThanEqual, .pattern = "$0 <= $1"},
+    {SpvOpUGreaterThan, .pattern = "$0 > $1"},
+    {SpvOpUGreaterThanEqual, .pattern = "$0 >= $1"},
+    {SpvOpSLessThan, .pattern = "$s0 < $s1"},
+    {SpvOpSLessThanEqual, .pattern = "$s0 <= $s1"},
+    {SpvOpSGreaterThan, .pattern = "$s0 > $s1"},
+    {SpvOpSGreaterThanEqual, .pattern = "$s0 >= $s1"},
+    {SpvOpFOrdEqual, .pattern = "$0 == $1"},
+    {SpvOpFOrdNotEqual, .pattern = "($0 < $1) | ($0 > $1)"},
+    {SpvOpLessOrGreater, .pattern = "($0 < $1) | ($0 > $1)"},
+    {SpvOpFOrdLessThan, .pattern = "$0 < $1"},
+    {SpvOpFOrdLessThanEqual, .pattern = "$0 <= $1"},
+    {SpvOpFOrdGreaterThan, .pattern = "$0 > $1"},
+    {SpvOpFOrdGreaterThanEqual, .pattern = "$0 >= $1"},
+    {SpvOpFUnordEqual, .pattern = "!($0 < $1) & !($0 > $1)"},
+    {SpvOpFUnordNotEqual, .pattern = "$0 != $1"},
+    {SpvOpFUnordLessThan, .pattern = "!($0 >= $1)"},
+    {SpvOpFUnordLessThanEqual, .pattern = "!($0 > $1)"},
+    {SpvOpFUnordGreaterThan, .pattern = "!($0 <= $1)"},
+    {SpvOpFUnordGreaterThanEqual, .pattern = "!($0 < $1)"},
+    {SpvOpOrdered, .pattern = "($0 == $0) & ($1 == $1)"},
+    {SpvOpUnordered, .pattern = "($0 != $0) | ($1 != $1)"},
+    {SpvOpIsNan, .pattern = "$0 != $0"},
+    {SpvOpIsInf, .pattern = "fabs_$F0($0) == ENDLESS"},
+    {SpvOpIsFinite, .pattern = "is_finite_$F0($0)"},
+    {SpvOpIsNormal, .pattern = "is_finite_$F0($0) & (fabs_$F0($0) >= LEAST_NORMAL_$E0)"},
     {SpvOpSignBitSet, .pattern = "AS($I0, $b0) < 0"},
 
-    {SpvOpSatConvertSToU, .pattern = "$Er_sat((s64)$s0)"},
-    {SpvOpSatConvertUToS, .pattern = "$Ir_sat((u64)$0)"},
+    {SpvOpSatConvertSToU, .pattern = "$Er_sat_s64($s0)"},
+    {SpvOpSatConvertUToS, .pattern = "$Ir_sat_u64($0)"},
     {SpvOpConvertPtrToU, .pattern = "(u64)$0"},
     {SpvOpConvertUToPtr, .pattern = "(u64)$0"},
 };
 
-static const char *const roundings[][2] = {
-    [SpvFPRoundingModeRTE] = {"rte", "rint"},
-    [SpvFPRoundingModeRTZ] = {"rtz", "trunc"},
-    [SpvFPRoundingModeRTP] = {"rtp", "ceil"},
-    [SpvFPRoundingModeRTN] = {"rtn", "floor"},
+static const struct rounding {
+    const char *suffix, *function;
+} roundings[] = {
+    [SpvFPRoundingModeRTE] = {"rte", "rint_$F0"},
+    [SpvFPRoundingModeRTZ] = {"rtz", "trunc_$F0"},
+    [SpvFPRoundingModeRTP] = {"rtp", "ceil_$F0"},
+    [SpvFPRoundingModeRTN] = {"rtn", "floor_$F0"},
 };
 
-/* `whole` is the pattern for a vector that is neither rounded nor saturated. */
-static void put_to_integer(ofz_translator *self, const char *type, const char *source,
-                           const char *whole)
+/* What is converted: its pattern, and the type in which the built-ins take it. */
+typedef struct source {
+    const char *value, *type;
+    bool is_real;
+} source;
+
+static const source real = {"$0", "$F0", true}, natural = {"$0", "u64", false},
+                    integer = {"$s0", "s64", false};
+
+static const struct rounding *rounding_of(const ofz_definition *result)
 {
-    const ofz_definition *result = ofz_result(self);
-    const char *rounding = "";
-    char pattern[64];
-    if (result->traits & OFZ_TRAIT_ROUNDED && *source == '$')
-        rounding = roundings[result->literal % OFZ_COUNT(roundings)][1];
-    snprintf(pattern, sizeof pattern,
-             result->traits & OFZ_TRAIT_SATURATED ? "%s_sat(%s(%s))" : "(%s)%s(%s)", type, rounding,
-             source);
-    ofz_put_either(self, *rounding || result->traits & OFZ_TRAIT_SATURATED ? NULL : whole, pattern);
+    return &roundings[result->traits & OFZ_TRAIT_ROUNDED ? result->literal % OFZ_COUNT(roundings)
+                                                         : SpvFPRoundingModeRTE];
 }
 
-/* `exact` is the source in a type that the directed conversions take, or NULL if none rounds. */
-static void put_to_float(ofz_translator *self, const char *source, const char *exact)
+static void put_to_integer(ofz_translator *self, const char *type, source from)
 {
     const ofz_definition *result = ofz_result(self);
-    uint32_t mode = result->traits & OFZ_TRAIT_ROUNDED ? result->literal % OFZ_COUNT(roundings) : 0;
+    const char *rounding =
+        result->traits & OFZ_TRAIT_ROUNDED && from.is_real ? rounding_of(result)->function : "";
     char pattern[64];
-    if (ofz_is_half(self,
-                    ofz_type(self, result))) /* a float holds every integer that a half does */
-        snprintf(pattern, sizeof pattern, "=f16_%s(%s%s)", roundings[mode][0],
-                 ofz_spirv_op(self->code) == SpvOpFConvert ? "" : "(f32)", source);
-    else if (exact && mode != SpvFPRoundingModeRTE)
-        snprintf(pattern, sizeof pattern, "$Er_%s(%s)", roundings[mode][0], exact);
+    if (result->traits & OFZ_TRAIT_SATURATED)
+        snprintf(pattern, sizeof pattern, "%s_sat_%s(%s(%s))", type, from.type, rounding,
+                 from.value);
     else
-        snprintf(pattern, sizeof pattern, "%s", source);
-    ofz_put_either(self, mode == SpvFPRoundingModeRTE ? source : NULL, pattern);
+        snprintf(pattern, sizeof pattern, "(%s)%s(%s)", type, rounding, from.value);
+    ofz_put_lanes(self, pattern);
+}
+
+static void put_to_real(ofz_translator *self, source from)
+{
+    const ofz_definition *result = ofz_result(self);
+    const struct rounding *rounding = rounding_of(result);
+    const bool widens =
+        from.is_real && ofz_type(self, ofz_operand(self, 0))->size <= ofz_type(self, result)->size;
+    char pattern[64];
+    /* A float holds every integer that a half does. */
+    if (ofz_is_half(self, ofz_type(self, result)))
+        snprintf(pattern, sizeof pattern, "=half_%s(%s(%s))", rounding->suffix,
+                 from.is_real ? "before_half_$F0" : "(f32)", from.value);
+    else if (!widens && rounding != &roundings[SpvFPRoundingModeRTE])
+        snprintf(pattern, sizeof pattern, "$Er_%s_%s(%s)", rounding->suffix, from.type, from.value);
+    else
+        snprintf(pattern, sizeof pattern, "%s", from.value);
+    ofz_put_lanes(self, pattern);
 }
 
 static bool put_conversion(ofz_translator *self)
 {
-    const ofz_definition *from = ofz_component(self, ofz_type(self, ofz_operand(self, 0)));
-    switch (ofz_spirv_op(self->code)) {
+    const SpvOp op = ofz_spirv_op(self->code);
+    switch (op) {
     case SpvOpConvertFToU:
-        put_to_integer(self, "$Er", "$0", "$0");
+    case SpvOpUConvert:
+        put_to_integer(self, "$Er", op == SpvOpUConvert ? natural : real);
         break;
     case SpvOpConvertFToS:
-        put_to_integer(self, "$Ir", "$0", "CONVERT($Ir, $0)");
-        break;
-    case SpvOpUConvert:
-        put_to_integer(self, "$Er", "(u64)$0", "$0");
-        break;
     case SpvOpSConvert:
-        put_to_integer(self, "$Ir", "(s64)$s0", "$s0");
+        put_to_integer(self, "$Ir", op == SpvOpSConvert ? integer : real);
         break;
     case SpvOpConvertUToF:
-        put_to_float(self, "$0", "(u64)$0");
-        break;
     case SpvOpConvertSToF:
-        put_to_float(self, "$s0", "(s64)$s0");
+        put_to_real(self, op == SpvOpConvertSToF ? integer : natural);
         break;
     case SpvOpFConvert:
-        put_to_float(self, "$0", from->size == sizeof(double) ? "$0" : NULL);
+        put_to_real(self, real);
         break;
     default:
         return false;
@@ -164,21 +175,22 @@ bool ofz_put_arithmetic(ofz_translator *self)
 {
     SpvOp op = ofz_spirv_op(self->code);
     if (op == SpvOpAny || op == SpvOpAll)
-        return put_fold(self, "{ u8 folded = $0; ",
+        return put_fold(self, "{ u32 folded = $0; ",
                         op == SpvOpAny ? "folded |= $0; " : "folded &= $0; ");
     if (op == SpvOpDot)
-        return put_fold(self, "{ $Fr folded = $0 * $1; ", "folded = $0 * $1 + folded; ");
+        return put_fold(self, "{ $Fr folded = $0 * $1; ", "folded = mad_$Fr($0, $1, folded); ");
     for (const struct row *row = rows; row < rows + OFZ_COUNT(rows); row++) {
         if (row->op != op)
             continue;
         const ofz_definition *result = ofz_result(self);
+        /* The promise does not hold for the lanes of a gang that are not active. */
         if (row->without_wrapping && result->traits & OFZ_TRAIT_NO_SIGNED_WRAP &&
-            ofz_lanes(ofz_type(self, result)) == 1)
+            ofz_lanes(ofz_type(self, result)) == 1 && !self->values)
             ofz_put_lanes(self, row->without_wrapping);
         else if (row->form == WHOLE)
             ofz_put_whole(self, row->pattern);
         else
-            ofz_put_either(self, row->form == EITHER ? row->pattern : NULL, row->pattern);
+            ofz_put_lanes(self, row->pattern);
         return true;
     }
     return put_conversion(self);

@@ -2,35 +2,35 @@
 #include "spirv/atomics.h"
 #include "compile/translate/translator.h"
 
-#define INTEGER(op, value) "ATOMIC(" op ", ($S0 $Er *)$p0, " value ")"
-#define SIGNED(op) "ATOMIC(" op ", ($S0 $Ir *)$p0, $s3)"
-#define SWAP_IF "atomic_swap_if(($S0 $Er *)$p0, $5, $4)"
+#define INTEGER(op, value) "$vr = ATOMIC($S0, " op ", $Er, $p0, " value "); "
+#define EXTREME(op, T) "$vr = ATOMIC_EXTREME($S0, " op ", " T ", $p0, (" T ")$3); "
+#define SWAP_IF "$vr = SWAP_IF($S0, $Er, $p0, $5, $4); "
 
 static const struct row {
     SpvOp op;
     const char *pattern;
 } rows[] = {
-    {SpvOpAtomicLoad, "$vr = *(volatile $S0 $Er *)$p0; "},
-    {SpvOpAtomicStore, "*(volatile $S0 $E3 *)$p0 = $v3; "},
-    {SpvOpAtomicFlagClear, "*(volatile $S0 u32 *)$p0 = 0; "},
-    {SpvOpAtomicFlagTestAndSet, "$vr = atomic_swap(($S0 u32 *)$p0, 1u) != 0; "},
-    {SpvOpAtomicExchange, "$vr = AS($Er, atomic_swap(($S0 $Ur *)$p0, AS($Ur, $v3))); "},
-    {SpvOpAtomicCompareExchange, "$vr = " SWAP_IF "; "},
-    {SpvOpAtomicCompareExchangeWeak, "$vr = " SWAP_IF "; "},
-    {SpvOpAtomicIIncrement, "$vr = " INTEGER("_add", "($Er)1") "; "},
-    {SpvOpAtomicIDecrement, "$vr = " INTEGER("_add", "($Er)-1") "; "},
-    {SpvOpAtomicIAdd, "$vr = " INTEGER("_add", "$3") "; "},
-    {SpvOpAtomicISub, "$vr = " INTEGER("_add", "-$3") "; "},
-    {SpvOpAtomicUMin, "$vr = " INTEGER("_min", "$3") "; "},
-    {SpvOpAtomicUMax, "$vr = " INTEGER("_max", "$3") "; "},
-    {SpvOpAtomicSMin, "$vr = " SIGNED("_min") "; "},
-    {SpvOpAtomicSMax, "$vr = " SIGNED("_max") "; "},
-    {SpvOpAtomicAnd, "$vr = " INTEGER("_and", "$3") "; "},
-    {SpvOpAtomicOr, "$vr = " INTEGER("_or", "$3") "; "},
-    {SpvOpAtomicXor, "$vr = " INTEGER("_xor", "$3") "; "},
-    {SpvOpAtomicFAddEXT, "$vr = ATOMIC_FLOAT_ADD($S0, $Er, $Ur, $p0, $3); "},
-    {SpvOpAtomicFMinEXT, "$vr = ATOMIC_UPDATE(_min, $S0, $Er, $Ur, $p0, $3); "},
-    {SpvOpAtomicFMaxEXT, "$vr = ATOMIC_UPDATE(_max, $S0, $Er, $Ur, $p0, $3); "},
+    {SpvOpAtomicLoad, "$vr = *(volatile $Er *)$p0; "},
+    {SpvOpAtomicStore, "*(volatile $E3 *)$p0 = $v3; "},
+    {SpvOpAtomicFlagClear, "*(volatile u32 *)$p0 = 0; "},
+    {SpvOpAtomicFlagTestAndSet, "$vr = SWAP($S0, u32, $p0, 1) != 0; "},
+    {SpvOpAtomicExchange, "$vr = AS($Er, SWAP($S0, $Ur, $p0, AS($Ur, $v3))); "},
+    {SpvOpAtomicCompareExchange, SWAP_IF},
+    {SpvOpAtomicCompareExchangeWeak, SWAP_IF},
+    {SpvOpAtomicIIncrement, INTEGER("_add", "1")},
+    {SpvOpAtomicIDecrement, INTEGER("_add", "($Er)-1")},
+    {SpvOpAtomicIAdd, INTEGER("_add", "$3")},
+    {SpvOpAtomicISub, INTEGER("_add", "-$3")},
+    {SpvOpAtomicUMin, EXTREME("_min", "$Er")},
+    {SpvOpAtomicUMax, EXTREME("_max", "$Er")},
+    {SpvOpAtomicSMin, EXTREME("_min", "$Ir")},
+    {SpvOpAtomicSMax, EXTREME("_max", "$Ir")},
+    {SpvOpAtomicAnd, INTEGER("_and", "$3")},
+    {SpvOpAtomicOr, INTEGER("_or", "$3")},
+    {SpvOpAtomicXor, INTEGER("_xor", "$3")},
+    {SpvOpAtomicFAddEXT, "$vr = ATOMIC_FLOAT_ADD($S0, $Er, $p0, $3); "},
+    {SpvOpAtomicFMinEXT, "$vr = update_min_$Er($S0, $p0, $3); "},
+    {SpvOpAtomicFMaxEXT, "$vr = update_max_$Er($S0, $p0, $3); "},
 };
 
 enum {
@@ -78,7 +78,7 @@ bool ofz_put_atomic(ofz_translator *self)
     SpvOp op = ofz_spirv_op(self->code);
     /* The loops of the other two are as good as any. */
     if (ofz_spirv_float_atomic(&self->index, self->code) == SpvOpAtomicFAddEXT) {
-        ofz_put(self, "$vr = ATOMIC_FLOAT_ADD($S1, $Er, $Ur, $p1, $2); ");
+        ofz_put(self, "$vr = ATOMIC_FLOAT_ADD($S1, $Er, $p1, $2); ");
         return true;
     }
     if (op == SpvOpMemoryBarrier) {

@@ -1,8 +1,8 @@
 /* The variables of the module.
  *
- * A small table of numbers is a constant of the text, where the compiler can fold it. Whatever can
- * change, is large or may be pointed to by another is in the module's data (see image/native.h),
- * since PoCL gives each kernel a copy of its own of what the text holds. */
+ * A small table of numbers is a constant of the text, where the compiler can fold it. One that the
+ * host sets is in the device's constant bank, if there is room. Whatever else can change, is large
+ * or may be pointed to by another is in the module's data (see image/data.h). */
 #include "compile/translate/translator.h"
 
 enum { MAX_BYTES_IN_TEXT = 64 << 10 };
@@ -28,16 +28,16 @@ static const struct {
     {SpvBuiltInNumEnqueuedSubgroups, "SUB_GROUP_COUNT"},
     {SpvBuiltInSubgroupId, "SUB_GROUP_ID"},
     {SpvBuiltInSubgroupLocalInvocationId, "SUB_GROUP_LOCAL_ID"},
-    {SpvBuiltInSubgroupEqMask, "BALLOT_OF(LANES_scan_inclusive ^ LANES_scan_exclusive)[lane]"},
-    {SpvBuiltInSubgroupLtMask, "BALLOT_OF(LANES_scan_exclusive)[lane]"},
-    {SpvBuiltInSubgroupLeMask, "BALLOT_OF(LANES_scan_inclusive)[lane]"},
-    {SpvBuiltInSubgroupGtMask, "BALLOT_OF(LANES_reduce & ~LANES_scan_inclusive)[lane]"},
-    {SpvBuiltInSubgroupGeMask, "BALLOT_OF(LANES_reduce & ~LANES_scan_exclusive)[lane]"},
+    {SpvBuiltInSubgroupEqMask, "(lane ? 0 : LANES_scan_inclusive ^ LANES_scan_exclusive)"},
+    {SpvBuiltInSubgroupLtMask, "(lane ? 0 : LANES_scan_exclusive)"},
+    {SpvBuiltInSubgroupLeMask, "(lane ? 0 : LANES_scan_inclusive)"},
+    {SpvBuiltInSubgroupGtMask, "(lane ? 0 : LANES_reduce & ~LANES_scan_inclusive)"},
+    {SpvBuiltInSubgroupGeMask, "(lane ? 0 : LANES_reduce & ~LANES_scan_exclusive)"},
 };
 
 static const ofz_definition *pointee(const ofz_translator *self, const ofz_definition *pointer)
 {
-    return ofz_part(self, ofz_type(self, pointer), 3);
+    return ofz_pointee(&self->index, pointer);
 }
 
 static const char *name_of(const ofz_definition *variable)
@@ -45,8 +45,7 @@ static const char *name_of(const ofz_definition *variable)
     return variable->name ? variable->name : "";
 }
 
-/* The address of a temporary, so each use asks again and no value lives across a barrier. */
-void ofz_put_built_in(ofz_translator *self, const ofz_definition *variable)
+void ofz_put_built_in(ofz_translator *self, const ofz_definition *variable, uint32_t lane)
 {
     size_t row = 0;
     while (row < OFZ_COUNT(built_ins) && built_ins[row].built_in != variable->literal)
@@ -56,16 +55,10 @@ void ofz_put_built_in(ofz_translator *self, const ofz_definition *variable)
         return;
     }
     const char *value = built_ins[row].value, *mark = strstr(value, "lane");
-    fputs("((PRIVATE u8 *)&(PRIVATE ", self->out);
-    ofz_put_type(self, pointee(self, variable));
-    for (uint32_t lane = 0; lane < ofz_lanes(pointee(self, variable)); lane++) {
-        fputs(lane ? ", " : "){", self->out);
-        if (mark)
-            fprintf(self->out, "%.*s%u%s", (int)(mark - value), value, lane, mark + strlen("lane"));
-        else
-            fputs(value, self->out);
-    }
-    fputs("})", self->out);
+    if (mark)
+        fprintf(self->out, "%.*s%u%s", (int)(mark - value), value, lane, mark + strlen("lane"));
+    else
+        fputs(value, self->out);
 }
 
 static bool is_address(const ofz_definition *constant)
@@ -93,49 +86,62 @@ static bool is_in_data(const ofz_translator *self, const ofz_definition *variabl
            pointee(self, variable)->size > MAX_BYTES_IN_TEXT;
 }
 
-static uint32_t alignment_of(const ofz_translator *self, const ofz_definition *variable)
-{
-    return OFZ_MAX(OFZ_MAX(variable->alignment, pointee(self, variable)->alignment), 1);
-}
-
 void ofz_put_storage(ofz_translator *self, const ofz_definition *variable)
 {
     fprintf(self->out, "BYTES(%zu, %u)", OFZ_MAX(pointee(self, variable)->size, 1),
-            alignment_of(self, variable));
+            ofz_variable_alignment(&self->index, variable));
 }
 
-/* Gives its offset in the module's data, where it gets room at its first use. Only one that the
- * host may set has a name there. */
-static uint32_t place(ofz_translator *self, const ofz_definition *variable)
+/* Takes room in the constant bank for a variable that suits it, and says if there was any. */
+static bool take_bank_room(ofz_translator *self, const ofz_definition *variable)
+{
+    const size_t alignment = OFZ_MAX(ofz_variable_alignment(&self->index, variable), 4);
+    const size_t bytes = (pointee(self, variable)->size + alignment - 1) / alignment * alignment;
+    /* It may have to follow a variable with less alignment. */
+    const size_t padding = self->data->variables.count > 0 ? alignment - 4 : 0;
+    if (ofz_spirv_word(variable->code, 3) != SpvStorageClassUniformConstant ||
+        variable->traits & OFZ_TRAIT_CONSTANT || self->has_address_tables || bytes == 0 ||
+        bytes + padding > self->bank_bytes)
+        return false;
+    self->bank_bytes -= bytes + padding;
+    return true;
+}
+
+/* Gives it room at its first use. Only one that the host may set has a name there. */
+static const ofz_note *place(ofz_translator *self, const ofz_definition *variable)
 {
     ofz_note *note = ofz_note_of(self, variable);
     const bool is_table =
         (variable->traits & (OFZ_TRAIT_CONSTANT | OFZ_TRAIT_EXPORTED)) == OFZ_TRAIT_EXPORTED;
     const char *name = is_table ? name_of(variable) : "";
+    const size_t size = pointee(self, variable)->size;
     ofz_want(self, variable);
-    if (!note->is_placed && self->status == OFFZE_OK)
-        self->status = ofz_module_data_add(self->data, name, pointee(self, variable)->size,
-                                           alignment_of(self, variable), &note->offset);
-    note->is_placed |= self->status == OFFZE_OK;
-    return note->offset;
+    if (note->is_placed || self->status != OFFZE_OK)
+        return note;
+    note->is_in_bank = take_bank_room(self, variable);
+    if (note->is_in_bank)
+        self->status = ofz_vector_push(
+            &self->data->variables,
+            (ofz_module_variable){name, ofz_id(variable), (uint32_t)size, .is_in_bank = true});
+    else
+        self->status = ofz_module_data_add(
+            self->data, name, size, ofz_variable_alignment(&self->index, variable), &note->number);
+    note->is_placed = self->status == OFFZE_OK;
+    return note;
 }
 
 void ofz_put_variable(ofz_translator *self, const ofz_definition *variable)
 {
-    uint32_t storage = ofz_spirv_word(variable->code, 3);
-    const char *space = ofz_space(self, ofz_type(self, variable));
-    if (variable->traits & OFZ_TRAIT_BUILT_IN && storage != SpvStorageClassInput) {
-        fprintf(self->out, "((%s u8 *)%d)", space, OFZ_BUILT_IN_ADDRESS);
-    } else if (variable->traits & OFZ_TRAIT_BUILT_IN) {
-        ofz_put_built_in(self, variable);
-    } else if (storage == SpvStorageClassWorkgroup) {
-        fprintf(self->out, "c->m%u", ofz_id(variable));
-    } else if (is_in_data(self, variable)) {
-        fprintf(self->out, "MODULE_DATA(%s, %u)", space, place(self, variable));
+    ofz_space(self, ofz_type(self, variable));
+    if (variable->traits & OFZ_TRAIT_BUILT_IN) {
+        fprintf(self->out, "((pointer)%d)", OFZ_BUILT_IN_ADDRESS);
+    } else if (ofz_spirv_word(variable->code, 3) == SpvStorageClassWorkgroup) {
+        fprintf(self->out, "ctx->m%u", ofz_id(variable));
+    } else if (is_in_data(self, variable) && !place(self, variable)->is_in_bank) {
+        fprintf(self->out, "MODULE_DATA(%u)", ofz_note_of(self, variable)->number);
     } else {
         ofz_want(self, variable);
-        fprintf(self->out, "((%s u8 *)%s&m$%u)", space,
-                storage == SpvStorageClassUniformConstant ? "" : "(u64)", ofz_id(variable));
+        fprintf(self->out, "((pointer)" OFZ_TABLE_SYMBOL ")", ofz_id(variable));
     }
 }
 
@@ -206,7 +212,7 @@ static void flatten_address(const flattener *self, const ofz_definition *constan
         ofz_refuse(translator, "a variable's first value is computed from an address");
         return;
     }
-    target += place(translator, variable);
+    target += place(translator, variable)->number;
     memcpy(self->bytes + offset, &target, sizeof target);
     if (ofz_vector_push(&translator->data->pointers, self->start + (uint32_t)offset) != OFFZE_OK)
         translator->status = OFFZE_ERROR_OUT_OF_MEMORY;
@@ -238,39 +244,49 @@ static void flatten(const flattener *self, const ofz_definition *constant, uint6
         memcpy(self->bytes + offset, &bits, OFZ_MIN(size, sizeof bits));
 }
 
-/* The caller's to free(), with a zero after them; or NULL. */
+/* The caller's to free(), with a word of zeros after them; or NULL. */
 static unsigned char *first_bytes(ofz_translator *self, const ofz_definition *variable)
 {
     flattener job = {self, .size = pointee(self, variable)->size,
-                     .start = ofz_note_of(self, variable)->offset};
+                     .start = ofz_note_of(self, variable)->number};
     if (variable->traits & OFZ_TRAIT_IMPORTED)
         ofz_refuse(self, "it uses %s, which is not defined", name_of(variable));
     else if (job.size > OFZ_MAX_MODULE_DATA)
         ofz_refuse(self, "%s is over %d bytes", name_of(variable), OFZ_MAX_MODULE_DATA);
-    else if (!(job.bytes = calloc(job.size + 1, 1)))
+    else if (!(job.bytes = calloc(job.size + sizeof(uint32_t), 1)))
         self->status = ofz_out_of_memory();
     else
         flatten(&job, ofz_part(self, variable, 4), 0, 0);
     return job.bytes;
 }
 
+static void put_table(ofz_translator *self, const ofz_definition *variable,
+                      const unsigned char *bytes, size_t used)
+{
+    uint32_t word = 0;
+    self->out = self->declarations;
+    fprintf(self->out, "%s(%u) " OFZ_TABLE_SYMBOL "[%zu] = {",
+            ofz_note_of(self, variable)->is_in_bank ? "BANK_TABLE" : "TABLE",
+            OFZ_MAX(ofz_variable_alignment(&self->index, variable), 4), ofz_id(variable),
+            (OFZ_MAX(pointee(self, variable)->size, 1) + sizeof word - 1) / sizeof word);
+    for (size_t at = 0; at < OFZ_MAX(used, 1); at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        fprintf(self->out, "%#x,", word);
+    }
+    fputs("};\n", self->out);
+}
+
 void ofz_define_variable(ofz_translator *self, const ofz_definition *variable)
 {
+    const ofz_note *note = ofz_note_of(self, variable);
     unsigned char *bytes = first_bytes(self, variable);
     size_t used = bytes ? pointee(self, variable)->size : 0;
     while (used > 0 && !bytes[used - 1])
         used--;
-    if (self->status == OFFZE_OK && is_in_data(self, variable)) {
-        self->status =
-            ofz_module_data_set(self->data, ofz_note_of(self, variable)->offset, bytes, used);
-    } else {
-        self->out = self->declarations;
-        fputs("static CONSTANT const ", self->out);
-        ofz_put_storage(self, variable);
-        fprintf(self->out, " m$%u = {", ofz_id(variable));
-        ofz_put_string(self, bytes, used);
-        fputs("};\n", self->out);
-    }
+    if (self->status == OFFZE_OK && is_in_data(self, variable) && !note->is_in_bank)
+        self->status = ofz_module_data_set(self->data, note->number, bytes, used);
+    else if (bytes)
+        put_table(self, variable, bytes, used);
     free(bytes);
 }
 

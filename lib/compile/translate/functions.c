@@ -3,112 +3,88 @@
 
 enum { MOST_INLINED_LONG_CALLS = 64 };
 
-/* Where variables have their names, `c` may be one of them, so the parameter is c$. */
-#define CONTEXT_BY_ITS_NAME "HIDDEN PRIVATE const context *c = c$;\n"
+typedef struct writer {
+    ofz_translator *translator;
+    const ofz_definition *label; /* of the present block */
+    const ofz_masks *masks;      /* NULL unless the function keeps them */
+    size_t debugged_bytes;       /* see DEBUGGED in cpu.h */
+} writer;
 
-static void start_instruction(ofz_translator *self, const uint32_t *code)
+/* The present block's place in the flow of the masks, or OFZ_NO_BLOCK. */
+static uint32_t block_with_masks(const writer *self)
 {
-    self->code = code;
-    self->first = ofz_spirv_result_position(code) + 1;
-    self->lane = 0;
-}
-
-static bool is_void(const ofz_translator *self, const ofz_definition *value)
-{
-    return ofz_spirv_is(ofz_type(self, value), SpvOpTypeVoid);
-}
-
-static bool has_body(const ofz_definition *function)
-{
-    while (ofz_spirv_is(++function, SpvOpFunctionParameter))
-        continue;
-    return ofz_spirv_is(function, SpvOpLabel);
-}
-
-static void put_call(ofz_translator *self)
-{
-    const ofz_definition *function = ofz_operand(self, 0);
-    if (!has_body(function))
-        ofz_refuse(self, "it calls %s, which is not defined",
-                   function->name ? function->name : "?");
-    ofz_want(self, function);
-    ofz_put(self, is_void(self, ofz_result(self)) ? "" : "$vr = ");
-    ofz_put_function_name(self, function);
-    fputs("(c", self->out);
-    for (uint32_t i = 1; i < ofz_operand_count(self); i++) {
-        fputs(", ", self->out);
-        ofz_put_value(self, ofz_operand(self, i));
-    }
-    fputs("); ", self->out);
-}
-
-static bool is_remark(const ofz_translator *self, const uint32_t *code)
-{
-    SpvOp op = ofz_spirv_op(code);
-    return op == SpvOpLine || op == SpvOpNoLine || op == SpvOpNop ||
-           ofz_spirv_is_debug_info(&self->index, code);
+    return self->masks ? ofz_note_of(self->translator, self->label)->number : OFZ_NO_BLOCK;
 }
 
 /* A phi takes the value that the branch to its block left in pID, so all change at once. */
-static void put_jump(ofz_translator *self, uint32_t from, const ofz_definition *label)
+static void put_moves(ofz_translator *self, const ofz_definition *from, const ofz_definition *to)
 {
-    if (!ofz_spirv_is(label, SpvOpLabel)) {
-        ofz_refuse(self, "it branches to %u, which is no label", ofz_id(label));
-        return;
-    }
-    fputs("{ ", self->out);
-    for (const uint32_t *code = label->code + ofz_spirv_length(label->code);
-         ofz_spirv_op(code) == SpvOpPhi || is_remark(self, code); code += ofz_spirv_length(code)) {
+    for (const uint32_t *code = to->code + ofz_spirv_length(to->code);
+         ofz_spirv_op(code) == SpvOpPhi || ofz_is_remark(&self->index, code);
+         code += ofz_spirv_length(code)) {
         for (uint32_t i = 3; ofz_spirv_op(code) == SpvOpPhi && i < ofz_spirv_length(code); i += 2) {
-            if (ofz_spirv_word(code, i + 1) != from)
+            if (ofz_spirv_word(code, i + 1) != ofz_id(from))
                 continue;
             fprintf(self->out, "p%u = ", code[2]);
             ofz_put_value(self, ofz_spirv_operand(&self->index, code, i));
             fputs("; ", self->out);
         }
     }
-    fprintf(self->out, "goto %s%u; } ", ofz_note_of(self, label)->has_hint ? "again" : "l",
-            ofz_id(label));
 }
 
-static void put_switch(ofz_translator *self, uint32_t from)
+/* `edge` is the number of the jump among its block's. A NULL label is the function's end. */
+static void put_jump(const writer *job, uint32_t edge, const ofz_definition *label)
 {
-    uint32_t words = ofz_type(self, ofz_operand(self, 0))->size > sizeof(uint32_t) ? 2 : 1;
-    ofz_put(self, "switch ($0) { ");
-    for (uint32_t i = 2; i + words < ofz_operand_count(self); i += words + 1) {
-        unsigned long long high = words == 2 ? ofz_literal(self, i + 1) : 0;
-        ofz_put(self, "case ($T0)");
-        fprintf(self->out, "%#llxul: ", high << 32 | ofz_literal(self, i));
-        put_jump(self, from, ofz_operand(self, i + words));
+    ofz_translator *self = job->translator;
+    if (label && !ofz_spirv_is(label, SpvOpLabel)) {
+        ofz_refuse(self, "it branches to %u, which is no label", ofz_id(label));
+        return;
     }
-    fputs("default: ", self->out);
-    put_jump(self, from, ofz_operand(self, 1));
+    fputs("{ ", self->out);
+    if (label)
+        put_moves(self, job->label, label);
+    if (block_with_masks(job) != OFZ_NO_BLOCK)
+        ofz_put_way(self, job->masks, block_with_masks(job), edge);
+    else if (label)
+        fprintf(self->out, "goto %s%u; ", ofz_note_of(self, label)->has_hint ? "again" : "l",
+                ofz_id(label));
+    else
+        fputs("goto done; ", self->out);
     fputs("} ", self->out);
 }
 
-static bool put_branch(ofz_translator *self, uint32_t from)
+static void put_switch(const writer *job)
 {
-    switch (ofz_spirv_op(self->code)) {
-    case SpvOpBranch:
-        put_jump(self, from, ofz_operand(self, 0));
-        break;
-    case SpvOpBranchConditional:
-        ofz_put(self, "if ($0) ");
-        put_jump(self, from, ofz_operand(self, 1));
-        put_jump(self, from, ofz_operand(self, 2));
-        break;
-    case SpvOpSwitch:
-        put_switch(self, from);
-        break;
-    case SpvOpReturnValue:
-        ofz_put(self, "result = $v0; goto done; ");
-        break;
-    case SpvOpReturn:
-    case SpvOpUnreachable:
-        fputs("goto done; ", self->out);
-        break;
-    default:
+    ofz_translator *self = job->translator;
+    const uint32_t step = ofz_type(self, ofz_operand(self, 0))->size > sizeof(uint32_t) ? 3 : 2;
+    ofz_put(self, "switch ($0) { ");
+    for (uint32_t number = 0; 1 + (number + 1) * step < ofz_operand_count(self); number++) {
+        ofz_put_case(self, self->code, number);
+        fputs(": ", self->out);
+        put_jump(job, 1 + number, ofz_operand(self, 1 + (number + 1) * step));
+    }
+    fputs("default: ", self->out);
+    put_jump(job, 0, ofz_operand(self, 1));
+    fputs("} ", self->out);
+}
+
+static bool put_branch(const writer *job)
+{
+    ofz_translator *self = job->translator;
+    const SpvOp op = ofz_spirv_op(self->code);
+    if (op < SpvOpBranch || op > SpvOpUnreachable || op == SpvOpKill)
         return false;
+    if (block_with_masks(job) != OFZ_NO_BLOCK)
+        ofz_put_parting(self, job->masks, block_with_masks(job));
+    if (op == SpvOpSwitch) {
+        put_switch(job);
+    } else if (op == SpvOpBranchConditional) {
+        ofz_put(self, "if ($0) ");
+        put_jump(job, 0, ofz_operand(self, 1));
+        put_jump(job, 1, ofz_operand(self, 2));
+    } else {
+        ofz_put(self, op == SpvOpReturnValue ? "result = $v0; " : "");
+        put_jump(job, 0, op == SpvOpBranch ? ofz_operand(self, 0) : NULL);
     }
     return true;
 }
@@ -122,11 +98,11 @@ static void put_unrolling(ofz_translator *self, const uint32_t *merge)
     uint32_t hints = merge[3];
     uint32_t count = ofz_spirv_word(merge, 4 + (uint32_t)__builtin_popcount(hints & earlier));
     if (hints & SpvLoopControlDontUnrollMask)
-        fputs("_Pragma(\"nounroll\")", self->out);
+        fputs("UNROLL(1)", self->out);
     else if (hints & SpvLoopControlPartialCountMask && count > 0 && count <= INT32_MAX)
-        fprintf(self->out, "_Pragma(\"unroll %u\")", count);
+        fprintf(self->out, "UNROLL(%u)", count);
     else if (hints & SpvLoopControlUnrollMask)
-        fputs("_Pragma(\"unroll\")", self->out);
+        fputs("UNROLL()", self->out);
 }
 
 /* Only a statement can carry a hint, so the branches back to a hinted loop go through a `for`. */
@@ -145,110 +121,129 @@ static void put_label(ofz_translator *self, const ofz_definition *label)
     fprintf(self->out, " for (;;) { goto body%u; again%u:; } body%u:; ", id, id, id);
 }
 
-static void put_operation(ofz_translator *self)
+static void put_instruction(writer *job, const uint32_t *code)
 {
-    if (!ofz_put_memory(self) && !ofz_put_composite(self) && !ofz_put_arithmetic(self) &&
-        !ofz_put_library_call(self) && !ofz_put_atomic(self) && !ofz_put_collective(self)) {
-        if (ofz_spirv_result_position(self->code) == 2) /* its type may say more */
-            ofz_put(self, "$Tr $T0");
-        ofz_refuse(self, "it has SPIR-V's instruction %u", ofz_spirv_op(self->code));
-    }
-}
-
-static void put_instruction(ofz_translator *self, uint32_t *block)
-{
-    switch (ofz_spirv_op(self->code)) {
-    case SpvOpLabel:
-        *block = self->code[1];
-        put_label(self, ofz_spirv_operand(&self->index, self->code, 1));
-        break;
-    case SpvOpPhi:
-        fprintf(self->out, "v%u = p%u; ", self->code[2], self->code[2]);
-        break;
-    case SpvOpVariable:
-        if (ofz_operand_count(self) > 1)
-            ofz_put(self, "*(__typeof__($T1) PRIVATE *)$vr = $v1; ");
-        break;
-    case SpvOpFunctionCall:
-        if (!ofz_put_atomic(self))
-            put_call(self);
-        break;
-    case SpvOpFunction:
-    case SpvOpFunctionParameter:
-    case SpvOpUndef:
-    case SpvOpLoopMerge:
-    case SpvOpLoopControlINTEL:
-    case SpvOpSelectionMerge:
-    case SpvOpLifetimeStart:
-    case SpvOpLifetimeStop:
-    case SpvOpAssumeTrueKHR:
-        break;
-    default:
-        if (!is_remark(self, self->code) && !put_branch(self, *block))
-            put_operation(self);
-    }
+    ofz_translator *self = job->translator;
+    const SpvOp op = ofz_spirv_op(code);
+    ofz_start_instruction(self, code);
+    if (op == SpvOpLabel)
+        put_label(self, job->label = ofz_spirv_operand(&self->index, code, 1));
+    else if (op == SpvOpPhi)
+        fprintf(self->out, "v%u = p%u; ", code[2], code[2]);
+    else if (op != SpvOpFunction && op != SpvOpFunctionParameter && op != SpvOpUndef &&
+             !ofz_is_remark(&self->index, code) && !(job->label && put_branch(job)))
+        ofz_put_operation(self, code);
 }
 
 /* All that belongs to one line of the user's stays on one line here. */
-static void put_body(ofz_translator *self, const ofz_definition *function)
+static void put_blocks(writer *job, const ofz_definition *function)
 {
-    uint32_t block = 0;
     bool follows_source = false;
     OFZ_EACH_IN_FUNCTION (code, function) {
-        start_instruction(self, code);
-        if (ofz_spirv_op(code) == SpvOpLine && ofz_literal(self, 1) > 0 &&
-            ofz_literal(self, 1) <= INT32_MAX) {
-            const char *file = ofz_spirv_text(ofz_operand(self, 0)->code, 2);
-            fprintf(self->out, "\n#line %u ", ofz_literal(self, 1));
-            ofz_put_string(self, file, strlen(file));
-            fputc('\n', self->out);
-            follows_source = true;
-        }
-        put_instruction(self, &block);
+        if (ofz_spirv_op(code) == SpvOpLine)
+            follows_source |= ofz_put_line(job->translator, code);
+        put_instruction(job, code);
         if (!follows_source)
-            fputc('\n', self->out);
+            fputc('\n', job->translator->out);
     }
 }
 
-static void declare(ofz_translator *self, const ofz_definition *value)
+/* Declares `prefix` and the id as a variable of the definition's type, or for the prefix m of the
+ * type that it points to. */
+static void declare(writer *job, char prefix, const ofz_definition *value)
 {
-    uint32_t id = ofz_id(value);
-    if (ofz_spirv_is(value, SpvOpFunctionParameter) && !(value->traits & OFZ_TRAIT_BY_VALUE))
+    ofz_translator *self = job->translator;
+    const ofz_definition *type = ofz_type(self, value);
+    if (self->names_variables) {
+        const uint32_t scale = ofz_spirv_is(ofz_component(self, type), SpvOpTypeBool) ? 4 : 1;
+        const size_t size =
+            prefix == 'm' ? ofz_pointee(&self->index, value)->size : scale * type->size;
+        const size_t alignment = prefix == 'm' ? ofz_variable_alignment(&self->index, value)
+                                               : OFZ_MAX(scale * type->alignment, 1);
+        const size_t offset = (job->debugged_bytes + alignment - 1) / alignment * alignment;
+        job->debugged_bytes = offset + OFZ_MAX(size, 1);
+        fprintf(self->out, "#define %c%u DEBUGGED(", prefix, ofz_id(value));
+        if (prefix == 'm')
+            fputs("u8", self->out);
+        else
+            ofz_put_type(self, type);
+        fprintf(self->out, ", %zu)\n", offset);
         return;
-    const char *hidden = self->names_variables ? "HIDDEN " : "";
-    if (ofz_spirv_is(value, SpvOpFunctionParameter) || !is_void(self, value))
-        fputs(hidden, self->out);
-    if (ofz_spirv_is(value, SpvOpFunctionParameter)) { /* the function gets a copy of its own */
-        ofz_put_storage(self, value);
-        fprintf(self->out, " m%u; __builtin_memcpy(&m%u, v%u, %zu); v%u = (PRIVATE u8 *)&m%u;\n",
-                id, id, id, ofz_part(self, ofz_type(self, value), 3)->size, id, id);
-    } else if (ofz_spirv_is(value, SpvOpVariable)) {
-        ofz_put_storage(self, value);
-        fprintf(self->out, " m%u;\n", id);
-    } else if (!is_void(self, value)) {
-        ofz_put_type(self, ofz_type(self, value));
-        fprintf(self->out, " v%u;\n", id);
     }
-    if (ofz_spirv_is(value, SpvOpPhi))
-        fprintf(self->out, "%s__typeof__(v%u) p%u;\n", hidden, id, id);
+    if (prefix == 'm')
+        ofz_put_storage(self, value);
+    else
+        ofz_put_type(self, type);
+    fprintf(self->out, " %c%u;\n", prefix, ofz_id(value));
+}
+
+static bool has_storage(const ofz_translator *self, const ofz_definition *value)
+{
+    return ofz_spirv_is(value, SpvOpVariable) ||
+           (ofz_spirv_is(value, SpvOpFunctionParameter) && value->traits & OFZ_TRAIT_BY_VALUE &&
+            ofz_spirv_is(ofz_type(self, value), SpvOpTypePointer));
+}
+
+static void declare_values(writer *job, const ofz_definition *function)
+{
+    ofz_translator *self = job->translator;
+    size_t long_calls = 0;
+    for (const ofz_definition *each = function + 1; each->owner == function; each++) {
+        ofz_note_of(self, each)->has_hint = ofz_note_of(self, each)->is_named = false;
+        if (ofz_spirv_result_position(each->code) != 2 || ofz_is_void(self, each))
+            continue;
+        if (!ofz_spirv_is(each, SpvOpFunctionParameter))
+            declare(job, 'v', each);
+        if (ofz_spirv_is(each, SpvOpPhi))
+            declare(job, 'p', each);
+        if (has_storage(self, each))
+            declare(job, 'm', each);
+        if (ofz_spirv_calls_library(&self->index, each->code) &&
+            ofz_cost_of_call(each->code, NULL) == OFZ_CALL_LONG)
+            long_calls += ofz_lanes(ofz_type(self, each));
+    }
+    self->calls_apart = long_calls > MOST_INLINED_LONG_CALLS;
+    if (self->names_variables)
+        fprintf(self->out, "DEBUGGED_VALUES(%zu);\n", job->debugged_bytes + 1);
+    if (!ofz_is_void(self, function)) {
+        ofz_put_type(self, ofz_type(self, function));
+        fputs(" result;\n", self->out);
+    }
+}
+
+/* A function has a copy of its own of each struct that it takes by value. */
+static void point_to_storage(ofz_translator *self, const ofz_definition *function)
+{
+    for (const ofz_definition *each = function + 1; each->owner == function; each++) {
+        if (!has_storage(self, each))
+            continue;
+        const uint32_t id = ofz_id(each);
+        const ofz_memory_access copy = ofz_describe_own_copy(&self->index, each);
+        if (ofz_spirv_is(each, SpvOpFunctionParameter) && copy.size > 0)
+            fprintf(self->out, "COPY(%llu, %u, &m%u, v%u); ", (unsigned long long)copy.size,
+                    copy.alignment, id, id);
+        fprintf(self->out, "v%u = (pointer)&m%u;\n", id, id);
+    }
 }
 
 static void put_head(ofz_translator *self, const ofz_definition *function)
 {
-    bool stays_apart = ofz_spirv_is(function, SpvOpFunction) &&
-                       ofz_spirv_word(function->code, 3) & SpvFunctionControlDontInlineMask;
-    fputs(stays_apart ? "static " : "INLINE ", self->out);
+    const bool is_apart = ofz_spirv_is(function, SpvOpFunction) &&
+                          (ofz_spirv_word(function->code, 3) & SpvFunctionControlDontInlineMask ||
+                           ofz_summary_of(&self->calls, function)->is_apart);
+    fputs(is_apart ? "APART " : "INLINE ", self->out);
     ofz_put_type(self, ofz_type(self, function));
     fputc(' ', self->out);
     ofz_put_function_name(self, function);
-    fprintf(self->out, "(PRIVATE const context *c%s", self->names_variables ? "$" : "");
+    fprintf(self->out, "(const context *ctx%s",
+            ofz_takes_mask(self, function) ? ", u32 lanes" : "");
     for (const ofz_definition *each = function + 1; ofz_spirv_is(each, SpvOpFunctionParameter);
          each++) {
         fputs(", ", self->out);
         ofz_put_type(self, ofz_type(self, each));
-        bool is_restricted = each->traits & OFZ_TRAIT_NO_ALIAS &&
-                             ofz_spirv_is(ofz_type(self, each), SpvOpTypePointer);
-        fprintf(self->out, " %sv%u", is_restricted ? "restrict " : "", ofz_id(each));
+        const bool is_restricted = each->traits & OFZ_TRAIT_NO_ALIAS && !has_storage(self, each) &&
+                                   ofz_spirv_is(ofz_type(self, each), SpvOpTypePointer);
+        fprintf(self->out, " %sv%u", is_restricted ? "RESTRICT " : "", ofz_id(each));
     }
     fputc(')', self->out);
 }
@@ -263,53 +258,25 @@ static void open_function(ofz_translator *self, const ofz_definition *function)
     fputs("\n{\n", self->out);
 }
 
-static void put_contents(ofz_translator *self, const ofz_definition *function)
-{
-    size_t long_calls = 0;
-    for (const ofz_definition *each = function + 1; each->owner == function; each++) {
-        ofz_note_of(self, each)->has_hint = ofz_note_of(self, each)->is_named = false;
-        if (ofz_spirv_result_position(each->code) == 2)
-            declare(self, each);
-        if (ofz_calls_long_function(self, each->code))
-            long_calls += ofz_lanes(ofz_type(self, each));
-    }
-    self->calls_apart = long_calls > MOST_INLINED_LONG_CALLS;
-    if (!is_void(self, function)) {
-        fputs(self->names_variables ? "HIDDEN " : "", self->out);
-        ofz_put_type(self, ofz_type(self, function));
-        fputs(" result;\n", self->out);
-    }
-    put_body(self, function);
-    fprintf(self->out, "done: return%s;\n}\n", is_void(self, function) ? "" : " result");
-}
-
-/* The contents are written first, since the source's names must not hide what those call. */
-static void put_named_contents(ofz_translator *self, const ofz_definition *function)
-{
-    char *body = NULL;
-    size_t length;
-    self->out = open_memstream(&body, &length);
-    if (self->out)
-        put_contents(self, function);
-    const bool is_whole = self->out && fclose(self->out) == 0 && body;
-    self->out = self->definitions;
-    if (!is_whole) {
-        self->status = ofz_out_of_memory();
-        free(body);
-        return;
-    }
-    ofz_declare_named_variables(self, function, body);
-    for (const ofz_definition *each = function + 1; each->owner == function; each++)
-        if (ofz_spirv_is(each, SpvOpVariable) && !ofz_note_of(self, each)->is_named)
-            fprintf(self->out, "HIDDEN PRIVATE u8 *n%u = 0;\n", ofz_id(each));
-    fprintf(self->out, "{ " CONTEXT_BY_ITS_NAME "%s}\n", body);
-    free(body);
-}
-
 void ofz_define_function(ofz_translator *self, const ofz_definition *function)
 {
+    writer job = {.translator = self};
+    ofz_masks masks = {0};
     open_function(self, function);
-    (self->names_variables ? put_named_contents : put_contents)(self, function);
+    declare_values(&job, function);
+    if (ofz_takes_mask(self, function)) {
+        ofz_masks_start(self, function, &masks);
+        job.masks = self->status == OFFZE_OK ? &masks : NULL;
+    }
+    point_to_storage(self, function);
+    if (self->names_variables)
+        ofz_declare_named_variables(self, function);
+    put_blocks(&job, function);
+    if (job.masks)
+        ofz_put_meetings(self, job.masks);
+    fprintf(self->out, "done: return%s;\n}\n", ofz_is_void(self, function) ? "" : " result");
+    ofz_masks_free(&masks);
+    self->calls_apart = false;
 }
 
 void ofz_define_constant(ofz_translator *self, const ofz_definition *constant)
@@ -324,11 +291,10 @@ void ofz_define_constant(ofz_translator *self, const ofz_definition *constant)
         code = words;
     }
     open_function(self, constant);
-    fputs(self->names_variables ? CONTEXT_BY_ITS_NAME : "", self->out);
-    start_instruction(self, code);
+    ofz_start_instruction(self, code);
     self->computed = constant;
     ofz_put(self, "$Tr $vr; ");
-    put_operation(self);
+    ofz_put_operation(self, code);
     ofz_put(self, "return $vr;\n}\n");
     self->computed = NULL;
 }

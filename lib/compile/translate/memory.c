@@ -3,87 +3,81 @@
 
 static const ofz_definition *pointee_of(const ofz_translator *self, uint32_t operand)
 {
-    return ofz_part(self, ofz_type(self, ofz_operand(self, operand)), 3);
+    return ofz_pointee(&self->index, ofz_operand(self, operand));
 }
 
-/* `flags` is the number of the operand that has the flags of the access. */
-static uint32_t alignment_of(const ofz_translator *self, uint32_t flags, uint32_t otherwise)
+/* Starts a LOAD or a STORE of what operand 0 points to. */
+static void start_access(ofz_translator *self, const char *macro, const ofz_definition *type)
 {
-    uint32_t given = ofz_literal(self, flags + 1);
-    bool is_given = ofz_literal(self, flags) & SpvMemoryAccessAlignedMask && given;
-    return is_given ? given & -given : OFZ_MAX(otherwise, 1);
+    const ofz_memory_access access = ofz_describe_access(&self->index, self->code);
+    fprintf(self->out, "%s%s(", macro, access.is_volatile ? "_VOLATILE" : "");
+    ofz_put_stored_type(self, type);
+    fprintf(self->out, ", %u, ", access.alignment);
+    ofz_put(self, "$p0");
 }
 
-/* What operand 0 points to. */
-static void put_access(ofz_translator *self, const ofz_definition *type, uint32_t flags)
+static void put_load_of_built_in(ofz_translator *self, const ofz_definition *variable)
 {
-    uint32_t alignment = alignment_of(self, flags, type->alignment);
-    bool is_natural = alignment == type->alignment;
-    fputs(is_natural ? "*(" : "ALIGNED(", self->out);
-    /* PoCL 6 optimizes whatever it is told, and would leave a debugger no variables. */
-    if (ofz_literal(self, flags) & SpvMemoryAccessVolatileMask || self->names_variables)
-        fputs("volatile ", self->out);
-    ofz_put(self, is_natural ? "__typeof__(" : "$S0, ");
+    const ofz_definition *type = ofz_pointee(&self->index, variable);
+    fputs("{ ", self->out);
     ofz_put_type(self, type);
-    if (!is_natural)
-        fprintf(self->out, ", %u, ", alignment);
-    ofz_put(self, is_natural ? ") $S0 *)$p0" : "$p0)");
-}
-
-/* The built-in variable in global memory that a pointer was derived from, or NULL. */
-static const ofz_definition *find_built_in(const ofz_translator *self,
-                                           const ofz_definition *pointer)
-{
-    for (int depth = 0; depth < OFZ_MAX_NESTING; depth++) {
-        const bool is_constant = ofz_spirv_is(pointer, SpvOpSpecConstantOp);
-        const SpvOp op =
-            is_constant ? (SpvOp)ofz_spirv_word(pointer->code, 3) : ofz_spirv_op(pointer->code);
-        if (op != SpvOpBitcast && op != SpvOpPtrCastToGeneric &&
-            op != SpvOpInBoundsPtrAccessChain &&
-            (op < SpvOpAccessChain || op > SpvOpPtrAccessChain))
-            break;
-        pointer = ofz_part(self, pointer, 3 + is_constant);
+    fputs(" whole; ", self->out);
+    for (uint32_t lane = 0; lane < ofz_lanes(type); lane++) {
+        fprintf(self->out, ofz_lanes(type) > 1 ? "whole[%u] = " : "whole = ", lane);
+        ofz_put_built_in(self, variable, lane);
+        fputs("; ", self->out);
     }
-    return ofz_spirv_is(pointer, SpvOpVariable) && pointer->traits & OFZ_TRAIT_BUILT_IN &&
-                   ofz_spirv_word(pointer->code, 3) != SpvStorageClassInput
-               ? pointer
-               : NULL;
+    if (ofz_operand(self, 0) == variable) {
+        ofz_put(self, "$vr = whole; } ");
+        return;
+    }
+    ofz_put(self, "$vr = *($Tr *)((pointer)&whole + ((u64)$p0");
+    fprintf(self->out, " - %d)); } ", OFZ_BUILT_IN_ADDRESS);
 }
 
 static void put_load(ofz_translator *self)
 {
-    const ofz_definition *built_in = find_built_in(self, ofz_operand(self, 0));
-    ofz_put(self, "$vr = ");
+    const ofz_definition *built_in = ofz_find_built_in(&self->index, ofz_operand(self, 0));
     if (built_in) {
-        ofz_put(self, "*(PRIVATE $Tr *)(");
-        ofz_put_built_in(self, built_in);
-        ofz_put(self, " + ((u64)$v0");
-        fprintf(self->out, " - %d))", OFZ_BUILT_IN_ADDRESS);
-    } else {
-        put_access(self, ofz_type(self, ofz_result(self)), 1);
+        put_load_of_built_in(self, built_in);
+        return;
     }
-    fputs("; ", self->out);
+    ofz_put(self, "$vr = ");
+    start_access(self, "LOAD", ofz_type(self, ofz_result(self)));
+    fputs("); ", self->out);
 }
 
-/* A copy of a struct tells the compiler the alignment, which memcpy would not. */
-static void put_copy(ofz_translator *self, uint64_t size, uint32_t flags)
+static void put_copy(ofz_translator *self)
 {
-    uint32_t alignment = alignment_of(self, flags, 1);
-    if (ofz_literal(self, flags) & SpvMemoryAccessAlignedMask &&
-        ofz_operand_count(self) > flags + 2)
-        alignment = OFZ_MIN(alignment, alignment_of(self, flags + 2, 1));
-    while (size % alignment)
-        alignment /= 2;
-    fprintf(self->out, "{ typedef %sBYTES(%llu, %u) all; ",
-            self->names_variables ? "volatile " : "", (unsigned long long)size, alignment);
-    ofz_put(self, "*($S0 all *)$p0 = *($S1 all *)$p1; } ");
+    enum { WIDEST_WORD = 8 };
+    const ofz_memory_access access = ofz_describe_access(&self->index, self->code);
+    if (access.size > 0) {
+        fprintf(self->out, "COPY%s(%llu, %u, ", access.is_volatile ? "_VOLATILE" : "",
+                (unsigned long long)access.size,
+                access.is_volatile ? OFZ_MIN(access.alignment, WIDEST_WORD) : access.alignment);
+        ofz_put(self, "$p0, $p1); ");
+    } else if (ofz_spirv_op(self->code) == SpvOpCopyMemorySized) {
+        ofz_put(self, "for (u64 i = 0; i < $2; i++) ");
+        ofz_put(self, access.is_volatile ? "COPY_VOLATILE(1, 1, $p0 + i, $p1 + i); "
+                                         : "$p0[i] = $p1[i]; ");
+    }
+}
+
+static size_t spread_of(const ofz_translator *self)
+{
+    return self->values ? self->values->spread : 1;
 }
 
 static void put_step(ofz_translator *self, const ofz_definition *index, size_t size)
 {
-    fprintf(self->out, " + (s64)(s%zu)", 8 * ofz_type(self, index)->size);
+    if (ofz_spirv_is(index, SpvOpConstant) && ofz_spirv_integer(index) == 0)
+        return;
+    /* The index of a lane that is not active may be anything, so its product must be free to wrap.
+     */
+    fprintf(self->out, " + (s64)((%c64)(s%zu)", self->values ? 'u' : 's',
+            8 * ofz_type(self, index)->size);
     ofz_put_value(self, index);
-    fprintf(self->out, " * %zu", size);
+    fprintf(self->out, " * %zu)", size * spread_of(self));
 }
 
 static void put_access_chain(ofz_translator *self, bool has_element)
@@ -100,17 +94,22 @@ static void put_access_chain(ofz_translator *self, bool has_element)
         if (!is_struct)
             put_step(self, index, type->size);
     }
-    fprintf(self->out, " + %llu; ", (unsigned long long)offset);
+    fprintf(self->out, " + %llu; ", (unsigned long long)offset * spread_of(self));
 }
 
-static const char *bitcast_pattern(ofz_translator *self)
+static void put_bitcast(ofz_translator *self)
 {
     const ofz_definition *from = ofz_type(self, ofz_operand(self, 0));
     const ofz_definition *to = ofz_type(self, ofz_result(self));
-    bool is_from_pointer = ofz_spirv_is(from, SpvOpTypePointer);
-    if (!ofz_spirv_is(to, SpvOpTypePointer))
-        return is_from_pointer ? "$vr = AS($Tr, (u64)$v0); " : "$vr = AS($Tr, $v0); ";
-    return is_from_pointer ? "$vr = $v0; " : "$vr = ($Tr)AS(u64, $v0); ";
+    const bool is_from_pointer = ofz_spirv_is(from, SpvOpTypePointer);
+    if (ofz_spirv_is(to, SpvOpTypePointer))
+        ofz_put(self, is_from_pointer ? "$vr = $v0; " : "$vr = (pointer)AS(u64, $v0); ");
+    else if (is_from_pointer)
+        ofz_put(self, "$vr = AS($Tr, (u64)$v0); ");
+    else if (ofz_lanes(from) == ofz_lanes(to) && !ofz_is_aggregate(to))
+        ofz_put_lanes(self, "=AS($Er, $b0)");
+    else
+        ofz_put(self, "$vr = AS($Tr, $v0); ");
 }
 
 bool ofz_put_memory(ofz_translator *self)
@@ -121,17 +120,12 @@ bool ofz_put_memory(ofz_translator *self)
         put_load(self);
         break;
     case SpvOpStore:
-        put_access(self, ofz_type(self, ofz_operand(self, 1)), 2);
-        ofz_put(self, " = $v1; ");
+        start_access(self, "STORE", ofz_type(self, ofz_operand(self, 1)));
+        ofz_put(self, ", $v1); ");
         break;
     case SpvOpCopyMemory:
-        put_copy(self, pointee_of(self, 0)->size, 2);
-        break;
     case SpvOpCopyMemorySized:
-        if (ofz_spirv_is(ofz_operand(self, 2), SpvOpConstant))
-            put_copy(self, ofz_spirv_integer(ofz_operand(self, 2)), 3);
-        else
-            ofz_put(self, "for (u64 i = 0; i < $2; i++) $p0[i] = $p1[i]; ");
+        put_copy(self);
         break;
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
@@ -142,7 +136,7 @@ bool ofz_put_memory(ofz_translator *self)
     case SpvOpBitcast:
     case SpvOpPtrCastToCrossWorkgroupINTEL:
     case SpvOpCrossWorkgroupCastToPtrINTEL:
-        ofz_put(self, bitcast_pattern(self));
+        put_bitcast(self);
         break;
     case SpvOpPtrDiff:
         fprintf(self->out, "{ s64 size = %zu; ", OFZ_MAX(pointee_of(self, 0)->size, 1));
@@ -152,11 +146,11 @@ bool ofz_put_memory(ofz_translator *self)
         ofz_put(self, "$vr = TO_GENERIC($S0, $v0); ");
         break;
     case SpvOpGenericCastToPtr:
-        ofz_put(self, "$vr = FROM_GENERIC($Sr, $v0); ");
+        ofz_put(self, "$vr = $p0; ");
         break;
     case SpvOpGenericCastToPtrExplicit:
         self->asks_for_spaces = true;
-        ofz_put(self, "$vr = IS_IN($Sr, $v0) ? FROM_GENERIC($Sr, $v0) : 0; ");
+        ofz_put(self, "$vr = IS_IN($Sr, $v0) ? $p0 : 0; ");
         break;
     case SpvOpGenericPtrMemSemantics:
         self->asks_for_spaces = true;

@@ -1,7 +1,7 @@
 /* For debuggers: a function's variables under the names and types that they have in the source.
  *
- * They are declared in a scope around the function's own, so the names there hide them only from
- * the compiler. Each nID points to one of them, and stands for mID. */
+ * They are declared around the function's blocks, and the pointer that stands for each variable is
+ * made to point to them. */
 #include <ctype.h>
 #include <limits.h>
 #include <spirv/unified1/OpenCLDebugInfo100.h>
@@ -55,10 +55,10 @@ static void put_basic(ofz_translator *self, const ofz_definition *type)
     if (encoding == OpenCLDebugInfo100Float && bytes >= sizeof(float))
         fputs(bytes == sizeof(float) ? "float" : "double", self->out);
     else
-        fprintf(self->out, "%s%s",
+        fprintf(self->out, "%s %s",
                 encoding == OpenCLDebugInfo100Signed || encoding == OpenCLDebugInfo100SignedChar
-                    ? ""
-                    : "u",
+                    ? "signed"
+                    : "unsigned",
                 bytes == 8   ? "long"
                 : bytes == 4 ? "int"
                 : bytes == 2 ? "short"
@@ -68,7 +68,7 @@ static void put_basic(ofz_translator *self, const ofz_definition *type)
 static void put_padding(ofz_translator *self, unsigned long long *end, unsigned long long until)
 {
     if (until > *end)
-        fprintf(self->out, "uchar padding_at_%llu[%llu]; ", *end, until - *end);
+        fprintf(self->out, "u8 padding_at_%llu[%llu]; ", *end, until - *end);
     *end = OFZ_MAX(*end, until);
 }
 
@@ -110,7 +110,7 @@ static void put_type(ofz_translator *self, const ofz_definition *type, int depth
         break;
     case OpenCLDebugInfo100DebugTypePointer:
         put_type(self, part(self, type, 0), depth + 1);
-        fputs(" GLOBAL *", self->out); /* on a CPU, the spaces are one */
+        fputs(" *", self->out);
         break;
     case OpenCLDebugInfo100DebugTypeVector:
         put_type(self, part(self, type, 0), depth + 1);
@@ -126,7 +126,7 @@ static void put_type(ofz_translator *self, const ofz_definition *type, int depth
         put_struct(self, type, depth);
         break;
     default:
-        fputs("uchar", self->out);
+        fputs("u8", self->out);
     }
     fputc(')', self->out);
 }
@@ -144,14 +144,20 @@ static bool mentions(const char *text, const char *name)
     return false;
 }
 
-/* Whether the name would hide a function, macro or type from the function's text. */
-static bool is_taken(const ofz_translator *self, const char *body, const char *name)
+/* Whether the name would hide a function, macro or type from the function's text. The translator's
+ * own names have a number after a few letters, and those of the built-ins may end with a type. */
+static bool is_taken(const ofz_translator *self, const char *name)
 {
-    bool found = mentions(body, name) || mentions(self->types, name) ||
-                 mentions(self->common, name) || strcmp(name, "context") == 0 ||
-                 (strchr("fmnpstuv", *name) && isdigit((unsigned char)name[1]));
-    for (const char *const *text = self->target->built_ins; *text; text++)
-        found |= mentions(*text, name);
+    static const char *const words[] = {"ctx",    "context",  "pointer", "result",
+                                        "values", "accessed", "restrict"};
+    static const char *const stems[] = {"f", "fn", "m", "p", "s", "t", "table", "u", "v"};
+    const char *last = strrchr(name, '_');
+    bool found = mentions(self->built_ins, name) ||
+                 (last && last[1] && strchr("fsu", last[1]) && isdigit((unsigned char)last[2]));
+    for (size_t i = 0; i < OFZ_COUNT(words); i++)
+        found |= strcmp(name, words[i]) == 0;
+    for (size_t i = 0; i < OFZ_COUNT(stems); i++)
+        found |= ofz_starts_with(name, stems[i]) && isdigit((unsigned char)name[strlen(stems[i])]);
     return found;
 }
 
@@ -194,29 +200,21 @@ static void declare(ofz_translator *self, const named *it, bool is_new)
 {
     const ofz_definition *type = ofz_part(self, ofz_type(self, it->variable), 3);
     const uint32_t id = ofz_id(it->variable);
-    /* PoCL renames the built-in functions with macros. */
-    fprintf(self->out, "#pragma push_macro(\"%s\")\n#undef %s\n", it->name, it->name);
     if (is_new) {
-        /* gdb misses the members of a struct that is declared in an inlined function. */
-        self->out = self->declarations;
-        fputs("typedef ", self->out);
         put_type(self, part(self, it->about, 1), 0);
-        fprintf(self->out, " t%u;\n", id);
-        self->out = self->definitions;
-        fprintf(self->out, "t%u __attribute__((aligned(128))) ", id);
+        fputs(" __attribute__((aligned(128))) ", self->out);
         put_name(self, it);
         fputs(";\n", self->out);
     }
-    fprintf(self->out, "HIDDEN PRIVATE u8 *n%u = sizeof ", id);
+    fputs("if (sizeof ", self->out);
     put_name(self, it);
-    fprintf(self->out, " == %zu ? (PRIVATE u8 *)&", type->size);
+    fprintf(self->out, " == %zu) v%u = (pointer)&", type->size, id);
     put_name(self, it);
-    fprintf(self->out, " : 0;\n#pragma pop_macro(\"%s\")\n", it->name);
+    fputs(";\n", self->out);
     ofz_note_of(self, it->variable)->is_named = true;
 }
 
-void ofz_declare_named_variables(ofz_translator *self, const ofz_definition *function,
-                                 const char *body)
+void ofz_declare_named_variables(ofz_translator *self, const ofz_definition *function)
 {
     OFZ_VECTOR(named) all = {0};
     OFZ_EACH_IN_FUNCTION (code, function) {
@@ -229,7 +227,7 @@ void ofz_declare_named_variables(ofz_translator *self, const ofz_definition *fun
         if (!it.name || !ofz_spirv_is(it.variable, SpvOpVariable) ||
             it.variable->owner != function || ofz_note_of(self, it.variable)->is_named)
             continue;
-        it.underscores = is_taken(self, body, it.name);
+        it.underscores = is_taken(self, it.name);
         if (ofz_vector_push(&all, it) != OFFZE_OK)
             break;
         named *last = &all.items[all.count - 1];

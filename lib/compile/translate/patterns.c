@@ -8,28 +8,23 @@ static void put_number(ofz_translator *self, const ofz_definition *value, uint32
     fputc(')', self->out);
 }
 
-static void put_numbers(ofz_translator *self, const ofz_definition *value)
+static void put_four_numbers(ofz_translator *self, const ofz_definition *value)
 {
-    const ofz_definition *type = ofz_type(self, value);
-    if (!ofz_is_half(self, type) || ofz_lanes(type) == 1) {
-        put_number(self, value, OFZ_ALL_LANES);
-        return;
+    const uint32_t lanes = ofz_lanes(ofz_type(self, value));
+    if (lanes > 4)
+        ofz_refuse(self, "it has a geometric function of %u components", lanes);
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        fputs(lane ? ", " : "", self->out);
+        if (lane < lanes)
+            put_number(self, value, lane);
+        else
+            fputc('0', self->out);
     }
-    fprintf(self->out, "((f32x%u)", ofz_lanes(type));
-    for (uint32_t lane = 0; lane < ofz_lanes(type); lane++) {
-        fputc(lane ? ',' : '(', self->out);
-        put_number(self, value, lane);
-    }
-    fputs("))", self->out);
 }
 
 static void put_cast_lane(ofz_translator *self, const ofz_definition *value, char kind, size_t bits)
 {
-    uint32_t lanes = ofz_lanes(ofz_type(self, value));
-    if (self->lane == OFZ_ALL_LANES && lanes > 1)
-        fprintf(self->out, "AS(%c%zux%u, ", kind, bits, lanes);
-    else
-        fprintf(self->out, "((%c%zu)", kind, bits);
+    fprintf(self->out, "((%c%zu)", kind, bits);
     ofz_put_lane(self, value, self->lane);
     fputc(')', self->out);
 }
@@ -37,13 +32,14 @@ static void put_cast_lane(ofz_translator *self, const ofz_definition *value, cha
 static void put_about_type(ofz_translator *self, char letter, const ofz_definition *type)
 {
     const ofz_definition *component = ofz_component(self, type);
+    const size_t bits = 8 * component->size;
     if (letter == 'S')
         fputs(ofz_space(self, type), self->out);
-    else if (letter == 'N')
-        fprintf(self->out, "%zu", 8 * component->size);
-    else if (letter == 'I' || letter == 'U')
-        fprintf(self->out, self->lane == OFZ_ALL_LANES ? "%c%zux%u" : "%c%zu",
-                letter == 'I' ? 's' : 'u', 8 * component->size, ofz_lanes(type));
+    else if (letter == 'N' || letter == 'C')
+        fprintf(self->out, "%zu", letter == 'N' ? bits : ofz_lanes(type));
+    else if (letter == 'I' || letter == 'U' || letter == 'W')
+        fprintf(self->out, "%c%zu", letter == 'I' ? 's' : 'u',
+                letter == 'W' ? OFZ_MAX(bits, 32) : bits);
     else if (letter == 'F' && ofz_is_half(self, type))
         fputs("f32", self->out);
     else
@@ -74,7 +70,7 @@ static void put_about(ofz_translator *self, char letter, const ofz_definition *v
         ofz_put_value(self, value);
         break;
     case 'f':
-        put_numbers(self, value);
+        put_four_numbers(self, value);
         break;
     case 'p':
         fputs(ofz_spirv_word(type->code, 2) == SpvStorageClassGeneric ? "PLAIN(" : "(", self->out);
@@ -89,9 +85,9 @@ static void put_about(ofz_translator *self, char letter, const ofz_definition *v
 void ofz_put(ofz_translator *self, const char *pattern)
 {
     for (const char *at = pattern; *at; at++) {
-        if (*at != '$' || *++at == '$') {
+        if (*at != '$') {
             fputc(*at, self->out);
-        } else if (*at == 'L') {
+        } else if (*++at == 'L') {
             fprintf(self->out, "%u", self->lane);
         } else {
             const char *letter = *at == 'r' || (*at >= '0' && *at <= '9') ? "" : at++;
@@ -106,7 +102,7 @@ void ofz_put_lanes(ofz_translator *self, const char *pattern)
     const ofz_definition *type = ofz_type(self, ofz_result(self));
     bool is_bits = *pattern == '=';
     for (self->lane = 0; self->lane < ofz_lanes(type); self->lane++) {
-        ofz_put(self, ofz_is_half(self, type) && !is_bits ? "$br = f16_rte((" : "$br = ($Er)((");
+        ofz_put(self, ofz_is_half(self, type) && !is_bits ? "$br = half_rte((" : "$br = ($Er)((");
         ofz_put(self, pattern + is_bits);
         fputs(")); ", self->out);
     }
@@ -116,7 +112,9 @@ void ofz_put_lanes(ofz_translator *self, const char *pattern)
 void ofz_put_whole(ofz_translator *self, const char *pattern)
 {
     const ofz_definition *type = ofz_type(self, ofz_result(self));
-    if (ofz_lanes(type) == 1 || ofz_is_half(self, type)) {
+    /* Where values are elsewhere, the compiler vectorizes across work-items instead. */
+    if (ofz_lanes(type) == 1 || ofz_is_half(self, type) || !self->target->has_vector_operators ||
+        self->values) {
         ofz_put_lanes(self, pattern);
         return;
     }
@@ -124,22 +122,5 @@ void ofz_put_whole(ofz_translator *self, const char *pattern)
     ofz_put(self, "$vr = ");
     ofz_put(self, pattern);
     fputs("; ", self->out);
-    self->lane = 0;
-}
-
-void ofz_put_either(ofz_translator *self, const char *whole, const char *lanes)
-{
-    const ofz_definition *type = ofz_type(self, ofz_result(self));
-    if (!whole || !self->target->keeps_vectors_whole || ofz_lanes(type) == 1 ||
-        ofz_is_half(self, type) || ofz_is_half(self, ofz_type(self, ofz_operand(self, 0)))) {
-        ofz_put_lanes(self, lanes);
-        return;
-    }
-    self->lane = OFZ_ALL_LANES;
-    ofz_put(self, "$vr = CONVERT($Tr, ");
-    ofz_put(self, whole);
-    /* A comparison of vectors gives -1 for true. */
-    fputs(ofz_spirv_is(ofz_component(self, type), SpvOpTypeBool) ? ") & (u8)1; " : "); ",
-          self->out);
     self->lane = 0;
 }

@@ -22,24 +22,20 @@ static void append(ofz_translator *self, piece *call, const char *text, size_t l
         self->status = ofz_vector_push(&call->format, text[i]);
 }
 
-static void put_piece(ofz_translator *self, piece *call, const char *macro)
+static void put_piece(ofz_translator *self, piece *call)
 {
     if (call->format.count == 0)
         return;
-    ofz_put(self, "$vr |= ");
-    fprintf(self->out, "%s(", macro);
+    /* C gives a count where OpenCL gives 0. */
+    ofz_put(self, "$vr |= PRINT(");
     ofz_put_string(self, call->format.items, call->format.count);
-    fputs(", ", self->out);
-    for (size_t i = 0; i < call->count; i++)
-        fprintf(self->out, "%s value%zu; ", call->values[i].type, i);
-    fputs(", ", self->out);
     for (const value *each = call->values; each < call->values + call->count; each++) {
         bool is_half = ofz_is_half(self, ofz_type(self, each->source));
         fprintf(self->out, ", (%s)%s(", each->type, is_half ? "from_half" : each->cast);
         ofz_put_lane(self, each->source, each->lane);
         fputc(')', self->out);
     }
-    fputs("); ", self->out);
+    fputs(") >> 31; ", self->out);
     call->format.count = call->count = 0;
 }
 
@@ -56,7 +52,7 @@ static value describe(char letter, const char *length, size_t length_size)
     if (strchr("diouxX", letter))
         return (value){.type = "s64", .cast = casts[width][letter == 'd' || letter == 'i']};
     if (letter == 's' || letter == 'p')
-        return (value){.type = "CONSTANT char *", .cast = "(u64)"};
+        return (value){.type = "const char *", .cast = "(u64)"};
     return (value){.type = letter == 'c' ? "s32" : "f64", .cast = ""};
 }
 
@@ -85,18 +81,12 @@ static const char *convert(ofz_translator *self, piece *call, const char *start,
         ofz_refuse(self, "printf's value does not suit %%%c", *letter);
     for (; each.lane < ofz_lanes(ofz_type(self, each.source)); each.lane++) {
         if (call->count == MAX_VALUES)
-            put_piece(self, call, "PRINT");
+            put_piece(self, call);
         append(self, call, ",", each.lane > 0);
-        bool is_apart = self->target->prints_reals_apart && strcmp(each.type, "f64") == 0;
-        if (is_apart)
-            put_piece(self, call, "PRINT");
         append(self, call, start, flags_size);
-        append(self, call, "l", strchr("diouxX", *letter) != NULL);
+        append(self, call, "ll", strchr("diouxX", *letter) ? 2 : 0);
         append(self, call, letter, 1);
         call->values[call->count++] = each;
-        if (is_apart)
-            put_piece(self, call, "PRINT_REAL");
-        self->uses_scratch |= is_apart;
     }
     return letter + 1;
 }
@@ -116,7 +106,7 @@ void ofz_put_printf(ofz_translator *self)
         append(self, &call, at, plain);
         at = at[plain] ? convert(self, &call, at + plain, &next) : "";
     }
-    put_piece(self, &call, "PRINT");
+    put_piece(self, &call);
     ofz_vector_free(&call.format);
     free(format);
 }

@@ -2,14 +2,30 @@
 #ifndef OFZ_COMPILE_TARGET_H
 #define OFZ_COMPILE_TARGET_H
 
-#include <stdbool.h>
+#include "spirv/definition.h"
+
+struct ofz_translator;
+
+/* A kernel whose functions have been written, and that now needs its entry. */
+typedef struct ofz_entry {
+    const ofz_definition *function;
+    const ofz_spirv_kernel *kernel;
+    size_t number;                  /* its place in the image */
+    const ofz_definitions *reached; /* all that it uses */
+} ofz_entry;
 
 typedef struct ofz_target {
-    const char *const *built_ins; /* the texts of the device's own files; the list ends with NULL */
-    bool keeps_constants_open;    /* or else a specialization constant is its default */
-    bool keeps_vectors_whole;     /* see ofz_put_either */
-    bool prints_reals_apart;      /* through PRINT_REAL */
-    bool has_debugger;            /* with -g and -O0, variables have their names */
+    /* Texts of kernels/built_ins. */
+    const char *const *built_ins; /* the list ends with NULL */
+    const char *reals, *before_entries;
+
+    void (*define_entry)(struct ofz_translator *translator, const ofz_entry *entry);
+
+    bool has_vector_operators; /* C's own operators take whole vectors */
+    bool has_debugger;         /* with -g and -O0, variables have their names */
+    bool has_constant_bank;    /* for the tables that the host sets */
+    bool tracks_masks;         /* see masks.c */
+    bool keeps_constants_open; /* or else a specialization constant is its default */
 } ofz_target;
 
 #endif

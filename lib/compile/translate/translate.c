@@ -8,31 +8,25 @@
 
 OFZ_EMBED(ofz_built_in_types, "types.h");
 OFZ_EMBED(ofz_built_in_common, "common.h");
+OFZ_EMBED(ofz_built_in_reals, "reals.h");
+
+enum { CONSTANT_BANK_BYTES = 64 << 10, OPEN_CONSTANT_BYTES = 16 };
+
+/* The parts of the text, in their order. */
+enum { BUILT_INS, DECLARATIONS, DEFINITIONS, ENTRIES, PART_COUNT };
+
+typedef struct part {
+    FILE *stream;
+    char *text;
+    size_t length;
+} part;
 
 typedef struct job {
     ofz_translator translator;
-    char *declarations, *definitions;
-    size_t declarations_length, definitions_length;
+    part parts[PART_COUNT];
     bool *is_reached; /* by place in the index; all false between kernels */
     ofz_definitions reached;
 } job;
-
-/* No device can run it, and PoCL's compiler would never return. */
-static void refuse_recursion(ofz_translator *self, const ofz_definition *function, int depth)
-{
-    ofz_note *note = ofz_note_of(self, function);
-    if (note->is_open || depth > OFZ_MAX_NESTING)
-        ofz_refuse(self, "%s is recursive, or is over %d calls deep",
-                   function->name ? function->name : "a function", OFZ_MAX_NESTING);
-    if (note->is_finite || self->status != OFFZE_OK)
-        return;
-    note->is_open = true;
-    OFZ_EACH_IN_FUNCTION (code, function)
-        if (ofz_spirv_op(code) == SpvOpFunctionCall)
-            refuse_recursion(self, ofz_spirv_operand(&self->index, code, 3), depth + 1);
-    note->is_open = false;
-    note->is_finite = self->status == OFFZE_OK;
-}
 
 static void define_wanted(ofz_translator *self)
 {
@@ -56,11 +50,19 @@ static offze_status write_kernel(job *self, const ofz_definition *function,
         ofz_spirv_reach(&translator->index, function, self->is_reached, &self->reached);
     OFZ_EACH (each, &self->reached)
         self->is_reached[*each - translator->index.definitions] = false;
-    refuse_recursion(translator, function, 0);
+    OFZ_TRY(translator->status);
+    OFZ_TRY(ofz_calls_summarize(&translator->calls, function));
+    if (!ofz_has_body(function))
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it is not defined");
     ofz_want(translator, function);
     define_wanted(translator);
-    ofz_define_entry(translator, function, kernel, ofz_source_entry_name(number, kernel->name).text,
-                     &self->reached);
+    OFZ_EACH (parameter, &kernel->parameters)
+        if (parameter->info.kind == OFFZE_PARAMETER_OPAQUE)
+            ofz_refuse(translator, "it takes an image, a sampler or a pipe");
+    OFZ_TRY(translator->status);
+    translator->out = translator->entries;
+    translator->target->define_entry(translator,
+                                     &(ofz_entry){function, kernel, number, &self->reached});
     return translator->status;
 }
 
@@ -69,7 +71,9 @@ static offze_status add_kernel(job *self, const ofz_definition *function,
                                ofz_native_contents *contents)
 {
     ofz_translator *translator = &self->translator;
-    long declared = ftell(translator->declarations), defined = ftell(translator->definitions);
+    long starts[PART_COUNT];
+    for (int i = 0; i < PART_COUNT; i++)
+        starts[i] = ftell(self->parts[i].stream);
     size_t pointer_count = contents->data.pointers.count;
     offze_status status = write_kernel(self, function, kernel, contents->kernels.count);
     if (status == OFFZE_OK)
@@ -77,8 +81,8 @@ static offze_status add_kernel(job *self, const ofz_definition *function,
     if (status != OFFZE_ERROR_UNSUPPORTED)
         return status;
 
-    fseek(translator->declarations, declared, SEEK_SET);
-    fseek(translator->definitions, defined, SEEK_SET);
+    for (int i = 0; i < PART_COUNT; i++)
+        fseek(self->parts[i].stream, starts[i], SEEK_SET);
     contents->data.pointers.count = pointer_count;
     OFZ_EACH (each, &translator->wanted)
         ofz_note_of(translator, *each)->is_wanted = false;
@@ -99,26 +103,70 @@ static offze_status check_imports(const ofz_spirv_index *index)
     return OFFZE_OK;
 }
 
+static void put_built_ins(FILE *out, const ofz_target *target)
+{
+    fputs(ofz_built_in_types, out);
+    for (const char *const *text = target->built_ins; *text; text++)
+        fputs(*text, out);
+    fputs(ofz_built_in_common, out);
+    for (int bits = 32; bits <= 64; bits *= 2)
+        fprintf(out, "#define REAL_BITS %d\n%s%s#undef REAL_BITS\n", bits, target->reals,
+                ofz_built_in_reals);
+}
+
+static offze_status open_parts(job *self)
+{
+    ofz_translator *translator = &self->translator;
+    for (part *each = self->parts; each < self->parts + PART_COUNT; each++)
+        if (!(each->stream = open_memstream(&each->text, &each->length)))
+            return ofz_out_of_memory();
+    put_built_ins(self->parts[BUILT_INS].stream, translator->target);
+    if (fflush(self->parts[BUILT_INS].stream) != 0 || !self->parts[BUILT_INS].text)
+        return ofz_out_of_memory();
+    translator->built_ins = self->parts[BUILT_INS].text;
+    translator->declarations = self->parts[DECLARATIONS].stream;
+    translator->definitions = self->parts[DEFINITIONS].stream;
+    translator->entries = self->parts[ENTRIES].stream;
+    fputs(translator->target->before_entries, translator->entries);
+    return OFFZE_OK;
+}
+
+/* Sets up what all kernels share, and declares it. */
+static offze_status start_module(job *self, const ofz_spirv *module)
+{
+    ofz_translator *translator = &self->translator;
+    const ofz_target *target = translator->target;
+    OFZ_TRY(ofz_spirv_index_build(module, &translator->index));
+    OFZ_TRY(check_imports(&translator->index));
+    OFZ_TRY(ofz_calls_start(&translator->index, &translator->calls));
+    translator->notes = calloc(translator->index.definition_count + 1, sizeof *translator->notes);
+    self->is_reached = calloc(translator->index.definition_count + 1, sizeof *self->is_reached);
+    if (!translator->notes || !self->is_reached)
+        return ofz_out_of_memory();
+    OFZ_TRY(open_parts(self));
+    translator->names_variables = target->has_debugger && module->options & OFZ_OPTION_DEBUG &&
+                                  module->options & OFZ_OPTION_NO_OPTIMIZATION;
+    translator->has_address_tables = ofz_has_address_tables(translator);
+    /* The layout must not depend on whether the constants are open, so they always get their room.
+     */
+    if (target->has_constant_bank)
+        translator->bank_bytes =
+            CONSTANT_BANK_BYTES -
+            OFZ_MIN(module->constants.count * OPEN_CONSTANT_BYTES, CONSTANT_BANK_BYTES);
+    translator->out = translator->declarations;
+    ofz_declare_aggregates(translator);
+    ofz_declare_context(translator);
+    OFZ_EACH (constant, &module->constants)
+        if (target->keeps_constants_open)
+            fprintf(translator->out, "OPEN_CONSTANT(%u, u%zu)\n", constant->id, 8 * constant->size);
+    return OFFZE_OK;
+}
+
 static offze_status write_parts(job *self, ofz_omissions *omissions, ofz_native_contents *contents)
 {
     ofz_translator *translator = &self->translator;
     const ofz_spirv *module = contents->module;
-    OFZ_TRY(ofz_spirv_index_build(module, &translator->index));
-    OFZ_TRY(check_imports(&translator->index));
-    translator->notes = calloc(translator->index.definition_count + 1, sizeof *translator->notes);
-    self->is_reached = calloc(translator->index.definition_count + 1, sizeof *self->is_reached);
-    translator->declarations = open_memstream(&self->declarations, &self->declarations_length);
-    translator->definitions = open_memstream(&self->definitions, &self->definitions_length);
-    if (!translator->notes || !self->is_reached || !translator->declarations ||
-        !translator->definitions)
-        return ofz_out_of_memory();
-    translator->names_variables = translator->target->has_debugger &&
-                                  module->options & OFZ_OPTION_DEBUG &&
-                                  module->options & OFZ_OPTION_NO_OPTIMIZATION;
-    translator->has_address_tables = ofz_has_address_tables(translator);
-    translator->out = translator->declarations;
-    ofz_declare_aggregates(translator);
-    ofz_declare_context(translator);
+    OFZ_TRY(start_module(self, module));
     const ofz_spirv_kernel *of_user = module->kernels.items;
     const ofz_spirv_kernel *internal = module->internal_kernels.items;
     OFZ_EACH (entry, &translator->index.entry_points) {
@@ -140,13 +188,9 @@ static offze_status join_parts(const job *self, ofz_translation *translation)
     FILE *out = open_memstream(&translation->text, &translation->length);
     if (!out)
         return ofz_out_of_memory();
-    fprintf(out, "#define ASKS_FOR_SPACES %d\n%s", self->translator.asks_for_spaces,
-            ofz_built_in_types);
-    for (const char *const *text = self->translator.target->built_ins; *text; text++)
-        fputs(*text, out);
-    fputs(ofz_built_in_common, out);
-    fwrite(self->declarations, 1, self->declarations_length, out);
-    fwrite(self->definitions, 1, self->definitions_length, out);
+    fprintf(out, "#define ASKS_FOR_SPACES %d\n", self->translator.asks_for_spaces);
+    for (const part *each = self->parts; each < self->parts + PART_COUNT; each++)
+        fwrite(each->text, 1, each->length, out);
     return close_stream(out) && translation->text ? OFFZE_OK : ofz_out_of_memory();
 }
 
@@ -154,19 +198,17 @@ offze_status ofz_translate(const ofz_spirv *module, const ofz_target *target,
                            ofz_omissions *omissions, ofz_translation *translation)
 {
     *translation = (ofz_translation){.contents.module = module};
-    job self = {.translator = {.target = target,
-                               .types = ofz_built_in_types,
-                               .common = ofz_built_in_common,
-                               .data = &translation->contents.data}};
+    job self = {.translator = {.target = target, .data = &translation->contents.data}};
     ofz_translator *translator = &self.translator;
     offze_status status = write_parts(&self, omissions, &translation->contents);
-    bool has_declarations = close_stream(translator->declarations) && self.declarations;
-    bool has_definitions = close_stream(translator->definitions) && self.definitions;
+    bool is_whole = true;
+    for (part *each = self.parts; each < self.parts + PART_COUNT; each++)
+        is_whole &= close_stream(each->stream) && each->text;
     if (status == OFFZE_OK)
-        status = has_declarations && has_definitions ? join_parts(&self, translation)
-                                                     : ofz_out_of_memory();
-    free(self.declarations);
-    free(self.definitions);
+        status = is_whole ? join_parts(&self, translation) : ofz_out_of_memory();
+    for (part *each = self.parts; each < self.parts + PART_COUNT; each++)
+        free(each->text);
+    free(translator->calls.summaries);
     free(self.is_reached);
     free(translator->notes);
     ofz_vector_free(&self.reached);

@@ -1,8 +1,7 @@
-/* From SPIR-V to OpenCL C, which is how both bundled drivers get their code.
+/* From SPIR-V to plain C, which is how both bundled drivers get their code.
  *
- * The text is plain and has no undefined behaviour that the module lacks. It calls what
- * kernels/built_ins defines for each device, and the device's own compiler does all the optimizing.
- * So it needs no program of LLVM's, and suits any version of clang. */
+ * The text has no undefined behaviour that the module lacks. It calls what kernels/built_ins
+ * defines for each device, and the device's own compiler does all the optimizing. */
 #ifndef OFZ_COMPILE_TRANSLATE_H
 #define OFZ_COMPILE_TRANSLATE_H
 

@@ -86,7 +86,7 @@ static void put_number_type(ofz_translator *self, const ofz_definition *type)
     const ofz_definition *component = ofz_component(self, type);
     bool is_bool = ofz_spirv_is(component, SpvOpTypeBool);
     bool is_float = ofz_spirv_is(component, SpvOpTypeFloat);
-    uint32_t bits = is_bool ? 8 : ofz_spirv_word(component->code, 2), lanes = ofz_lanes(type);
+    uint32_t bits = is_bool ? 32 : ofz_spirv_word(component->code, 2), lanes = ofz_lanes(type);
     if (!is_bool && !is_float && !ofz_spirv_is(component, SpvOpTypeInt))
         ofz_refuse(self, "it uses a vector of pointers");
     if (bits != 16 && bits != 32 && bits != 64 && (bits != 8 || is_float))
@@ -114,7 +114,8 @@ void ofz_put_type(ofz_translator *self, const ofz_definition *type)
         fputs("u8", self->out);
         break;
     case SpvOpTypePointer:
-        fprintf(self->out, "%s u8 *", ofz_space(self, type));
+        ofz_space(self, type);
+        fputs("pointer", self->out);
         break;
     case SpvOpTypeStruct:
     case SpvOpTypeArray:
@@ -128,6 +129,16 @@ void ofz_put_type(ofz_translator *self, const ofz_definition *type)
     default:
         ofz_refuse(self, "it uses a pipe, a device queue or another opaque type");
     }
+}
+
+void ofz_put_stored_type(ofz_translator *self, const ofz_definition *type)
+{
+    if (ofz_spirv_is(type, SpvOpTypeBool))
+        fputs("u8", self->out);
+    else if (ofz_spirv_is(ofz_component(self, type), SpvOpTypeBool))
+        ofz_refuse(self, "it keeps a vector of bools in memory");
+    else
+        ofz_put_type(self, type);
 }
 
 void ofz_declare_aggregates(ofz_translator *self)

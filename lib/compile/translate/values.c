@@ -1,28 +1,30 @@
 /* Values as expressions: results, constants and addresses. */
 #include "compile/translate/translator.h"
-#include "image/ptx.h"
 
 static void put_scalar(ofz_translator *self, const ofz_definition *constant)
 {
     const ofz_definition *type = ofz_type(self, constant);
-    bool is_true =
+    const bool is_true =
         ofz_spirv_is(constant, SpvOpConstantTrue) || ofz_spirv_is(constant, SpvOpSpecConstantTrue);
-    unsigned long long bits = ofz_spirv_integer(constant) | is_true;
-    fputs("AS(", self->out);
+    const bool is_float = ofz_spirv_is(type, SpvOpTypeFloat);
+    const unsigned long long bits = ofz_spirv_integer(constant) | is_true;
+    fputs(is_float ? "AS(" : "((", self->out);
     ofz_put_type(self, type);
-    fprintf(self->out, ", (u%zu)", 8 * type->size);
-    if (constant->detail && self->target->keeps_constants_open)
-        fprintf(self->out, "SPECIALIZED(\"" OFZ_PTX_CONSTANT "\"))", bits,
-                ofz_spirv_word(constant->detail, 3), (unsigned)type->size);
+    if (is_float)
+        fprintf(self->out, ", (u%zu)", 8 * type->size);
     else
-        fprintf(self->out, "%#llxul)", bits);
+        fputs(ofz_spirv_is(type, SpvOpTypeBool) ? ")!!" : ")", self->out);
+    if (constant->detail && self->target->keeps_constants_open)
+        fprintf(self->out, "SPECIALIZED(%u, %#llx))", ofz_spirv_word(constant->detail, 3), bits);
+    else
+        fprintf(self->out, "%#llx)", bits);
 }
 
 static void put_zero(ofz_translator *self, const ofz_definition *type)
 {
-    fputs("((", self->out);
+    fputs("ZERO(", self->out);
     ofz_put_type(self, type);
-    fputs(ofz_is_aggregate(type) ? "){{0}})" : ")0)", self->out);
+    fputc(')', self->out);
 }
 
 static void put_computed(ofz_translator *self, const ofz_definition *constant)
@@ -35,11 +37,15 @@ static void put_computed(ofz_translator *self, const ofz_definition *constant)
         ofz_refuse(self, "constant %u is used before it is defined", ofz_id(constant));
     ofz_want(self, constant);
     ofz_put_function_name(self, constant);
-    fputs("(c)", self->out);
+    fputs("(ctx)", self->out);
 }
 
 void ofz_put_value(ofz_translator *self, const ofz_definition *value)
 {
+    if (self->values && value->owner != value && !ofz_spirv_is(value, SpvOpUndef)) {
+        self->values->put(self->values, value, OFZ_ALL_LANES);
+        return;
+    }
     switch (ofz_spirv_op(value->code)) {
     case SpvOpConstant:
     case SpvOpConstantTrue:
@@ -61,10 +67,8 @@ void ofz_put_value(ofz_translator *self, const ofz_definition *value)
     case SpvOpVariable:
         if (value->owner == value)
             ofz_put_variable(self, value);
-        else if (self->names_variables)
-            fprintf(self->out, "(n%u ?: (PRIVATE u8 *)&m%u)", ofz_id(value), ofz_id(value));
         else
-            fprintf(self->out, "((PRIVATE u8 *)&m%u)", ofz_id(value));
+            fprintf(self->out, "v%u", ofz_id(value));
         break;
     default:
         if (ofz_spirv_is(value, SpvOpFunction))
@@ -78,11 +82,15 @@ void ofz_put_value(ofz_translator *self, const ofz_definition *value)
 void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t lane)
 {
     bool is_part = lane < OFZ_ALL_LANES && ofz_lanes(ofz_type(self, value)) > 1;
-    if (is_part && ofz_spirv_is(value, SpvOpConstantComposite)) {
+    if (is_part && ofz_spirv_is(value, SpvOpConstantComposite) && value != self->computed) {
         ofz_put_value(self, ofz_part(self, value, 3 + lane));
+        return;
+    }
+    if (is_part && self->values && value->owner != value && !ofz_spirv_is(value, SpvOpUndef)) {
+        self->values->put(self->values, value, lane);
         return;
     }
     ofz_put_value(self, value);
     if (is_part)
-        fprintf(self->out, ".s%x", lane);
+        fprintf(self->out, "[%u]", lane);
 }

@@ -49,10 +49,12 @@ typedef struct ofz_device_description {
 typedef struct ofz_place {
     ze_memory_type_t type;
     ofz_backend_device *device;
+    bool is_partly_pinned; /* then its type is UNKNOWN */
 } ofz_place;
 
 typedef struct ofz_kernel_limits {
     uint32_t max_group_size, static_local_bytes, private_bytes, spill_bytes, registers;
+    uint32_t sub_group_size;
 } ofz_kernel_limits;
 
 /* A local parameter's slot in the arguments: its part of the launch's dynamic local memory. */
@@ -117,7 +119,7 @@ typedef struct ofz_backend_command {
 
 typedef struct ofz_backend {
     ze_driver_uuid_t uuid;
-    bool specializes_native_images, counts_groups_in_32_bits; /* each is listed as an extension */
+    bool specializes_native_images; /* listed as an extension */
 
     /* Called once. Describes up to OFZ_MAX_DEVICES devices in zeroed structs, or says with ofz_fail
      * why there is none. Devices live as long as the process. */
@@ -141,15 +143,20 @@ typedef struct ofz_backend {
     /* These two fail through ofz_fail, whose message becomes the build log. `lower` makes a native
      * image (see compile/lower.h) of a module whose specialization constants have been set.
      * `module_create` must refuse a format that the device cannot take. `image` outlives it, as
-     * does `data`, which is the image's data in shared memory, or NULL if it has none.
-     * `constants` is NULL unless the user gave them with a native image and the back end
-     * specializes those. */
-    offze_status (*lower)(const ofz_spirv *spirv, ofz_omissions *omissions, void **bytes,
-                          size_t *size);
+     * does `data`, which is the image's data, loaded, or NULL if it has none. `constants` is NULL
+     * unless they are to be set in the image's open payload. */
+    offze_status (*lower)(ofz_backend_device *device, const ofz_spirv *spirv,
+                          ofz_omissions *omissions, void **bytes, size_t *size);
     offze_status (*module_create)(ofz_backend_device *device, const ofz_native *image, void *data,
                                   const ze_module_constants_t *constants,
                                   ofz_backend_module **module);
     void (*module_destroy)(ofz_backend_module *module);
+    /* Optional. Copies to device memory, and returns when that is done. Without it, a module's
+     * data is in shared memory. */
+    ze_result_t (*upload)(ofz_backend_device *device, void *target, const void *source,
+                          size_t size);
+    /* Optional. Where in device memory a table of the constant bank is. */
+    ze_result_t (*find_table)(ofz_backend_module *module, uint32_t number, void **pointer);
 
     /* One for each kernel handle. Several streams may launch it at once. `limits` comes filled in
      * from the device and the signature, for the back end to correct. */

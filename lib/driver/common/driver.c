@@ -92,9 +92,6 @@ static ze_result_t get_extensions(ofz_driver *driver, uint32_t *count,
     if (ofz_driver_backend.specializes_native_images)
         all[available++] = (ze_driver_extension_properties_t){
             OFZ_ZE_NATIVE_SPECIALIZATION_EXTENSION, ZE_MAKE_VERSION(1, 0)};
-    if (ofz_driver_backend.counts_groups_in_32_bits)
-        all[available++] = (ze_driver_extension_properties_t){OFZ_ZE_NARROW_GROUP_TOTAL_EXTENSION,
-                                                              ZE_MAKE_VERSION(1, 0)};
     for (uint32_t i = ofz_items_to_write(count, extensions, available); i-- > 0;)
         extensions[i] = all[i];
     return ZE_RESULT_SUCCESS;

@@ -1,7 +1,6 @@
 #include "driver/common/group_size.h"
 
-/* A power of two, so that problems of many sizes share a few group sizes: PoCL compiles a kernel
- * anew for each. */
+/* A power of two, which fills whole sub-groups on any device. */
 static uint32_t item_budget(const ofz_device_description *device, const uint32_t global[3])
 {
     double items = (double)global[0] * global[1] * global[2];

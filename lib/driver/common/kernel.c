@@ -57,6 +57,9 @@ static ze_result_t create(ofz_core_module *module, const ze_kernel_desc_t *desc,
     made->limits.max_group_size = module->device->is.max_group_size;
     made->limits.static_local_bytes = signature->static_local_bytes;
     made->limits.private_bytes = signature->private_bytes;
+    made->limits.sub_group_size = signature->required_sub_group_size
+                                      ? signature->required_sub_group_size
+                                      : module->device->is.sub_group_sizes[0];
     made->launch.signature = signature;
     made->launch.arguments = made->arguments;
     for (int axis = 0; axis < 3; axis++)
@@ -152,16 +155,6 @@ static ze_result_t set_group_size(ofz_core_kernel *kernel, uint32_t x, uint32_t 
     return ZE_RESULT_SUCCESS;
 }
 
-/* Unoptimized, every value of every work-item has a place of its own on a CPU thread's stack. */
-static uint32_t largest_safe_group(const ofz_core_kernel *kernel)
-{
-    enum { UNOPTIMIZED_GROUP = 32 };
-    const uint32_t limit = kernel->limits.max_group_size;
-    return kernel->module->image.options & OFZ_OPTION_NO_OPTIMIZATION
-               ? OFZ_MIN(limit, UNOPTIMIZED_GROUP)
-               : limit;
-}
-
 static ze_result_t suggest_group_size(ofz_core_kernel *kernel, uint32_t global_x, uint32_t global_y,
                                       uint32_t global_z, uint32_t *x, uint32_t *y, uint32_t *z)
 {
@@ -170,7 +163,7 @@ static ze_result_t suggest_group_size(ofz_core_kernel *kernel, uint32_t global_x
     OFZ_ZE_CHECK(global_x && global_y && global_z, INVALID_GLOBAL_WIDTH_DIMENSION);
     memcpy(size, kernel->launch.signature->required_local, sizeof size);
     if (size[0] == 0)
-        ofz_core_choose_group_size(&kernel->module->device->is, largest_safe_group(kernel),
+        ofz_core_choose_group_size(&kernel->module->device->is, kernel->limits.max_group_size,
                                    (const uint32_t[]){global_x, global_y, global_z}, size);
     *x = size[0];
     *y = size[1];
@@ -208,10 +201,6 @@ ze_result_t ofz_core_launch_set_groups(ofz_launch_command *launch, const ofz_cor
     for (int axis = 0; axis < 3; axis++)
         OFZ_ZE_CHECK(launch->group_count[axis] <= device->is.max_group_count[axis],
                      INVALID_GLOBAL_WIDTH_DIMENSION);
-    uint64_t plane = (uint64_t)groups->groupCountX * groups->groupCountY;
-    OFZ_ZE_CHECK(!ofz_driver_backend.counts_groups_in_32_bits ||
-                     OFZ_MIN(plane, UINT64_C(1) << 32) * groups->groupCountZ <= UINT32_MAX,
-                 INVALID_GLOBAL_WIDTH_DIMENSION);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -221,10 +210,9 @@ static ze_result_t get_properties(ofz_core_kernel *kernel, ze_kernel_properties_
     OFZ_ZE_REQUIRE(kernel, properties);
     const ofz_native_kernel *signature = kernel->launch.signature;
     const ofz_device_description *is = &kernel->module->device->is;
-    uint32_t limit = kernel->limits.max_group_size, subgroup = signature->required_sub_group_size;
-    if (!subgroup)
-        subgroup = is->sub_group_sizes[0];
-    subgroup = limit % subgroup == 0 ? subgroup : 1;
+    const uint32_t limit = kernel->limits.max_group_size;
+    const uint32_t subgroup =
+        limit % kernel->limits.sub_group_size == 0 ? kernel->limits.sub_group_size : 1;
     OFZ_ZE_ANSWER(
         properties, .numKernelArgs = (uint32_t)signature->parameters.count,
         .requiredGroupSizeX = signature->required_local[0],

@@ -14,6 +14,7 @@ typedef struct allocation {
     ofz_core_device *device; /* NULL for host memory, and optional for shared memory */
     uint64_t id;
     bool is_imported; /* host memory of the program's own, which only copies know to be pinned */
+    bool is_borrowed; /* the back end frees it with its module */
 } allocation;
 
 static pthread_rwlock_t tree_lock = PTHREAD_RWLOCK_INITIALIZER;
@@ -29,17 +30,17 @@ static int compare(const void *left, const void *right)
     return a_start - b_start < b->size ? 0 : 1;
 }
 
-static allocation *find_locked(const void *pointer)
+static allocation *find_locked(const void *pointer, size_t size)
 {
-    allocation **node = tfind(&(allocation){.base = (void *)pointer, .size = 1}, &tree, compare);
+    allocation **node = tfind(&(allocation){.base = (void *)pointer, .size = size}, &tree, compare);
     return node ? *node : NULL;
 }
 
-/* A copy, which is all zeros for a pointer that is not ours. */
-static allocation find(const void *pointer)
+/* A copy of one that has some of the bytes, or all zeros. */
+static allocation find(const void *pointer, size_t size)
 {
     pthread_rwlock_rdlock(&tree_lock);
-    const allocation *found = find_locked(pointer);
+    const allocation *found = find_locked(pointer, size);
     allocation copy = found ? *found : (allocation){0};
     pthread_rwlock_unlock(&tree_lock);
     return copy;
@@ -47,7 +48,7 @@ static allocation find(const void *pointer)
 
 static allocation find_allocated(const void *pointer)
 {
-    allocation memory = find(pointer);
+    allocation memory = find(pointer, 1);
     return memory.is_imported ? (allocation){0} : memory;
 }
 
@@ -66,7 +67,7 @@ static bool insert(allocation *memory)
 static allocation *extract(const void *base, bool is_imported)
 {
     pthread_rwlock_wrlock(&tree_lock);
-    allocation *found = find_locked(base);
+    allocation *found = find_locked(base, 1);
     if (found && found->base == base && found->is_imported == is_imported)
         tdelete(found, &tree, compare);
     else
@@ -82,15 +83,15 @@ static const ofz_device_description *provider(const allocation *memory)
 
 static ofz_place place_of(const allocation *memory)
 {
-    return (ofz_place){memory->type, provider(memory)->device};
+    return (ofz_place){.type = memory->type, .device = provider(memory)->device};
 }
 
 ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *place)
 {
-    allocation memory = find(pointer);
+    allocation memory = find(pointer, 1);
     bool fits = size <= memory.size - ((uintptr_t)pointer - (uintptr_t)memory.base);
     if (!memory.base || (memory.is_imported && !fits)) {
-        *place = (ofz_place){ZE_MEMORY_TYPE_UNKNOWN, NULL};
+        *place = (ofz_place){ZE_MEMORY_TYPE_UNKNOWN, .is_partly_pinned = find(pointer, size).base};
         return ZE_RESULT_SUCCESS;
     }
     *place = place_of(&memory);
@@ -110,9 +111,9 @@ static bool count(const allocation *memory)
 
 static void discard(allocation *memory)
 {
-    if (memory->base)
+    if (memory->base && !memory->is_borrowed)
         ofz_driver_backend.free(place_of(memory), memory->base);
-    if (memory->type == ZE_MEMORY_TYPE_DEVICE)
+    if (memory->type == ZE_MEMORY_TYPE_DEVICE && !memory->is_borrowed)
         memory->device->allocated_bytes -= memory->size;
     free(memory);
 }
@@ -195,8 +196,21 @@ static ze_result_t free_memory(ze_context_handle_t context, void *pointer)
 
 ze_result_t ofz_core_memory_allocate_data(ofz_core_device *device, size_t size, void **pointer)
 {
-    return allocate((allocation){.size = size, .type = ZE_MEMORY_TYPE_SHARED, .device = device},
+    ze_memory_type_t type =
+        ofz_driver_backend.upload ? ZE_MEMORY_TYPE_DEVICE : ZE_MEMORY_TYPE_SHARED;
+    return allocate((allocation){.size = size, .type = type, .device = device},
                     OFZ_MODULE_DATA_ALIGNMENT, NULL, pointer);
+}
+
+ze_result_t ofz_core_memory_borrow_data(ofz_core_device *device, void *start, size_t size)
+{
+    allocation *memory = malloc(sizeof *memory);
+    OFZ_ZE_CHECK(memory, OUT_OF_HOST_MEMORY);
+    *memory = (allocation){start, size, ZE_MEMORY_TYPE_DEVICE, device, .is_borrowed = true};
+    if (insert(memory))
+        return ZE_RESULT_SUCCESS;
+    free(memory);
+    return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void ofz_core_memory_free_data(void *pointer)

@@ -9,8 +9,10 @@ ze_result_t ofz_core_memory_locate(const void *pointer, size_t size, ofz_place *
 ze_result_t ofz_core_memory_import(ofz_driver *driver, void *start, size_t size);
 ze_result_t ofz_core_memory_release_import(ofz_driver *driver, void *start);
 
-/* A module's variables are an allocation of shared memory, so that copies and kernels take them. */
+/* A module's variables are allocations, so that copies and kernels take them. Those in the constant
+ * bank are borrowed from the back end. */
 ze_result_t ofz_core_memory_allocate_data(ofz_core_device *device, size_t size, void **pointer);
+ze_result_t ofz_core_memory_borrow_data(ofz_core_device *device, void *start, size_t size);
 void ofz_core_memory_free_data(void *pointer);
 
 #endif

@@ -27,18 +27,19 @@ static offze_status check_features(const ofz_core_device *device, offze_features
 }
 
 /* A kernel that the device cannot run is named in the log, and cannot be created. */
-static offze_status lower(ofz_core_module *module, const ze_module_desc_t *desc, FILE *log)
+static offze_status lower(ofz_core_module *module, ofz_blob code, const ze_module_desc_t *desc,
+                          FILE *log)
 {
     ofz_spirv spirv;
     ofz_omissions omissions = {0};
-    OFZ_TRY(ofz_spirv_read(desc->pInputModule, desc->inputSize, &spirv));
+    OFZ_TRY(ofz_spirv_read(code.bytes, code.size, &spirv));
     spirv.options |= ofz_options_parse(desc->pBuildFlags ? desc->pBuildFlags : "");
     offze_status status = check_features(module->device, spirv.features);
     if (status == OFFZE_OK)
         status = ofz_specialize(&spirv, desc->pConstants);
     if (status == OFFZE_OK)
-        status =
-            ofz_driver_backend.lower(&spirv, &omissions, &module->binary, &module->binary_size);
+        status = ofz_driver_backend.lower(module->device->is.device, &spirv, &omissions,
+                                          &module->binary, &module->binary_size);
     OFZ_EACH (omission, &omissions)
         fprintf(log, "the kernel %s is left out: %s\n", omission->kernel, omission->reason);
     ofz_vector_free(&omissions);
@@ -46,18 +47,66 @@ static offze_status lower(ofz_core_module *module, const ze_module_desc_t *desc,
     return status;
 }
 
-static offze_status load_data(ofz_core_module *module)
+static ze_result_t upload_data(const ofz_core_module *module)
+{
+    const ofz_module_data *data = &module->image.data;
+    unsigned char *block = calloc(data->size, 1);
+    OFZ_ZE_CHECK(block, OUT_OF_HOST_MEMORY);
+    ofz_module_data_load(data, module->data, block);
+    ze_result_t result =
+        ofz_driver_backend.upload(module->device->is.device, module->data, block, data->size);
+    free(block);
+    return result;
+}
+
+static ze_result_t load_data(ofz_core_module *module)
 {
     const ofz_module_data *data = &module->image.data;
     void *block;
     if (data->size == 0)
-        return OFFZE_OK;
-    if (ofz_core_memory_allocate_data(module->device, data->size, &block) != ZE_RESULT_SUCCESS)
-        return ofz_fail(OFFZE_ERROR_OUT_OF_MEMORY, "no room for the module's %u bytes of variables",
-                        data->size);
+        return ZE_RESULT_SUCCESS;
+    OFZ_ZE_TRY(ofz_core_memory_allocate_data(module->device, data->size, &block));
     module->data = block;
-    ofz_module_data_load(data, block);
-    return OFFZE_OK;
+    if (ofz_driver_backend.upload)
+        return upload_data(module);
+    ofz_module_data_load(data, block, memset(block, 0, data->size));
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t find_variables(ofz_core_module *module)
+{
+    OFZ_ZE_CHECK(ofz_vector_reserve(&module->variables, module->image.data.variables.count) ==
+                     OFFZE_OK,
+                 OUT_OF_HOST_MEMORY);
+    OFZ_EACH (variable, &module->image.data.variables) {
+        void **pointer = &module->variables.items[module->variables.count];
+        if (variable->is_in_bank) {
+            OFZ_ZE_CHECK(ofz_driver_backend.find_table, INVALID_NATIVE_BINARY);
+            OFZ_ZE_TRY(ofz_driver_backend.find_table(module->backend, variable->offset, pointer));
+            OFZ_ZE_TRY(ofz_core_memory_borrow_data(module->device, *pointer, variable->size));
+        } else {
+            *pointer = module->data + variable->offset;
+        }
+        module->variables.count++;
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
+static offze_status check_variables(const ofz_core_module *module, ze_result_t result)
+{
+    switch (result) {
+    case ZE_RESULT_SUCCESS:
+        return OFFZE_OK;
+    case ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY:
+    case ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY:
+    case ZE_RESULT_ERROR_UNSUPPORTED_SIZE:
+        return ofz_fail(OFFZE_ERROR_OUT_OF_MEMORY, "no room for the module's %u bytes of variables",
+                        module->image.data.size);
+    default:
+        return ofz_fail(result == ZE_RESULT_ERROR_DEVICE_LOST ? OFFZE_ERROR_DEVICE_LOST
+                                                              : OFFZE_ERROR_BUILD,
+                        "the module's variables cannot be loaded");
+    }
 }
 
 static offze_status copy_binary(ofz_core_module *module, const ze_module_desc_t *desc)
@@ -70,20 +119,39 @@ static offze_status copy_binary(ofz_core_module *module, const ze_module_desc_t 
     return OFFZE_OK;
 }
 
+/* A compiler makes better code of new constants, so the open payload is for where there is none. */
+static offze_status specialize_image(ofz_core_module *module, const ze_module_desc_t *desc,
+                                     FILE *log, const ze_module_constants_t **left_to_set)
+{
+    ofz_native general;
+    OFZ_TRY(ofz_native_read(desc->pInputModule, desc->inputSize, &general));
+    offze_status status = lower(module, general.code.spirv, desc, log);
+    if (status == OFFZE_ERROR_NOT_FOUND && general.code.open_payload.size > 0) {
+        *left_to_set = desc->pConstants;
+        status = copy_binary(module, desc);
+    }
+    ofz_native_free(&general);
+    return status;
+}
+
 static offze_status build(ofz_core_module *module, const ze_module_desc_t *desc, FILE *log)
 {
-    bool is_native = desc->format == ZE_MODULE_FORMAT_NATIVE;
-    bool patches = is_native && ofz_driver_backend.specializes_native_images;
+    const ze_module_constants_t *left_to_set = NULL;
     ofz_backend_module *backend;
-    OFZ_TRY(is_native ? copy_binary(module, desc) : lower(module, desc, log));
+    if (desc->format != ZE_MODULE_FORMAT_NATIVE)
+        OFZ_TRY(lower(module, (ofz_blob){desc->pInputModule, desc->inputSize}, desc, log));
+    else if (ofz_driver_backend.specializes_native_images && desc->pConstants &&
+             desc->pConstants->numConstants > 0)
+        OFZ_TRY(specialize_image(module, desc, log, &left_to_set));
+    else
+        OFZ_TRY(copy_binary(module, desc));
     OFZ_TRY(ofz_native_read(module->binary, module->binary_size, &module->image));
     OFZ_TRY(check_features(module->device, module->image.features));
-    OFZ_TRY(load_data(module));
+    OFZ_TRY(check_variables(module, load_data(module)));
     OFZ_TRY(ofz_driver_backend.module_create(module->device->is.device, &module->image,
-                                             module->data, patches ? desc->pConstants : NULL,
-                                             &backend));
+                                             module->data, left_to_set, &backend));
     module->backend = backend;
-    return OFFZE_OK;
+    return check_variables(module, find_variables(module));
 }
 
 static offze_status build_with_log(ofz_core_module *module, const ze_module_desc_t *desc,
@@ -123,6 +191,10 @@ static ze_result_t result_of_build(offze_status status, ze_module_format_t forma
 
 static void discard(ofz_core_module *module)
 {
+    for (size_t i = 0; i < module->variables.count; i++)
+        if (module->image.data.variables.items[i].is_in_bank)
+            ofz_core_memory_free_data(module->variables.items[i]);
+    ofz_vector_free(&module->variables);
     if (module->backend)
         ofz_driver_backend.module_destroy(module->backend);
     ofz_core_memory_free_data(module->data);
@@ -207,7 +279,7 @@ static ze_result_t get_global_pointer(ofz_core_module *module, const char *name,
         if (size)
             *size = variable->size;
         if (pointer)
-            *pointer = module->data + variable->offset;
+            *pointer = module->variables.items[variable - module->image.data.variables.items];
         return ZE_RESULT_SUCCESS;
     }
     return ZE_RESULT_ERROR_INVALID_GLOBAL_NAME;

@@ -8,8 +8,9 @@ typedef struct _ze_module_handle_t {
     ofz_core_device *device;
     void *binary;
     size_t binary_size;
-    ofz_native image;    /* the binary, read */
-    unsigned char *data; /* the image's, loaded; or NULL */
+    ofz_native image;             /* the binary, read */
+    unsigned char *data;          /* the image's, loaded; or NULL */
+    OFZ_VECTOR(void *) variables; /* where each of the image's is */
     ofz_backend_module *backend;
 } ofz_core_module;
 

@@ -46,9 +46,18 @@ static CUresult issue_regular(ofz_cuda_sink *sink, const transfer *job)
     return ofz_cuda.cuMemcpy3DAsync(&box, sink->stream);
 }
 
-static void step(ofz_copy_side *side, bool by_slice)
+/* Of the slices, or of the rows if there is one slice, or of the bytes if there is one row. */
+static size_t *outermost_count(ofz_copy_command *copy)
 {
-    side->pointer = (char *)side->pointer + (by_slice ? side->slice_pitch : side->row_pitch);
+    return copy->depth > 1 ? &copy->depth : copy->height > 1 ? &copy->height : &copy->width;
+}
+
+static void skip(ofz_copy_side *side, const ofz_copy_command *copy, size_t count)
+{
+    const size_t pitch = copy->depth > 1    ? side->slice_pitch
+                         : copy->height > 1 ? side->row_pitch
+                                            : 1;
+    side->pointer = (char *)side->pointer + count * pitch;
 }
 
 /* What CUDA cannot describe goes slice by slice, or row by row. */
@@ -58,14 +67,12 @@ static CUresult issue_region(ofz_cuda_sink *sink, const transfer *job)
     if ((copy->height == 1 && copy->depth == 1) || (is_regular(sink->device, copy, &copy->source) &&
                                                     is_regular(sink->device, copy, &copy->target)))
         return issue_regular(sink, job);
-    bool by_slice = copy->depth > 1;
     transfer part = *job;
-    part.copy.depth = 1;
-    part.copy.height = by_slice ? copy->height : 1;
-    for (size_t left = by_slice ? copy->depth : copy->height; left > 0; left--) {
+    size_t *const count = outermost_count(&part.copy), left = *count;
+    for (*count = 1; left > 0; left--) {
         OFZ_CUDA_TRY(issue_region(sink, &part));
-        step(&part.copy.source, by_slice);
-        step(&part.copy.target, by_slice);
+        skip(&part.copy.source, copy, 1);
+        skip(&part.copy.target, copy, 1);
     }
     return CUDA_SUCCESS;
 }
@@ -94,16 +101,44 @@ static CUresult issue_pageable(ofz_cuda_sink *sink, const transfer *job)
 static CUmemorytype type_of(const ofz_copy_side *side)
 {
     unsigned known = side->place.type != ZE_MEMORY_TYPE_UNKNOWN;
-    if (!known)
+    if (!known && !side->place.is_partly_pinned)
         ofz_cuda.cuPointerGetAttribute(&known, CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                        ofz_cuda_address(side->pointer));
     return known ? CU_MEMORYTYPE_UNIFIED : CU_MEMORYTYPE_HOST;
 }
 
-CUresult ofz_cuda_issue_copy(ofz_cuda_sink *sink, const ofz_copy_command *copy)
+static CUresult issue_whole(ofz_cuda_sink *sink, const ofz_copy_command *copy)
 {
     transfer job = {*copy, type_of(&copy->target), type_of(&copy->source)};
     if (job.target_type == CU_MEMORYTYPE_HOST || job.source_type == CU_MEMORYTYPE_HOST)
         return issue_pageable(sink, &job);
     return issue_region(sink, &job);
+}
+
+/* CUDA refuses host memory that starts in a pinned range and runs past its end. Another library may
+ * have pinned it, so the ends are found by halving. */
+static CUresult issue_in_parts(ofz_cuda_sink *sink, const ofz_copy_command *copy)
+{
+    ofz_copy_command first = *copy, second = *copy;
+    const size_t half = *outermost_count(&first) / 2;
+    const CUresult result = issue_whole(sink, copy);
+    if (result != CUDA_ERROR_INVALID_VALUE || half == 0 || sink->graph)
+        return result;
+    *outermost_count(&first) = half;
+    *outermost_count(&second) -= half;
+    skip(&second.source, copy, half);
+    skip(&second.target, copy, half);
+    OFZ_CUDA_TRY(issue_in_parts(sink, &first));
+    OFZ_CUDA_TRY(issue_in_parts(sink, &second));
+    sink->is_drained = true;
+    return ofz_cuda.cuStreamSynchronize(sink->stream);
+}
+
+CUresult ofz_cuda_issue_copy(ofz_cuda_sink *sink, const ofz_copy_command *copy)
+{
+    /* CUDA may read a pageable source at once, while earlier work still writes to its pinned part.
+     */
+    if (copy->source.place.is_partly_pinned && !sink->graph)
+        OFZ_CUDA_TRY(ofz_cuda.cuStreamSynchronize(sink->stream));
+    return issue_in_parts(sink, copy);
 }

@@ -1,8 +1,9 @@
 #include "driver/cuda/device.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#include "image/ptx.h"
+#include "ptx_launch.h"
 
 enum {
     NVIDIA = 0x10de,
@@ -10,8 +11,6 @@ enum {
     EARLY_START_COMPUTE_CAPABILITY = 9,
     /* A larger kernel runs too long to gain from it. */
     EARLY_START_GROUPS_PER_MULTIPROCESSOR = 4,
-    /* Of CUDA's 4096, less an ofz_ptx_launch and the padding that CUDA may add. */
-    ARGUMENT_BYTES = 4096 - sizeof(ofz_ptx_launch) - OFZ_PTX_LOCAL_ALIGNMENT,
     BEST_GROUP_SIZE = 256
 };
 
@@ -39,6 +38,8 @@ static void initialize(CUdevice handle, ofz_backend_device *device)
         .clock_lock = PTHREAD_MUTEX_INITIALIZER,
         .staging_lock = PTHREAD_MUTEX_INITIALIZER,
     };
+    snprintf(device->architecture, sizeof device->architecture, "sm_%u%u",
+             ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR), ATTRIBUTE(COMPUTE_CAPABILITY_MINOR));
     if (ofz_cuda.add_edges && ATTRIBUTE(COMPUTE_CAPABILITY_MAJOR) >= EARLY_START_COMPUTE_CAPABILITY)
         device->early_start_groups =
             device->multiprocessors * EARLY_START_GROUPS_PER_MULTIPROCESSOR;
@@ -70,7 +71,7 @@ static CUresult describe(ofz_backend_device *device, ofz_device_description *des
         .max_allocation_bytes = memory_bytes,
         .cache_bytes = ATTRIBUTE(L2_CACHE_SIZE),
         .local_bytes = device->max_local_bytes,
-        .argument_bytes = ARGUMENT_BYTES,
+        .argument_bytes = OFZ_PTX_ARGUMENT_BYTES,
         .fill_pattern_bytes = OFZ_MAX_FILL_PATTERN,
         .max_group_size = ATTRIBUTE(MAX_THREADS_PER_BLOCK),
         .max_group_extent = {ATTRIBUTE(MAX_BLOCK_DIM_X), ATTRIBUTE(MAX_BLOCK_DIM_Y),

@@ -13,6 +13,7 @@ struct ofz_backend_device {
      * process's to use. */
     _Atomic(CUcontext) context;
     CUdevice handle;
+    char architecture[sizeof "sm_42949672954294967295"];
     uint32_t multiprocessors, max_grid[3], max_pitch, max_local_bytes;
     uint32_t early_start_groups; /* the most that a kernel may have to start early; 0 if none can */
     atomic_size_t modules_unloaded;

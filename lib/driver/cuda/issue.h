@@ -13,6 +13,8 @@ typedef struct ofz_cuda_sink {
     bool is_drained; /* the command ended with a wait for the stream */
     CUgraph graph;   /* NULL to use the stream */
     CUgraphNode last, last_kernel;
+    bool starts_early;   /* the last kernel's node */
+    CUgraphExec changed; /* if there is one, a launch takes the place of its node `last` */
 } ofz_cuda_sink;
 
 /* The first arguments of cuGraphAdd*Node, for a node that follows the last and takes its place. */

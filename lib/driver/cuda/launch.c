@@ -1,5 +1,4 @@
 #include "driver/cuda/issue.h"
-#include "image/ptx.h"
 
 CUresult ofz_cuda_issue_grid(ofz_cuda_sink *sink, const CUDA_KERNEL_NODE_PARAMS *grid)
 {
@@ -11,7 +10,7 @@ CUresult ofz_cuda_issue_grid(ofz_cuda_sink *sink, const CUDA_KERNEL_NODE_PARAMS 
 }
 
 /* In a graph, most of a small kernel's time is its start, which can overlap the kernel before. */
-static CUresult add_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel,
+static CUresult add_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel, int shape,
                                 CUDA_KERNEL_NODE_PARAMS *grid)
 {
     static const ofz_cuda_edge overlap = {.from_port = OFZ_CUDA_PROGRAMMATIC,
@@ -20,7 +19,7 @@ static CUresult add_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel,
     bool is_small = groups <= sink->device->early_start_groups;
     CUgraphNode before = sink->last;
     CUfunction early = is_small && before && before == sink->last_kernel
-                           ? ofz_cuda_get_early_function(kernel)
+                           ? ofz_cuda_get_early_function(kernel, shape)
                            : NULL;
     if (early) {
         grid->func = early;
@@ -28,8 +27,20 @@ static CUresult add_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel,
     }
     OFZ_CUDA_TRY(ofz_cuda_issue_grid(sink, grid));
     sink->last_kernel = sink->last;
+    sink->starts_early = early != NULL;
     return early ? ofz_cuda.add_edges(sink->graph, &before, &sink->last, &overlap, 1)
                  : CUDA_SUCCESS;
+}
+
+static CUresult change_kernel_node(ofz_cuda_sink *sink, ofz_backend_kernel *kernel, int shape,
+                                   CUDA_KERNEL_NODE_PARAMS *grid)
+{
+    CUgraphNode node = sink->last;
+    sink->last = NULL; /* so that a second grid fails */
+    if (sink->starts_early)
+        grid->func = ofz_cuda_get_early_function(kernel, shape);
+    return node && grid->func ? ofz_cuda.cuGraphExecKernelNodeSetParams(sink->changed, node, grid)
+                              : CUDA_ERROR_NOT_SUPPORTED;
 }
 
 /* Moves on to the next grid of the range. False after the last. */
@@ -44,10 +55,19 @@ static bool advance(ofz_ptx_launch *position, const uint32_t extent[3])
     return false;
 }
 
+static int shape_of(const ofz_backend_device *device, const ofz_launch_command *launch)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (launch->global_offset[axis] || launch->group_count[axis] > device->max_grid[axis] ||
+            (uint64_t)launch->group_count[axis] * launch->group_size[axis] > INT32_MAX)
+            return OFZ_PTX_ANY;
+    return ofz_launch_dimensions(launch) == 1 ? OFZ_PTX_LINE : OFZ_PTX_BOX;
+}
+
 CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *launch)
 {
     ofz_ptx_launch position = {.dimensions = ofz_launch_dimensions(launch),
-                               .data = (uintptr_t)launch->kernel->data};
+                               .data = launch->kernel->data};
     void *arguments[OFZ_CUDA_MAX_PARAMETERS + 1];
     void **next = arguments;
     /* An ofz_local_argument starts with the offset that the entry takes. */
@@ -55,6 +75,7 @@ CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *la
         *next++ = (void *)(launch->arguments + parameter->offset);
     *next = &position;
 
+    const int shape = shape_of(sink->device, launch);
     uint32_t extent[3];
     do {
         for (int axis = 0; axis < 3; axis++) {
@@ -64,9 +85,11 @@ CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *la
             position.first_item[axis] =
                 (uint64_t)first * launch->group_size[axis] + launch->global_offset[axis];
             extent[axis] = OFZ_MIN(launch->group_count[axis] - first, sink->device->max_grid[axis]);
+            if ((uint64_t)extent[axis] * launch->group_size[axis] > UINT32_MAX)
+                extent[axis] = UINT32_MAX / launch->group_size[axis];
         }
         CUDA_KERNEL_NODE_PARAMS grid = {
-            .func = launch->kernel->function,
+            .func = launch->kernel->functions[shape],
             .gridDimX = extent[0],
             .gridDimY = extent[1],
             .gridDimZ = extent[2],
@@ -76,8 +99,9 @@ CUresult ofz_cuda_issue_launch(ofz_cuda_sink *sink, const ofz_launch_command *la
             .sharedMemBytes = launch->dynamic_local_bytes,
             .kernelParams = arguments,
         };
-        OFZ_CUDA_TRY(sink->graph ? add_kernel_node(sink, launch->kernel, &grid)
-                                 : ofz_cuda_issue_grid(sink, &grid));
+        OFZ_CUDA_TRY(sink->changed ? change_kernel_node(sink, launch->kernel, shape, &grid)
+                     : sink->graph ? add_kernel_node(sink, launch->kernel, shape, &grid)
+                                   : ofz_cuda_issue_grid(sink, &grid));
     } while (advance(&position, extent));
     return CUDA_SUCCESS;
 }

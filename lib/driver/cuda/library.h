@@ -36,7 +36,9 @@
     X(cuGraphCreate)                                                                               \
     X(cuGraphDestroy)                                                                              \
     X(cuGraphExecDestroy)                                                                          \
+    X(cuGraphExecKernelNodeSetParams)                                                              \
     X(cuGraphExecUpdate)                                                                           \
+    X(cuGraphGetNodes)                                                                             \
     X(cuGraphInstantiateWithFlags)                                                                 \
     X(cuGraphLaunch)                                                                               \
     X(cuInit)                                                                                      \
@@ -53,6 +55,7 @@
     X(cuMemsetD32Async)                                                                            \
     X(cuMemsetD8Async)                                                                             \
     X(cuModuleGetFunction)                                                                         \
+    X(cuModuleGetGlobal)                                                                           \
     X(cuModuleLoadDataEx)                                                                          \
     X(cuModuleUnload)                                                                              \
     X(cuMemHostRegister)                                                                           \

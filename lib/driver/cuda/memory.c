@@ -3,12 +3,6 @@
 
 enum { NATURAL_ALIGNMENT = 256 };
 
-static void *pointer_to(CUdeviceptr address)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): CUDA's addresses are integers */
-    return (void *)(uintptr_t)address;
-}
-
 /* Managed memory beyond what is free can hang a GPU. CUDA counts only the pages that are on the GPU
  * now, so all that is allocated is taken to be still to come. */
 static CUresult allocate_managed(ofz_backend_device *device, size_t size, CUdeviceptr *base)
@@ -58,7 +52,7 @@ ze_result_t ofz_cuda_allocate(ofz_place place, size_t size, size_t alignment, vo
     while (result == CUDA_ERROR_OUT_OF_MEMORY && ofz_cuda_collect(true));
     if (result == CUDA_ERROR_OUT_OF_MEMORY && place.type == ZE_MEMORY_TYPE_HOST)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    *pointer = pointer_to((base + padding) & ~(CUdeviceptr)(alignment - 1));
+    *pointer = ofz_cuda_pointer((base + padding) & ~(CUdeviceptr)(alignment - 1));
     return ofz_cuda_translate(result);
 }
 
@@ -100,7 +94,7 @@ void ofz_cuda_free(ofz_place place, void *pointer)
     size_t size = 0;
     if (OFZ_CUDA_ON(device, find_range(pointer, &base, &size)) != CUDA_SUCCESS)
         return;
-    ofz_cuda_waste waste = {free_on_device, device, .object = pointer_to(base)};
+    ofz_cuda_waste waste = {free_on_device, device, .object = ofz_cuda_pointer(base)};
     if (place.type == ZE_MEMORY_TYPE_SHARED)
         waste.dispose = free_managed;
     if (place.type == ZE_MEMORY_TYPE_HOST)
@@ -112,6 +106,25 @@ ze_result_t ofz_cuda_read_free_memory(ofz_backend_device *device, uint64_t *byte
 {
     ofz_cuda_collect(false);
     return ofz_cuda_translate(OFZ_CUDA_ON(device, ofz_cuda.cuMemGetInfo(bytes, &(size_t){0})));
+}
+
+/* CUDA's default stream would wait for other libraries' work. */
+static CUresult upload(void *target, const void *source, size_t size)
+{
+    CUstream stream;
+    OFZ_CUDA_TRY(ofz_cuda.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
+    CUresult result =
+        ofz_cuda.cuMemcpyAsync(ofz_cuda_address(target), ofz_cuda_address(source), size, stream);
+    if (result == CUDA_SUCCESS)
+        result = ofz_cuda.cuStreamSynchronize(stream);
+    ofz_cuda.cuStreamDestroy(stream);
+    return result;
+}
+
+ze_result_t ofz_cuda_upload(ofz_backend_device *device, void *target, const void *source,
+                            size_t size)
+{
+    return ofz_cuda_translate(OFZ_CUDA_ON(device, upload(target, source, size)));
 }
 
 ze_result_t ofz_cuda_pin(ofz_backend_device *device, void *pointer, size_t size)

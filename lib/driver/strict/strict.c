@@ -112,6 +112,11 @@ static ze_result_t get_last_error_description(ze_driver_handle_t driver, const c
     return ZE_RESULT_SUCCESS;
 }
 
+uint32_t ofz_strict_sub_group_size(void)
+{
+    return ofz_strict_profile.sub_group_size;
+}
+
 void ofz_strict_wrap(ofz_entry_points *table)
 {
     if (!ofz_env_is_on(OFZ_ENV_STRICT))

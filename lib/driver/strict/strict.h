@@ -12,4 +12,8 @@
 /* Does nothing unless OFFZE_STRICT is set. */
 void ofz_strict_wrap(ofz_entry_points *table);
 
+/* The size of sub-groups in the profile, for the real device to take on, or 0 outside strict mode.
+ */
+uint32_t ofz_strict_sub_group_size(void);
+
 #endif

@@ -19,7 +19,6 @@ static offze_status read_extensions(ofz_context *context)
         context->relaxes_limits |= !strcmp(name, ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME);
         context->specializes_native_images |= !strcmp(name, OFZ_ZE_NATIVE_SPECIALIZATION_EXTENSION);
         context->has_wide_global_size |= !strcmp(name, OFZ_ZE_WIDE_GLOBAL_SIZE_EXTENSION);
-        context->has_narrow_group_total |= !strcmp(name, OFZ_ZE_NARROW_GROUP_TOTAL_EXTENSION);
     }
     free(extensions);
     context->appends_lists &= OFZ_ZE_HAS(context->ze, zeCommandListImmediateAppendCommandListsExp);

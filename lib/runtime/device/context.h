@@ -17,7 +17,7 @@ typedef struct ofz_context {
 
     /* Extensions; see ze/recent.h. */
     bool appends_lists, mutates_lists, relaxes_limits;
-    bool specializes_native_images, has_wide_global_size, has_narrow_group_total;
+    bool specializes_native_images, has_wide_global_size;
     struct ofz_host_import { /* `release` is there if `import` is */
         ofz_zexDriverImportExternalPointer *import;
         ofz_zexDriverReleaseImportedPointer *release;

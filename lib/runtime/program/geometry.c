@@ -63,13 +63,6 @@ static offze_status count_groups(const ofz_binding *binding, const offze_nd_rang
         geometry->grouping.local[d] = (uint32_t)size;
         geometry->grouping.offset[d] = (uint32_t)offset;
     }
-    size_t total;
-    if (__builtin_mul_overflow((size_t)groups[0] * groups[1], groups[2], &total))
-        total = SIZE_MAX;
-    if (total > UINT32_MAX && binding->context->has_narrow_group_total)
-        return ofz_fail(
-            OFFZE_ERROR_OVERFLOW, "global size %s needs %zu groups of %s in all, and %s allows %u",
-            OFZ_RANGE_TEXT(range->global), total, OFZ_RANGE_TEXT(local), device->name, UINT32_MAX);
     geometry->groups = (ze_group_count_t){groups[0], groups[1], groups[2]};
     return OFFZE_OK;
 }

@@ -235,12 +235,8 @@ static offze_status check_device(const offze_kernel *kernel, const offze_device 
                         ofz_feature_name(missing & -missing), device->name);
     uint32_t required = kernel->required_sub_group_size;
     if (required && !has_sub_group_size(&device->info, required))
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it requires sub-groups of %u, which %s lacks%s",
-                        required, device->name,
-                        device->info.backend == OFFZE_BACKEND_CPU
-                            ? "; Intel's CPU runtime for OpenCL has sizes from 4 to 64, and "
-                              "OFFZE_OPENCL_PLATFORM=intel chooses it"
-                            : "");
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it requires sub-groups of %u, which %s lacks",
+                        required, device->name);
     size_t bytes = 0;
     for (size_t i = 0; kernel->parameters && i < kernel->info.parameter_count; i++) {
         const offze_parameter *parameter = &kernel->parameters[i].info;

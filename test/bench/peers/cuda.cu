@@ -280,6 +280,16 @@ void run(bench_workload workload, bench_job *job)
     finish();
 }
 
+void run_steps(const bench_job *job)
+{
+    uint32_t *arrays[] = {static_cast<uint32_t *>(job->out), static_cast<uint32_t *>(job->a)};
+    for (uint32_t step = 0; step < job->repeats; step++)
+        for (int i = 0; i < BENCH_STEP_KERNELS; i++)
+            tick<false><<<1, job->n, 0, stream>>>(arrays[step % 2], arrays[1 - step % 2],
+                                                  BENCH_FACTOR, step);
+    finish();
+}
+
 void sum(const bench_job *job)
 {
     static void *scratch;
@@ -397,5 +407,5 @@ void run_algorithm(bench_algorithm algorithm, const bench_job *job)
 } // namespace
 
 const bench_contestant bench_peer = {start, upload, collect, run};
-const bench_gpu_peer bench_cuda_peer = {sum,          launch_all, record, replay,       destroy,
-                                        record_solve, copy,       churn,  run_algorithm};
+const bench_gpu_peer bench_cuda_peer = {sum,          launch_all, record, replay,        destroy,
+                                        record_solve, copy,       churn,  run_algorithm, run_steps};

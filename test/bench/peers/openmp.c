@@ -9,6 +9,14 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+/* glibc declares its vector functions only with -ffast-math. */
+#pragma omp declare simd notinbranch
+double exp(double x); /* NOLINT(readability-redundant-declaration) */
+#pragma omp declare simd notinbranch
+double sin(double x); /* NOLINT(readability-redundant-declaration) */
+#pragma omp declare simd notinbranch
+double log(double x); /* NOLINT(readability-redundant-declaration) */
+
 static const char *start(const char *device_name)
 {
     (void)device_name;
@@ -53,6 +61,17 @@ STREAM(copy, a[i])
 STREAM(mul, a[i] * BENCH_SCALAR)
 STREAM(add, a[i] + b[i])
 STREAM(triad, a[i] + b[i] * BENCH_SCALAR)
+STREAM(math, exp(-a[i]) * sin(a[i]) + log(1 + a[i]))
+
+static void tick(const bench_job *job, uint32_t repeat)
+{
+    uint32_t *out = job->out;
+    const uint32_t *a = job->a;
+    size_t n = job->n;
+#pragma omp parallel for simd schedule(static)
+    for (size_t i = 0; i < n; i++)
+        out[i] += a[i] * BENCH_FACTOR + repeat;
+}
 
 static void dot(bench_job *job)
 {
@@ -105,10 +124,15 @@ static void nbody(bench_job *job)
 static void run(bench_workload workload, bench_job *job)
 {
     static void (*const kernels[BENCH_WORKLOAD_COUNT])(bench_job *) = {
-        [BENCH_COPY] = copy, [BENCH_MUL] = mul,         [BENCH_ADD] = add,    [BENCH_TRIAD] = triad,
-        [BENCH_DOT] = dot,   [BENCH_STENCIL] = stencil, [BENCH_NBODY] = nbody};
-    for (uint32_t repeat = 0; kernels[workload] && repeat < job->repeats; repeat++)
-        kernels[workload](job);
+        [BENCH_COPY] = copy,   [BENCH_MUL] = mul,  [BENCH_ADD] = add,
+        [BENCH_TRIAD] = triad, [BENCH_DOT] = dot,  [BENCH_STENCIL] = stencil,
+        [BENCH_NBODY] = nbody, [BENCH_MATH] = math};
+    for (uint32_t repeat = 0; repeat < job->repeats; repeat++) {
+        if (workload <= BENCH_LAUNCH_SPREAD)
+            tick(job, repeat);
+        else
+            kernels[workload](job);
+    }
 }
 
 const bench_contestant bench_peer = {start, upload, collect, run};

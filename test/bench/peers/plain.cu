@@ -32,6 +32,11 @@ __device__ float sub_group_scan_inclusive_add(float value)
 #define PLAIN_KERNEL(name, T)                                                                      \
     __global__ void name(T *__restrict__ out, const T *__restrict__ in, uint n)
 #define SHARED [[maybe_unused]] __shared__
+#define SETTABLE __constant__
+#define FUNCTION __device__
+#define GLOBAL
+#define LOCAL
+#define SUB_GROUPS_OF_32
 #define BLOCK_SUM(value, scratch) cub_block_sum(value)
 #define get_local_id(axis) along(threadIdx, axis)
 #define get_group_id(axis) along(blockIdx, axis)
@@ -43,7 +48,7 @@ __device__ float sub_group_scan_inclusive_add(float value)
 #include "bench/plain.cl"
 
 // Where the kernel leaves the size of a block open, the grid is rounded up, as CUDA's users do it.
-void launch(const char *name, const bench_job *job, unsigned dimensions, unsigned extent,
+bool launch(const char *name, const bench_job *job, unsigned dimensions, unsigned extent,
             unsigned local)
 {
     dim3 block = dimensions == 1 ? dim3(local ? local : 256)
@@ -62,6 +67,7 @@ void launch(const char *name, const bench_job *job, unsigned dimensions, unsigne
         std::fprintf(stderr, "offze-bench: %s: %s\n", name, cudaGetErrorString(error));
         std::exit(EXIT_FAILURE);
     }
+    return true;
 }
 
 } // namespace

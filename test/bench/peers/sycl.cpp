@@ -12,16 +12,15 @@ using array = sycl::buffer<uint32_t>;
 
 sycl::queue *queue; /* never destroyed: the runtime may have gone first */
 
-const char *start(const char *device_name)
+const char *start(const char *)
 {
     for (const sycl::device &device : sycl::device::get_devices(sycl::info::device_type::cpu)) {
-        if (device.get_info<sycl::info::device::vendor>().find("Intel") == std::string::npos ||
-            (device_name && device.get_info<sycl::info::device::name>() != device_name))
+        if (device.get_info<sycl::info::device::vendor>().find("Intel") == std::string::npos)
             continue;
         queue = new sycl::queue(device, sycl::property::queue::in_order());
         return nullptr;
     }
-    return "both must be on Intel's OpenCL CPU runtime: set OFFZE_OPENCL_PLATFORM=intel";
+    return "Intel's OpenCL CPU runtime is not installed";
 }
 
 void *upload(const void *host, bench_element, size_t count)

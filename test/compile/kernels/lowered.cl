@@ -94,3 +94,12 @@ kernel void half_sine(global half *data)
 {
     *data = sin(*data);
 }
+
+/* NVIDIA's constant bank has room for only the first. */
+OFFZE_SETTABLE constant int small_table[16] = {1};
+OFFZE_SETTABLE constant int large_table[1 << 15] = {2};
+
+kernel void look_up(global int *out, int index)
+{
+    *out = small_table[index] + large_table[index];
+}

@@ -186,7 +186,8 @@ static ze_result_t close_list(ofz_core_list *list)
     OFZ_ZE_CHECK(list, INVALID_NULL_HANDLE);
     if (list->stream || list->is_closed)
         return ZE_RESULT_SUCCESS;
-    link_recording(list);
+    if (list->linked_count == 0) /* else only arguments have changed */
+        link_recording(list);
     if (ofz_driver_backend.graph_update)
         OFZ_ZE_TRY(update_graphs(list));
     list->is_closed = true;

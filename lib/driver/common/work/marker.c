@@ -37,7 +37,7 @@ void ofz_core_marker_release(ofz_core_marker *marker)
     free(marker);
 }
 
-/* Neither OpenCL nor CUDA can wait with a timeout. Naps add at most a sixteenth to the wait. */
+/* CUDA cannot wait with a timeout. Naps add at most a sixteenth to the wait. */
 static ze_result_t poll_until(ofz_backend_marker *marker, uint64_t deadline)
 {
     uint64_t start = ofz_now();

@@ -27,6 +27,7 @@ typedef struct strict_profile {
     bool is_long_term;   /* Intel's release 2523, with the faults that are reported of it */
     uint32_t compute_queues;
     uint64_t allocation_limit;
+    uint32_t sub_group_size; /* of a kernel that requires none */
     uint32_t card_count, tile_count;
     uint32_t copy_ordinal; /* 0 or 1; the other queue group computes */
     uint32_t copy_pattern_bytes;

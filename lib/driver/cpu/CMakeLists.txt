@@ -1,0 +1,5 @@
+option(OFFZE_BUILD_CPU "Build the CPU driver" ON)
+if(OFFZE_BUILD_CPU)
+  offze_add_driver(ze_offze_cpu)
+  target_link_libraries(ze_offze_cpu PRIVATE offze_strict)
+endif()

@@ -45,7 +45,7 @@ static void a_refusal_names_the_line_and_the_construct(void **state)
     put("k.cl", "struct s { int n; int v[]; };\nkernel void k(global int *p) {\n"
                 "*p = ((global struct s *)p)->v[1];\n}\n");
     if (!succeeds(COMPILE("k.cl", "-o", "k.offze")))
-        assert_contains(printed, "k.cl:3: a kernel cannot have a member that is an array without");
+        assert_contains(printed, "k.cl:1: a kernel cannot have a member that is an array without");
 }
 
 static void what_no_kernel_uses_asks_for_nothing(void **state)

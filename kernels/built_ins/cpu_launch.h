@@ -29,12 +29,12 @@ typedef struct ofz_cpu_room {
 typedef void ofz_cpu_runner(const ofz_cpu_launch *launch, ofz_cpu_room *room,
                             unsigned long long first, unsigned long long end);
 
-enum { OFZ_CPU_TRIALS = 16 };
+enum { OFZ_CPU_TRIALS = 8 };
 
-/* The times of a kernel's first groups, run as gangs and as items in turn. */
+/* In each trial, some groups run as gangs and their neighbours as items. */
 typedef struct ofz_cpu_contest {
     unsigned started, ended, items_have_won;
-    float times[OFZ_CPU_TRIALS];
+    float leads[OFZ_CPU_TRIALS]; /* how much sooner each item was done alone, in nanoseconds */
 } ofz_cpu_contest;
 
 /* What an image exports for each kernel. */

@@ -1,11 +1,29 @@
 /* How a gang goes from block to block. `mask` has the lanes that run, and each meeting has a mask
- * of those that wait for it. No block runs with an empty mask, so its uniform code is always safe.
- */
+ * of those that wait for it. Only a brief block runs with an empty mask, so the uniform code of any
+ * other is always safe. */
 #include "compile/cpu/gang.h"
 
 static const ofz_block *block_at(const ofz_gang *self, uint32_t block)
 {
     return &self->flow.blocks.items[block];
+}
+
+/* Running a few harmless operations for no lane costs less than a branch that is hard to predict.
+ */
+static bool is_brief(const ofz_gang *self, uint32_t at)
+{
+    enum { MOST_NODES = 8 };
+    const ofz_block *block = block_at(self, at);
+    if (block->node_count > MOST_NODES || block->edge_count != 1 || block->ends_with_stop)
+        return false;
+    OFZ_EACH_NODE (node, &self->flow, block) {
+        const ofz_manner manner = ofz_slot_of(self, node)->manner;
+        if (manner != OFZ_SKIPPED && manner != OFZ_IN_LANES &&
+            (manner != OFZ_ONCE || node->facts || node->kind != OFZ_NODE_INSTRUCTION))
+            return false;
+    }
+    const uint32_t to = self->flow.edges.items[block->first_edge].to;
+    return to > at && ofz_is_meeting(block_at(self, to));
 }
 
 static bool waits_in_frame(const ofz_gang *self, uint32_t meeting)
@@ -170,6 +188,8 @@ static void put_parting_branch(ofz_gang *self, uint32_t from, const ofz_edge *ed
         }
         fprintf(out, " |= to%u; ", i);
     }
+    if (first != OFZ_NO_BLOCK && is_brief(self, first))
+        meeting = OFZ_NO_BLOCK;
     if (first != OFZ_NO_BLOCK && meeting != OFZ_NO_BLOCK)
         fprintf(out, "if (mask) goto b%u; ", first);
     fprintf(out, "goto b%u; } ", meeting != OFZ_NO_BLOCK ? meeting : first);
@@ -184,7 +204,7 @@ static void put_meeting(const ofz_gang *self, uint32_t at)
     fputs("; ", out);
     put_waiting(self, at);
     fputs(" = 0; ", out);
-    if (next != OFZ_NO_BLOCK)
+    if (next != OFZ_NO_BLOCK && !is_brief(self, at))
         fprintf(out, "if (!mask) goto b%u; ", next);
 }
 

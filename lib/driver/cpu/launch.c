@@ -47,39 +47,57 @@ static bool make_room(const ofz_cpu_task *task, ofz_cpu_seat *seat)
     return true;
 }
 
-/* Groups differ in their work and threads are interrupted, so items must win most comparisons. */
+/* Groups differ in their work and threads are interrupted, so items must win nearly all trials, and
+ * also in total. */
 static bool judge(const ofz_cpu_contest *contest)
 {
-    const float margin = 1.1F;
-    unsigned wins = 0, pairs = 0;
-    for (unsigned of_gangs = 0; of_gangs < OFZ_CPU_TRIALS; of_gangs += 2)
-        for (unsigned of_items = 1; of_items < OFZ_CPU_TRIALS; of_items += 2, pairs++)
-            wins += contest->times[of_items] * margin < contest->times[of_gangs];
-    return 3 * wins > 2 * pairs;
+    float lead = 0;
+    unsigned wins = 0;
+    for (unsigned i = 0; i < OFZ_CPU_TRIALS; i++) {
+        lead += contest->leads[i];
+        wins += contest->leads[i] > 0;
+    }
+    return lead > 0 && 4 * wins >= 3 * OFZ_CPU_TRIALS;
 }
 
-/* An estimate cannot know how the lanes will part, or what the C compiler makes of a loop. Gives
- * the first group that is still to run. */
+static float time_groups(ofz_cpu_runner *runner, const ofz_cpu_task *task, ofz_cpu_seat *seat,
+                         uint64_t first, uint64_t count)
+{
+    const uint64_t start = ofz_now();
+    runner(&task->launch, seat->room, first, first + count);
+    return (float)(ofz_now() - start) / (float)(count * count_items(&task->launch));
+}
+
+/* An estimate cannot know how the lanes will part, or what the C compiler makes of a loop. So the
+ * first launches try both ways, at places all over their ranges. Gives the first group that is
+ * still to run. */
 static uint64_t run_trials(const ofz_cpu_task *task, ofz_cpu_seat *seat, uint64_t first,
                            uint64_t end)
 {
     enum { LEAST_ITEMS = 256 };
-    ofz_cpu_contest *contest = task->entry->contest;
+    const ofz_cpu_entry *entry = task->entry;
+    ofz_cpu_contest *contest = entry->contest;
     while (__atomic_load_n(&contest->started, __ATOMIC_RELAXED) < OFZ_CPU_TRIALS) {
-        const uint64_t items = count_items(&task->launch),
-                       groups = (LEAST_ITEMS + items - 1) / items;
-        const unsigned trial = end - first < groups
-                                   ? OFZ_CPU_TRIALS
-                                   : __atomic_fetch_add(&contest->started, 1, __ATOMIC_RELAXED);
+        const uint64_t groups = (LEAST_ITEMS - 1) / count_items(&task->launch) + 1;
+        if (end - first < 2 * groups)
+            break;
+        const unsigned trial = __atomic_fetch_add(&contest->started, 1, __ATOMIC_RELAXED);
         if (trial >= OFZ_CPU_TRIALS)
             break;
-        const uint64_t start = ofz_now();
-        (trial % 2 ? task->entry->run_items : task->runner)(&task->launch, seat->room, first,
-                                                            first + groups);
-        contest->times[trial] = (float)(ofz_now() - start) / (float)(groups * items);
-        first += groups;
-        if (__atomic_add_fetch(&contest->ended, 1, __ATOMIC_ACQ_REL) == OFZ_CPU_TRIALS)
+        /* The first to run brings memory into the cache for the second, so they take turns. */
+        ofz_cpu_runner *const runners[] = {entry->run_gangs, entry->run_items};
+        float times[2];
+        for (unsigned i = 0; i < 2; i++, first += groups)
+            times[(trial + i) % 2] =
+                time_groups(runners[(trial + i) % 2], task, seat, first, groups);
+        contest->leads[trial] = times[0] - times[1];
+        if (__atomic_add_fetch(&contest->ended, 1, __ATOMIC_ACQ_REL) == OFZ_CPU_TRIALS) {
             __atomic_store_n(&contest->items_have_won, judge(contest), __ATOMIC_RELAXED);
+            break;
+        }
+        const uint64_t next = OFZ_MIN(first + task->unit_count / (OFZ_CPU_TRIALS + 1), end);
+        entry->run_gangs(&task->launch, seat->room, first, next);
+        first = next;
     }
     return first;
 }
@@ -88,14 +106,14 @@ static bool run(const ofz_cpu_task *task, ofz_cpu_seat *seat, uint64_t first, ui
 {
     if (!make_room(task, seat))
         return false;
-    ofz_cpu_contest *contest = task->runner == task->entry->run_gangs ? task->entry->contest : NULL;
-    if (contest)
+    const ofz_cpu_entry *entry = task->entry;
+    ofz_cpu_runner *runner = task->runner;
+    if (entry->contest && runner == entry->run_gangs) {
         first = run_trials(task, seat, first, end);
-    const bool prefers_items =
-        contest && __atomic_load_n(&contest->items_have_won, __ATOMIC_RELAXED);
-    if (first < end)
-        (prefers_items ? task->entry->run_items : task->runner)(&task->launch, seat->room, first,
-                                                                end);
+        if (__atomic_load_n(&entry->contest->items_have_won, __ATOMIC_RELAXED))
+            runner = entry->run_items;
+    }
+    runner(&task->launch, seat->room, first, end);
     if (task->prints)
         fflush(stdout);
     return true;

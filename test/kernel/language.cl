@@ -193,3 +193,13 @@ CASE(orders_and_floats_in_atomics)
                                                   (memory_order)in[0], memory_order_relaxed))
         continue;
 }
+
+global int near[2], far[2];
+
+/* clang cannot tell whether the addresses are equal, and folds all else around that. */
+CASE(orders_of_truth_values)
+{
+#define TRUTH ((long)((void *)(near + 2) == (void *)far) != 5)
+    out[0] = TRUTH <= 0, out[1] = TRUTH > 0, out[2] = TRUTH < 1, out[3] = TRUTH >= 1;
+    out[4] = TRUTH <= 0UL, out[5] = TRUTH > 0UL, out[6] = TRUTH < 1UL, out[7] = TRUTH >= 1UL;
+}

@@ -44,6 +44,7 @@ static const language_case cases[] = {
     {"own_functions_keep_their_names", 1, {100, 2, 3}, {212, 13, 5, 101}},
     /* 8 is 0x41000000 as a float, and 0x402 and zeros as a double. 0 is the relaxed order. */
     {"orders_and_floats_in_atomics", 8, {0}, {8, 0x41000000, INT64_C(0x402) << 52}},
+    {"orders_of_truth_values", 1, {0}, {0, 1, 0, 1, 0, 1, 0, 1}},
     {"long_long",
      1,
      {40, 3, 200},

@@ -68,6 +68,31 @@ static void cast_base(ofz_draft *draft, ofz_inst *constant)
             ofz_cast_address(draft, constant->constant_op->first, constant->type);
 }
 
+static bool orders_signed(SpvOp op)
+{
+    return op == SpvOpSLessThan || op == SpvOpSLessThanEqual || op == SpvOpSGreaterThan ||
+           op == SpvOpSGreaterThanEqual;
+}
+
+static bool orders_unsigned(SpvOp op)
+{
+    return op == SpvOpULessThan || op == SpvOpULessThanEqual || op == SpvOpUGreaterThan ||
+           op == SpvOpUGreaterThanEqual;
+}
+
+/* Where clang folds a comparison of addresses, it may order truth values as integers of one bit. */
+static void widen_truth_values(ofz_draft *draft, ofz_inst *comparison)
+{
+    for (size_t i = 0; i < comparison->count; i++) {
+        ofz_inst **value = &comparison->operands[i].inst;
+        if ((*value)->type->op != SpvOpTypeBool)
+            continue;
+        ofz_inst *yes = ofz_int_constant(draft, 32, orders_signed(comparison->op) ? UINT32_MAX : 1);
+        *value = OFZ_EMIT(ofz_before(draft, comparison), SpvOpSelect, yes->type, *value, yes,
+                          ofz_int_constant(draft, 32, 0));
+    }
+}
+
 /* The names of labels and temporaries would be a quarter of the module. */
 static bool deserves_name(const ofz_inst *inst)
 {
@@ -167,6 +192,8 @@ void ofz_tidy(ofz_program *program)
             OFZ_PUSH(program->arena, &hints, inst);
         else if (inst->op == SpvOpSpecConstantOp)
             cast_base(draft, inst);
+        else if (orders_signed(inst->op) || orders_unsigned(inst->op))
+            widen_truth_values(draft, inst);
         prune_notes(inst);
     }
     OFZ_EACH_CHILD (function, &draft->functions)

@@ -58,6 +58,14 @@ static void what_no_kernel_uses_asks_for_nothing(void **state)
     assert_int_equal(module->features, 0);
 }
 
+static void folded_truth_values_are_ordered_as_integers(void **state)
+{
+    (void)state;
+    disassemble(compile("global int a[2], b[2];\nkernel void k(global long *o) {\n"
+                        "*o = ((long)((void *)(a + 2) == (void *)b) != 5) > 0UL;\n}\n",
+                        "-cl-std=CL3.0"));
+}
+
 static void files_that_disagree_are_both_named(void **state)
 {
     (void)state;
@@ -213,6 +221,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(a_refusal_names_the_line_and_the_construct),
         folder_test(what_no_kernel_uses_asks_for_nothing),
+        folder_test(folded_truth_values_are_ordered_as_integers),
         folder_test(files_that_disagree_are_both_named),
         folder_test(a_string_is_only_text),
         folder_test(no_two_functions_have_one_name),

@@ -135,6 +135,9 @@
 #define ATOMIC_EXTREME(space, op, T, p, x) update##op##_##T(space, p, x)
 #define ATOMIC_FLOAT_ADD(space, T, p, x) update_add_##T(space, p, x)
 
+#define NEGATED(x) (-(x))
+#define TO_BE_NARROWED(x) (x)
+
 /* OpenCL gives these divisions some value, where the processor would raise a signal. */
 #define DIVISOR(b) ((b) ? (b) : 1)
 #define SIGNED_DIVISOR(a, b, least) ((b) == 0 || ((b) == -1 && (a) == (least)) ? 1 : (b))

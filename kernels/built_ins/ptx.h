@@ -189,6 +189,23 @@ INLINE u64 usual_id(u32 id)
 #define ATOMIC_or atomicOr
 #define ATOMIC_xor atomicXor
 
+/* ptxas takes the result of `abs` not to be negative, and keeps a 17th bit of a 16-bit `neg` or
+ * `abs`. Both are wrong for the most negative number, so NVRTC must see no chance to use them. */
+INLINE u32 hidden(u32 x)
+{
+    asm("" : "+r"(x));
+    return x;
+}
+
+INLINE u64 hidden(u64 x)
+{
+    asm("" : "+l"(x));
+    return x;
+}
+
+#define NEGATED(x) (hidden(~(x)) + 1)
+#define TO_BE_NARROWED(x) hidden((u32)(x))
+
 #define DIVISOR(b) (b)
 #define SIGNED_DIVISOR(a, b, least) (b)
 

@@ -33,6 +33,9 @@ CASE(edges_of_integers)
     out[1] = (char)-(char)in[2];
     out[2] = (short)abs((short)in[3]);
     *(global uchar *)&out[3] = as_uint((float)in[4]);
+    out[4] = hadd((short)1, (short)-(uint)(ushort)in[3]);
+    const long2 magnitudes = as_long2(abs((long2)(in[5], in[4])));
+    out[5] = select((long2)(in[4]), (long2)(in[2]), magnitudes).x;
 }
 
 CASE(prefetch_is_only_a_hint)

@@ -20,8 +20,8 @@ static const language_case cases[] = {
     /* The float 89 has the bits 0x42b20000. */
     {"edges_of_integers",
      1,
-     {0, INT32_MIN, INT8_MIN, INT16_MIN, 89},
-     {INT32_MAX, INT8_MIN, INT16_MIN, 0}},
+     {0, INT32_MIN, INT8_MIN, INT16_MIN, 89, INT64_MIN},
+     {INT32_MAX, INT8_MIN, INT16_MIN, 0, INT16_MIN / 2, INT8_MIN}},
     {"prefetch_is_only_a_hint", 1, {7, 4096}, {7}},
     {"c11_atomics", 40, {0}, {39 * 40 / 2, -39, (INT64_C(1) << 40) - 1, 1, 80}},
     {"work_group_functions", 37, {0}, {36 * 37 / 2, 34 * 35 / 2, -15, 1, 18, -1}},

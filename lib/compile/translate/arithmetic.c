@@ -9,7 +9,7 @@ static const struct row {
     const char *pattern;
     const char *without_wrapping; /* where the module promises that a signed result fits */
 } rows[] = {
-    {SpvOpSNegate, WHOLE, "-$w0", "-$s0"},
+    {SpvOpSNegate, WHOLE, "NEGATED($w0)", "-$s0"},
     {SpvOpIAdd, WHOLE, "$w0 + $w1", "$s0 + $s1"},
     {SpvOpISub, WHOLE, "$w0 - $w1", "$s0 - $s1"},
     {SpvOpIMul, WHOLE, "$w0 * $w1", "$s0 * $s1"},
@@ -102,6 +102,14 @@ static const struct rounding *rounding_of(const ofz_definition *result)
                                                          : SpvFPRoundingModeRTE];
 }
 
+static bool narrows_below_int(const ofz_translator *self)
+{
+    const ofz_definition *to = ofz_type(self, ofz_result(self));
+    const size_t lanes = ofz_lanes(to), room = lanes == 3 ? 4 : lanes;
+    return to->size < room * sizeof(uint32_t) &&
+           to->size < ofz_type(self, ofz_operand(self, 0))->size;
+}
+
 static void put_to_integer(ofz_translator *self, const char *type, source from)
 {
     const ofz_definition *result = ofz_result(self);
@@ -111,6 +119,8 @@ static void put_to_integer(ofz_translator *self, const char *type, source from)
     if (result->traits & OFZ_TRAIT_SATURATED)
         snprintf(pattern, sizeof pattern, "%s_sat_%s(%s(%s))", type, from.type, rounding,
                  from.value);
+    else if (!from.is_real && narrows_below_int(self))
+        snprintf(pattern, sizeof pattern, "(%s)TO_BE_NARROWED(%s)", type, from.value);
     else
         snprintf(pattern, sizeof pattern, "(%s)%s(%s)", type, rounding, from.value);
     ofz_put_lanes(self, pattern);
@@ -171,6 +181,12 @@ static bool put_fold(ofz_translator *self, const char *start, const char *step)
     return true;
 }
 
+static bool is_zero(const ofz_definition *value)
+{
+    return ofz_spirv_is(value, SpvOpConstantNull) ||
+           (ofz_spirv_is(value, SpvOpConstant) && ofz_spirv_integer(value) == 0);
+}
+
 bool ofz_put_arithmetic(ofz_translator *self)
 {
     SpvOp op = ofz_spirv_op(self->code);
@@ -187,6 +203,8 @@ bool ofz_put_arithmetic(ofz_translator *self)
         if (row->without_wrapping && result->traits & OFZ_TRAIT_NO_SIGNED_WRAP &&
             ofz_lanes(ofz_type(self, result)) == 1 && !self->values)
             ofz_put_lanes(self, row->without_wrapping);
+        else if (op == SpvOpISub && is_zero(ofz_operand(self, 0)))
+            ofz_put_whole(self, "NEGATED($w1)");
         else if (row->form == WHOLE)
             ofz_put_whole(self, row->pattern);
         else

@@ -141,7 +141,7 @@ static const function functions[] = {
     [OpenCLstd_Fast_length] = PLAIN("fast_length_$Fr($f0)"),
     [OpenCLstd_Fast_normalize] = PLAIN("fast_normalize_$Fr($0, $f0)"),
 
-    [OpenCLstd_SAbs] = PLAIN("$s0 < 0 ? -$w0 : $w0"),
+    [OpenCLstd_SAbs] = PLAIN("$s0 < 0 ? NEGATED($w0) : $w0"),
     [OpenCLstd_UAbs] = PLAIN("$0"),
     [OpenCLstd_SAbs_diff] = PLAIN("$s0 > $s1 ? $w0 - $w1 : $w1 - $w0"),
     [OpenCLstd_UAbs_diff] = PLAIN("$0 > $1 ? $w0 - $w1 : $w1 - $w0"),

@@ -235,6 +235,16 @@ INLINE f16 half_rte(f32 x)
 #define LIBM_UNARY(name) UNARY(name, LIBM(name)(x))
 #define LIBM_BINARY(name) BINARY(name, LIBM(name)(x, y))
 
+/* Threads may come back from a call apart, while ptxas goes on with registers that they share. So
+ * those that made a call together wait for each other when this goes out of scope. */
+struct callers {
+    const u32 lanes = __activemask();
+    __forceinline__ ~callers()
+    {
+        __syncwarp(lanes);
+    }
+};
+
 /* A function with very many calls of long built-ins uses one copy of each, to keep the time that it
  * takes to compile in proportion. */
 template <auto function, typename... Operands> APART auto call_apart(Operands... operands)
@@ -242,7 +252,13 @@ template <auto function, typename... Operands> APART auto call_apart(Operands...
     return function(operands...);
 }
 
-#define CALL_APART(function) call_apart<function>
+template <auto function, typename... Operands> INLINE auto call_together(Operands... operands)
+{
+    callers together;
+    return call_apart<function>(operands...);
+}
+
+#define CALL_APART(function) call_together<function>
 
 #define APPROXIMATE(name, instruction)                                                             \
     INLINE f32 native_##name(f32 x)                                                                \

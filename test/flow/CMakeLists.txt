@@ -17,5 +17,7 @@ endfunction()
 set(bundles)
 add_flow_bundle(1 16)
 add_flow_bundle(101 8 -O0)
+add_flow_bundle(800223 1) # in these two, a warp's threads come back from a call apart
+add_flow_bundle(800321 1)
 add_custom_target(flow_sample ALL DEPENDS ${bundles})
 offze_register_test(random_flow LABELS device COMMAND test_flow ${bundles})

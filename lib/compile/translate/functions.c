@@ -226,12 +226,16 @@ static void point_to_storage(ofz_translator *self, const ofz_definition *functio
     }
 }
 
+bool ofz_is_apart(const ofz_translator *self, const ofz_definition *function)
+{
+    return ofz_spirv_is(function, SpvOpFunction) &&
+           (ofz_spirv_word(function->code, 3) & SpvFunctionControlDontInlineMask ||
+            ofz_summary_of(&self->calls, function)->is_apart);
+}
+
 static void put_head(ofz_translator *self, const ofz_definition *function)
 {
-    const bool is_apart = ofz_spirv_is(function, SpvOpFunction) &&
-                          (ofz_spirv_word(function->code, 3) & SpvFunctionControlDontInlineMask ||
-                           ofz_summary_of(&self->calls, function)->is_apart);
-    fputs(is_apart ? "APART " : "INLINE ", self->out);
+    fputs(ofz_is_apart(self, function) ? "APART " : "INLINE ", self->out);
     ofz_put_type(self, ofz_type(self, function));
     fputc(' ', self->out);
     ofz_put_function_name(self, function);

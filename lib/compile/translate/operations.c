@@ -10,6 +10,10 @@ static void put_call(ofz_translator *self)
         return;
     }
     ofz_want(self, function);
+    /* A lane that returns with a lock must not wait for those that want it. */
+    const bool rejoins = self->target->tracks_masks && ofz_is_apart(self, function) &&
+                         !(ofz_summary_of(&self->calls, function)->facts & OFZ_FACT_TAKES_LOCK);
+    fputs(rejoins ? "{ callers together; " : "", self->out);
     ofz_put(self, ofz_is_void(self, ofz_result(self)) ? "" : "$vr = ");
     ofz_put_function_name(self, function);
     fputs(ofz_takes_mask(self, function) ? "(ctx, lanes" : "(ctx", self->out);
@@ -17,7 +21,7 @@ static void put_call(ofz_translator *self)
         fputs(", ", self->out);
         ofz_put_value(self, ofz_operand(self, i));
     }
-    fputs("); ", self->out);
+    fputs(rejoins ? "); } " : "); ", self->out);
 }
 
 static void put_first_value(ofz_translator *self)

@@ -126,6 +126,9 @@ static inline bool ofz_takes_mask(const ofz_translator *self, const ofz_definiti
            ofz_summary_of(&self->calls, function)->facts & OFZ_FACT_NEEDS_MASK;
 }
 
+/* Whether it is not inlined. */
+bool ofz_is_apart(const ofz_translator *self, const ofz_definition *function);
+
 /* types.c */
 
 /* Fails the present kernel, with a reason such as "it uses an image". */

@@ -60,6 +60,18 @@ static uint32_t read_memory_operands(const uint32_t *code, uint32_t position, ui
     return position;
 }
 
+uint32_t ofz_variable_alignment(const ofz_spirv_index *index, const ofz_definition *variable)
+{
+    enum { WIDEST = 128 };
+    const ofz_definition *type = ofz_pointee(index, variable);
+    const uint32_t declared = OFZ_MAX(OFZ_MAX(variable->alignment, type->alignment), 1);
+    if (variable->alignment || !ofz_spirv_is(variable, SpvOpVariable) ||
+        ofz_spirv_word(variable->code, 3) != SpvStorageClassUniformConstant)
+        return declared;
+    /* For memset, llvm-spirv copies from plain bytes as if they were aligned like the target. */
+    return OFZ_MAX(declared, 1u << __builtin_ctzll(type->size | WIDEST));
+}
+
 /* A copy goes in words of its alignment. */
 static void fit_alignment(ofz_memory_access *access)
 {

@@ -78,10 +78,6 @@ static inline const ofz_definition *ofz_pointee(const ofz_spirv_index *index,
 }
 
 /* That of a variable, or of the copy that a parameter points to. */
-static inline uint32_t ofz_variable_alignment(const ofz_spirv_index *index,
-                                              const ofz_definition *variable)
-{
-    return OFZ_MAX(OFZ_MAX(variable->alignment, ofz_pointee(index, variable)->alignment), 1);
-}
+uint32_t ofz_variable_alignment(const ofz_spirv_index *index, const ofz_definition *variable);
 
 #endif

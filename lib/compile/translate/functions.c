@@ -226,13 +226,6 @@ static void point_to_storage(ofz_translator *self, const ofz_definition *functio
     }
 }
 
-bool ofz_is_apart(const ofz_translator *self, const ofz_definition *function)
-{
-    return ofz_spirv_is(function, SpvOpFunction) &&
-           (ofz_spirv_word(function->code, 3) & SpvFunctionControlDontInlineMask ||
-            ofz_summary_of(&self->calls, function)->is_apart);
-}
-
 static void put_head(ofz_translator *self, const ofz_definition *function)
 {
     fputs(ofz_is_apart(self, function) ? "APART " : "INLINE ", self->out);

@@ -127,7 +127,12 @@ static inline bool ofz_takes_mask(const ofz_translator *self, const ofz_definiti
 }
 
 /* Whether it is not inlined. */
-bool ofz_is_apart(const ofz_translator *self, const ofz_definition *function);
+static inline bool ofz_is_apart(const ofz_translator *self, const ofz_definition *function)
+{
+    return ofz_spirv_is(function, SpvOpFunction) &&
+           (ofz_spirv_word(function->code, 3) & SpvFunctionControlDontInlineMask ||
+            ofz_summary_of(&self->calls, function)->is_apart);
+}
 
 /* types.c */
 

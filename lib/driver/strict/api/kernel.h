@@ -8,7 +8,7 @@
 ze_result_t ofz_strict_find_argument(const strict_kernel *kernel, size_t index, const void *pointer,
                                      strict_allocation **allocation);
 
-/* Finds anew what a launch uses, once one of its pointers has been changed. */
+/* Finds anew what a launch uses, once it has been changed. */
 ze_result_t ofz_strict_renew_accesses(strict_command *launch);
 
 #endif

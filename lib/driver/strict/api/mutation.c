@@ -31,7 +31,18 @@ static ze_result_t change_argument(strict_command *launch,
                 parameter->size, change->argSize);
     STRICT_REQUIRE(change->pArgValue);
     memcpy(launch->bytes + parameter->offset, change->pArgValue, parameter->size);
-    return strict_is_pointer(parameter) ? ofz_strict_renew_accesses(launch) : ZE_RESULT_SUCCESS;
+    return ZE_RESULT_SUCCESS;
+}
+
+/* NULL if there is none. Waits share their launch's position, so it is no earlier than its id. */
+static strict_command *find_launch(const strict_list *list, uint64_t id)
+{
+    for (size_t i = id - 1; i < list->commands.count; i++) {
+        strict_command *command = list->commands.items[i];
+        if (command->kernel && command->has_id && command->position == id)
+            return command;
+    }
+    return NULL;
 }
 
 static ze_result_t apply(const strict_list *list, const ofz_ze_mutation *change)
@@ -40,18 +51,11 @@ static ze_result_t apply(const strict_list *list, const ofz_ze_mutation *change)
                      change->stype == OFZ_ZE_STYPE_MUTABLE_GROUP_COUNT_DESC ||
                      change->stype == OFZ_ZE_STYPE_MUTABLE_OFFSET_DESC,
                  UNSUPPORTED_FEATURE);
-    strict_command *launch = NULL; /* waits share their launch's position, so it is no earlier */
-    for (size_t i = change->commandId - 1; i < list->commands.count && !launch; i++) {
-        strict_command *command = list->commands.items[i];
-        if (command->kernel && command->has_id && command->position == change->commandId)
-            launch = command;
-    }
+    strict_command *launch = find_launch(list, change->commandId);
     STRICT_RULE(launch, INVALID_ARGUMENT, "no launch of %s was given the id %ju", list->object.name,
                 (uintmax_t)change->commandId);
-    OFZ_EACH (object, &launch->objects)
-        STRICT_RULE(!(*object)->is_destroyed, INVALID_ARGUMENT,
-                    "%s uses %s, which no longer exists", ofz_strict_name_command(launch).text,
-                    (*object)->name);
+    STRICT_RULE(!launch->kernel->object.is_destroyed, INVALID_ARGUMENT,
+                "kernel '%s' no longer exists", launch->kernel->name);
     if (change->stype == OFZ_ZE_STYPE_MUTABLE_ARGUMENT_DESC)
         return change_argument(launch, &change->argument);
     if (change->stype == OFZ_ZE_STYPE_MUTABLE_OFFSET_DESC) {
@@ -76,6 +80,9 @@ static ze_result_t update(ze_command_list_handle_t handle, const ofz_ze_mutable_
     list->is_closed = false;
     for (const ofz_ze_mutation *next = changes->pNext; next; next = next->pNext)
         OFZ_ZE_TRY(apply(list, next));
+    /* Only now, since a pointer that was yet to be replaced may have been freed. */
+    for (const ofz_ze_mutation *next = changes->pNext; next; next = next->pNext)
+        OFZ_ZE_TRY(ofz_strict_renew_accesses(find_launch(list, next->commandId)));
     return ZE_RESULT_SUCCESS;
 }
 

@@ -4,10 +4,16 @@
 
 #include "base/environment.h"
 
-#define PATHS(X)                                                                                   \
-    X(large_allocations)                                                                           \
-    X(host_import) X(copy_offload) X(mutable_lists) X(counter_events) X(list_append)               \
-        X(in_order_lists)
+// clang-format off
+#define PATHS(X) \
+    X(large_allocations) \
+    X(host_import) \
+    X(copy_offload) \
+    X(mutable_lists) \
+    X(counter_events) \
+    X(list_append) \
+    X(in_order_lists)
+// clang-format on
 #define ROW(name) {#name, offsetof(offze_device_info, has_##name)},
 #define IN_TEXT(name) " " #name
 

@@ -19,6 +19,7 @@
 #define UNROLL(...)
 #endif
 #define PRAGMA(text) _Pragma(#text)
+#define EACH_PART(count) UNROLL() for (u32 part = 0; part < (count); part++)
 
 #define VECTOR(T, lanes) T __attribute__((vector_size(sizeof(T) * (lanes))))
 #define ZERO(T) ((T){0})

@@ -1,4 +1,6 @@
 /* The patterns that translator.h describes. */
+#include <string.h>
+
 #include "compile/translate/translator.h"
 
 static void put_number(ofz_translator *self, const ofz_definition *value, uint32_t lane)
@@ -97,14 +99,28 @@ void ofz_put(ofz_translator *self, const char *pattern)
     }
 }
 
+static void put_assignment(ofz_translator *self, const char *pattern)
+{
+    const bool is_bits = *pattern == '=';
+    const bool rounds = ofz_is_half(self, ofz_type(self, ofz_result(self))) && !is_bits;
+    ofz_put(self, rounds ? "$br = half_rte((" : "$br = ($Er)((");
+    ofz_put(self, pattern + is_bits);
+    fputs(")); ", self->out);
+}
+
 void ofz_put_lanes(ofz_translator *self, const char *pattern)
 {
-    const ofz_definition *type = ofz_type(self, ofz_result(self));
-    bool is_bits = *pattern == '=';
-    for (self->lane = 0; self->lane < ofz_lanes(type); self->lane++) {
-        ofz_put(self, ofz_is_half(self, type) && !is_bits ? "$br = half_rte((" : "$br = ($Er)((");
-        ofz_put(self, pattern + is_bits);
-        fputs(")); ", self->out);
+    enum { WIDE = 8 };
+    const uint32_t lanes = ofz_lanes(ofz_type(self, ofz_result(self)));
+    /* gcc vectorizes a loop over a wide vector, but not a statement for each of its lanes. */
+    if (lanes >= WIDE && self->target->has_vector_operators && !self->values &&
+        !strstr(pattern, "$L")) {
+        self->lane = OFZ_LANE_OF_LOOP;
+        fprintf(self->out, "EACH_PART(%u) ", lanes);
+        put_assignment(self, pattern);
+    } else {
+        for (self->lane = 0; self->lane < lanes; self->lane++)
+            put_assignment(self, pattern);
     }
     self->lane = 0;
 }

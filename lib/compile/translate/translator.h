@@ -15,7 +15,8 @@
 #include "image/native.h"
 #include "spirv/index.h"
 
-enum { OFZ_ALL_LANES = 16 }; /* as a lane: the whole vector */
+/* As lanes: the whole vector, and the one that the loop EACH_PART has reached. */
+enum { OFZ_ALL_LANES = 16, OFZ_LANE_OF_LOOP };
 
 typedef struct ofz_note {
     bool is_wanted;  /* it has been written, or is about to be */

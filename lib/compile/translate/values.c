@@ -93,4 +93,6 @@ void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t la
     ofz_put_value(self, value);
     if (is_part)
         fprintf(self->out, "[%u]", lane);
+    else if (lane == OFZ_LANE_OF_LOOP && ofz_lanes(ofz_type(self, value)) > 1)
+        fputs("[part]", self->out);
 }

@@ -66,6 +66,32 @@ static void conversions_to_float_round_in_each_mode(void **state)
     free_both(in, out);
 }
 
+static void each_lane_of_a_wide_vector_gets_its_own_result(void **state)
+{
+    enum { COUNT = 37, LANES = 16, HALF = LANES / 2, LIMIT = 300 };
+    uint64_t seed = 1;
+    int32_t in[COUNT][LANES];
+    for (size_t i = 0; i < COUNT; i++)
+        for (size_t lane = 0; lane < LANES; lane++) {
+            in[i][lane] = (int32_t)(random_bits(&seed) % 2000) - 1000;
+            /* A root of a square may be just under the whole number. */
+            in[i][lane] += fmod(sqrt(abs(in[i][lane])), 1) == 0 ? 2 : 0;
+        }
+    int32_t(*out)[LANES] = pinned(in, sizeof in);
+    assert_ok(widely_launch(*state, OVER(COUNT), (offze_int16 *)out, LIMIT));
+    assert_ok(offze_queue_wait(*state));
+    for (size_t i = 0; i < COUNT; i++)
+        for (size_t lane = 0; lane < LANES; lane++) {
+            int32_t x = in[i][lane], want = x >> 3;
+            if (x >= LIMIT)
+                want = (int32_t)sqrt(x);
+            else if (lane < HALF)
+                want = (x < -LIMIT ? -LIMIT : x) / (in[i][HALF + lane] | 1);
+            assert_int_equal(out[i][lane], want);
+        }
+    assert_ok(offze_memory_free(out));
+}
+
 static void mad_hi_of_each_width(void **state)
 {
     enum { COUNT = 64 };
@@ -230,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         queue_test(conversions_to_integers_round_and_saturate),
         queue_test(conversions_to_float_round_in_each_mode),
+        queue_test(each_lane_of_a_wide_vector_gets_its_own_result),
         queue_test(mad_hi_of_each_width),
         queue_test(exp_holds_from_underflow_to_overflow),
         queue_test(native_functions_are_close),

@@ -67,6 +67,14 @@ kernel void approximate(global float16 *out, float x)
                      native_powr(x, 2.5f), half_rsqrt((float2)(x, 2 * x)));
 }
 
+kernel void widely(global int16 *data, int limit)
+{
+    int16 x = data[get_global_id(0)];
+    int16 root = convert_int16(sqrt(convert_float16(abs(x))));
+    int8 ends = clamp(x.lo, -limit, limit) / (x.hi | 1);
+    data[get_global_id(0)] = select(root, (int16)(ends, x.hi >> 3), x < limit);
+}
+
 /* Reverses the data through all of a large local argument, beside static local memory. */
 kernel void reverse_through_local(global int *data, local int *stage, uint count)
 {

@@ -116,6 +116,15 @@ void start_spying(void)
         spy_on(&entry_points[i]);
 }
 
+static bool timestamps_wrap(void)
+{
+    offze_ze_device handles;
+    ze_device_properties_t properties = {.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES};
+    assert_ok(offze_device_get_ze(selected_device(), &handles));
+    assert_ze(zeDeviceGetProperties(handles.device, &properties));
+    return properties.kernelTimestampValidBits < 64;
+}
+
 static void the_driver_accepted_every_entry_point(void **state)
 {
     (void)state;
@@ -127,6 +136,8 @@ static void the_driver_accepted_every_entry_point(void **state)
                             selected_info()->sub_device_count == 0;
         /* The library calls it only when the host has no memory left. */
         out_of_reach |= strcmp(entry->name, "zeCommandQueueSynchronize") == 0;
+        out_of_reach |=
+            strcmp(entry->name, "zeDeviceGetGlobalTimestamps") == 0 && !timestamps_wrap();
         out_of_reach |= is_recent(entry->name) && !is_current_driver();
         out_of_reach |= !selected_info()->has_mutable_lists &&
                         (strstr(entry->name, "Mutable") || strstr(entry->name, "CommandId"));

@@ -19,6 +19,14 @@ static void destroy_driver_objects(ofz_stream *stream)
     ofz_pooled_event_release(stream->spare);
 }
 
+/* Intel's drivers from before in-order lists can abort when a queue of low priority runs a list. */
+static ze_command_queue_priority_t choose_priority(const ofz_stream_desc *desc)
+{
+    bool is_safe = desc->priority != ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW ||
+                   desc->device->info.has_in_order_lists;
+    return is_safe ? desc->priority : ZE_COMMAND_QUEUE_PRIORITY_NORMAL;
+}
+
 static offze_status make_driver_objects(ofz_stream *stream, const ofz_stream_desc *desc)
 {
     offze_device *device = desc->device;
@@ -27,8 +35,9 @@ static offze_status make_driver_objects(ofz_stream *stream, const ofz_stream_des
     OFZ_TRY(ofz_context_open(device->context));
     OFZ_TRY(ofz_pooled_event_acquire(&device->events[OFZ_EVENT_PLAIN], &stream->reserve));
     if (!desc->list) {
-        stream->runner.seat = (ofz_seat){
-            desc->for_copies ? 0 : engine->next_queue++ % engine->queue_count, desc->priority};
+        stream->runner.seat =
+            (ofz_seat){desc->for_copies ? 0 : engine->next_queue++ % engine->queue_count,
+                       choose_priority(desc)};
         return ofz_list_create_immediate(&stream->list, device, engine, stream->runner.seat);
     }
     OFZ_TRY(ofz_list_adopt(&stream->list, device, desc->list, desc->borrows_list));

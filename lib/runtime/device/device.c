@@ -193,7 +193,8 @@ static offze_status read_properties(offze_device *device)
     OFZ_TRY(read_kernel_limits(device));
     OFZ_TRY(read_memory(device));
     OFZ_TRY(read_engines(device));
-    OFZ_TRY(ofz_paths_choose(device));
+    const ofz_engine_of_device engine = {device->context, device->handle, device->compute.ordinal};
+    OFZ_TRY(ofz_paths_choose(&engine, info, &device->changes_ranges));
     if (info->has_large_allocations)
         info->max_allocation_bytes = info->memory_bytes;
     if (ofz_checking()) /* each allocation has a zone on each side */

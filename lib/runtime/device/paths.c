@@ -16,11 +16,11 @@ static bool keeps_order(const ofz_context *context)
 }
 
 /* A validation layer that is older than the driver refuses the flags that it does not know. */
-static offze_status passes_layer(offze_device *device, uint32_t flags, bool *passes)
+static offze_status passes_layer(const ofz_engine_of_device *device, uint32_t flags, bool *passes)
 {
     ofz_context *context = device->context;
     const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
-                                          .ordinal = device->compute.ordinal, .flags = flags};
+                                          .ordinal = device->ordinal, .flags = flags};
     ze_command_list_handle_t list;
     if (!*passes || !ofz_env_text(OFZ_ENV_ZE_ENABLE_VALIDATION_LAYER))
         return OFFZE_OK;
@@ -44,10 +44,10 @@ static bool offloads_copies(const ofz_context *context, const offze_device_info 
                               properties->physicalEUSimdWidth < 16));
 }
 
-offze_status ofz_paths_choose(offze_device *device)
+offze_status ofz_paths_choose(const ofz_engine_of_device *device, offze_device_info *info,
+                              bool *changes_ranges)
 {
     const ofz_context *context = device->context;
-    offze_device_info *info = &device->info;
     ofz_ze_mutable_list_properties mutable = {.stype = OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES};
     ze_device_properties_t properties = {ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES,
                                          .pNext = context->mutates_lists ? &mutable : NULL};
@@ -71,8 +71,8 @@ offze_status ofz_paths_choose(offze_device *device)
                          &info->has_copy_offload));
 
     info->has_mutable_lists &= info->has_in_order_lists;
-    device->changes_ranges = info->has_mutable_lists &&
-                             !(OFZ_ZE_MUTABLE_ARGUMENTS_AND_RANGE & ~mutable.mutableCommandFlags);
+    *changes_ranges = info->has_mutable_lists &&
+                      !(OFZ_ZE_MUTABLE_ARGUMENTS_AND_RANGE & ~mutable.mutableCommandFlags);
     info->has_list_append &= info->has_in_order_lists;
     info->has_counter_events &=
         info->has_list_append; /* or a regular list would have to signal them */

@@ -14,7 +14,7 @@ size_t ofz_call_group_size(const ofz_call *call)
     const offze_device_info *device = call->device;
     size_t width = narrowest_sub_group(device);
     size_t size = width == 1 && !device->is_gpu ? 1 : OFZ_MAX_SUB_GROUPS * width;
-    while (size > OFZ_MAX_GROUP_SIZE || size > device->max_group_size)
+    while (size > 1 && (size > OFZ_MAX_GROUP_SIZE || size > device->max_group_size))
         size /= 2;
     return size;
 }

@@ -5,71 +5,97 @@
 
 #include "base/vector.h"
 
-#define RANK_COUNT(launcher, name)                                                                 \
+#define RANK_COUNT(launcher, variable)                                                             \
     {                                                                                              \
-        name, "none", "the number of ranks on the node, from " launcher                            \
+        .name = (variable), "none", "the number of ranks on the node, from " launcher              \
     }
 #define RANKS(launcher, local, world)                                                              \
-    {local, "none", "the rank on the node, from " launcher},                                       \
+    {.name = (local), "none", "the rank on the node, from " launcher},                             \
     {                                                                                              \
-        world, "none", "the rank in the job, from " launcher                                       \
+        .name = (world), "none", "the rank in the job, from " launcher                             \
     }
 
 const ofz_variable ofz_variables[] = {
     [OFZ_ENV_DEVICE] =
-        {"OFFZE_DEVICE", "an Intel GPU, else an NVIDIA GPU, else the CPU",
+        {.name = "OFFZE_DEVICE",
+         "an Intel GPU, else an NVIDIA GPU, else the CPU",
          "the device: gpu, cpu, intel or cuda, with an optional :index or :index.sub_device"},
-    [OFZ_ENV_CHECK] = {"OFFZE_CHECK", "0", "1 checks for stray writes, dead handles and leaks",
+    [OFZ_ENV_CHECK] = {.name = "OFFZE_CHECK",
+                       "0",
+                       "1 checks for stray writes, dead handles and leaks",
                        .is_switch = true},
-    [OFZ_ENV_PROFILE] = {"OFFZE_PROFILE", "none",
+    [OFZ_ENV_PROFILE] = {.name = "OFFZE_PROFILE",
+                         "none",
                          "1 prints a profile at exit, and any other value names its file"},
-    [OFZ_ENV_TRACE] = {"OFFZE_TRACE", "none", "the file for the timeline"},
-    [OFZ_ENV_GRAPH] = {"OFFZE_GRAPH", "none", "the file for the graph of commands"},
-    [OFZ_ENV_DISABLE] = {"OFFZE_DISABLE", "none",
+    [OFZ_ENV_TRACE] = {.name = "OFFZE_TRACE", "none", "the file for the timeline"},
+    [OFZ_ENV_GRAPH] = {.name = "OFFZE_GRAPH", "none", "the file for the graph of commands"},
+    [OFZ_ENV_DISABLE] = {.name = "OFFZE_DISABLE",
+                         "none",
                          "the optional paths of a driver to turn off, with commas between them"},
-    [OFZ_ENV_LARGE_ALLOCATIONS] = {"OFFZE_LARGE_ALLOCATIONS", "0",
+    [OFZ_ENV_LARGE_ALLOCATIONS] = {.name = "OFFZE_LARGE_ALLOCATIONS",
+                                   "0",
                                    "1 lets one allocation be as large as an Intel GPU's memory",
                                    .is_switch = true},
-    [OFZ_ENV_DRIVER_DIR] = {"OFFZE_DRIVER_DIR", "the folder offze beside the library",
+    [OFZ_ENV_DRIVER_DIR] = {.name = "OFFZE_DRIVER_DIR",
+                            "the folder offze beside the library",
                             "the only folder in which to look for the bundled drivers"},
-    [OFZ_ENV_CACHE_DIR] = {"OFFZE_CACHE_DIR", "the folder offze in the user's cache",
+    [OFZ_ENV_CACHE_DIR] = {.name = "OFFZE_CACHE_DIR",
+                           "the folder offze in the user's cache",
                            "where the bundled drivers keep the kernels that they compile"},
-    [OFZ_ENV_CPU_THREADS] = {"OFFZE_CPU_THREADS", "the process's share of the cores",
+    [OFZ_ENV_CPU_THREADS] = {.name = "OFFZE_CPU_THREADS",
+                             "the process's share of the cores",
                              "the number of threads that run kernels on the CPU"},
-    [OFZ_ENV_CPU_MEMORY] = {"OFFZE_CPU_MEMORY", "all that the process may use",
+    [OFZ_ENV_CPU_MEMORY] = {.name = "OFFZE_CPU_MEMORY",
+                            "all that the process may use",
                             "the memory of the CPU as a device, such as 512M or 4G"},
-    [OFZ_ENV_CC] = {"OFFZE_CC", "cc, gcc or clang",
+    [OFZ_ENV_CC] = {.name = "OFFZE_CC",
+                    "cc, gcc or clang",
                     "the C compiler that makes kernels for the CPU"},
-    [OFZ_ENV_STRICT] = {"OFFZE_STRICT", "0", "1 turns on the CPU driver's strict mode",
+    [OFZ_ENV_STRICT] = {.name = "OFFZE_STRICT",
+                        "0",
+                        "1 turns on the CPU driver's strict mode",
                         .is_switch = true},
     [OFZ_ENV_STRICT_PROFILE] =
-        {"OFFZE_STRICT_PROFILE", "mixed",
+        {.name = "OFFZE_STRICT_PROFILE",
+         "mixed",
          "the driver that strict mode imitates: mixed, old, long_term, current or latest"},
-    [OFZ_ENV_STRICT_SEED] = {"OFFZE_STRICT_SEED", "0",
+    [OFZ_ENV_STRICT_SEED] = {.name = "OFFZE_STRICT_SEED",
+                             "0",
                              "the seed for strict mode's order of unordered commands"},
-    [OFZ_ENV_STRICT_CARDS] = {"OFFZE_STRICT_CARDS", "the profile's",
+    [OFZ_ENV_STRICT_CARDS] = {.name = "OFFZE_STRICT_CARDS",
+                              "the profile's",
                               "the number of cards in strict mode, from 1 to 16"},
-    [OFZ_ENV_STRICT_CLOCK] = {"OFFZE_STRICT_CLOCK", "real time",
+    [OFZ_ENV_STRICT_CLOCK] = {.name = "OFFZE_STRICT_CLOCK",
+                              "real time",
                               "START,STEP in ticks, for a kernel clock that only launches advance"},
-    [OFZ_ENV_LLVM] = {"OFFZE_LLVM", "the tools in PATH",
+    [OFZ_ENV_LLVM] = {.name = "OFFZE_LLVM",
+                      "the tools in PATH",
                       "the version or the folder of the LLVM that compiles kernels"},
 
-    [OFZ_ENV_ZE_AFFINITY_MASK] = {"ZE_AFFINITY_MASK", "all",
+    [OFZ_ENV_ZE_AFFINITY_MASK] = {.name = "ZE_AFFINITY_MASK",
+                                  "all",
                                   "the cards and tiles that Intel's driver and strict mode show"},
     [OFZ_ENV_ZE_FLAT_DEVICE_HIERARCHY] =
-        {"ZE_FLAT_DEVICE_HIERARCHY", "the driver's choice",
+        {.name = "ZE_FLAT_DEVICE_HIERARCHY",
+         "the driver's choice",
          "COMPOSITE, FLAT or COMBINED: whether tiles are sub-devices or devices"},
     [OFZ_ENV_ZE_ENABLE_ALT_DRIVERS] =
-        {"ZE_ENABLE_ALT_DRIVERS", "none",
+        {.name = "ZE_ENABLE_ALT_DRIVERS",
+         "none",
          "drivers for the loader; a bundled one among them is used through the loader"},
     [OFZ_ENV_ZE_ENABLE_VALIDATION_LAYER] =
-        {"ZE_ENABLE_VALIDATION_LAYER", "0",
+        {.name = "ZE_ENABLE_VALIDATION_LAYER",
+         "0",
          "1 turns on the loader's checks; offze then takes only the paths that they know"},
-    [OFZ_ENV_CUDA_HOME] = {"CUDA_HOME", "the folder of nvcc", "the CUDA toolkit"},
-    [OFZ_ENV_XDG_CACHE_HOME] = {"XDG_CACHE_HOME", ".cache in the home folder", "the user's cache"},
-    [OFZ_ENV_HOME] = {"HOME", "none", "the home folder"},
-    [OFZ_ENV_PATH] = {"PATH", "/usr/bin:/bin", "where to look for the tools that compile kernels"},
-    [OFZ_ENV_TMPDIR] = {"TMPDIR", "/tmp", "the folder for temporary files"},
+    [OFZ_ENV_CUDA_HOME] = {.name = "CUDA_HOME", "the folder of nvcc", "the CUDA toolkit"},
+    [OFZ_ENV_XDG_CACHE_HOME] = {.name = "XDG_CACHE_HOME",
+                                ".cache in the home folder",
+                                "the user's cache"},
+    [OFZ_ENV_HOME] = {.name = "HOME", "none", "the home folder"},
+    [OFZ_ENV_PATH] = {.name = "PATH",
+                      "/usr/bin:/bin",
+                      "where to look for the tools that compile kernels"},
+    [OFZ_ENV_TMPDIR] = {.name = "TMPDIR", "/tmp", "the folder for temporary files"},
 
     /* The first that is set counts. The schedulers come last, and Slurm after Flux, which may run
      * inside it. Under another launcher their variables describe the batch script or a daemon, and

@@ -112,7 +112,7 @@ void bench_measure_plain(const bench_row *row)
     if (sides[BENCH_THEIRS])
         both.their_launch = bench_find_in_peer(bench.info->is_gpu ? "plain" : row->contestant,
                                                "bench_plain_launch", &problem);
-    if (!both.their_launch) {
+    if (!sides[BENCH_THEIRS] || !both.their_launch) {
         bench_skip(row, problem);
         return;
     }

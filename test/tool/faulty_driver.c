@@ -8,7 +8,8 @@
 
 static ze_result_t lose_change(void)
 {
-    if (strcmp(getenv("FAULT"), "crash") == 0)
+    const char *fault = getenv("FAULT");
+    if (fault && strcmp(fault, "crash") == 0)
         abort();
     return ZE_RESULT_SUCCESS;
 }

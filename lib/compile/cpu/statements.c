@@ -96,7 +96,7 @@ static void put_statement(ofz_gang *self)
     switch (node->kind) {
     case OFZ_NODE_ARGUMENT:
         ofz_put(translator, "$vr = ");
-        fprintf(translator->out, "frame->a%u[l]; ", ofz_id(node->result));
+        fprintf(translator->out, "frame->a%u[l]; ", ofz_id(ofz_result(translator)));
         break;
     case OFZ_NODE_RETURN:
         ofz_put(translator, "frame->result[l] = $v0; ");
@@ -241,7 +241,8 @@ static void put_math(ofz_gang *self)
         fputs(name, translator->out);
         ofz_put(translator, "_of_lanes_$Er(");
         ofz_put_home(self, self->node);
-        fprintf(translator->out, components > 1 ? "[%u]" : "", i);
+        if (components > 1)
+            fprintf(translator->out, "[%u]", i);
         fprintf(translator->out, ", x, %s, mask); } ", is_binary ? "y" : "x");
     }
 }

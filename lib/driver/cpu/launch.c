@@ -35,7 +35,8 @@ static bool make_room(const ofz_cpu_task *task, ofz_cpu_seat *seat)
     const size_t bytes = frames_start + round_up(task->frame_bytes);
     if (bytes > seat->room_bytes) {
         free(seat->room);
-        *seat = (ofz_cpu_seat){seat->number, .room = aligned_alloc(OFZ_CPU_ROOM_ALIGNMENT, bytes)};
+        *seat = (ofz_cpu_seat){.number = seat->number};
+        seat->room = aligned_alloc(OFZ_CPU_ROOM_ALIGNMENT, bytes);
         if (!seat->room)
             return false;
         seat->room_bytes = bytes;

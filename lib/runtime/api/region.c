@@ -46,7 +46,7 @@ static ofz_geometry plan_items(const ofz_binding *binding, ofz_copy_plan *plan)
             size *= 2;
         size_t most =
             axis == 0 && !device->is_gpu ? 1 : OFZ_MIN(groups_left, device->max_group_count[axis]);
-        size_t count = OFZ_MIN(ofz_divide_up(plan->extent[axis], size), most);
+        size_t count = OFZ_MAX(OFZ_MIN(ofz_divide_up(plan->extent[axis], size), most), 1);
         room /= size;
         groups_left /= count;
         plan->items[axis] = count * size;

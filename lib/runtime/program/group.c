@@ -34,8 +34,8 @@ static size_t cover(const offze_device_info *device, size_t extent)
 
 static size_t largest_divisor(size_t extent, size_t limit)
 {
-    size_t divisor = OFZ_MIN(extent, limit);
-    while (extent % divisor != 0)
+    size_t divisor = OFZ_MAX(OFZ_MIN(extent, limit), 1);
+    while (divisor > 1 && extent % divisor != 0)
         divisor--;
     return divisor;
 }
@@ -61,7 +61,7 @@ offze_status ofz_group_choose(ofz_binding *binding, const offze_range *global, s
     for (size_t d = 0; d < global->dims; d++) {
         const size_t extent = global->extent[d], limit = OFZ_MIN(most, device->max_group_extent[d]);
         size_t size = d == 0 ? row_for(device, global, room) : room;
-        size = OFZ_MIN(size, OFZ_MIN(cover(device, extent), limit));
+        size = OFZ_MAX(OFZ_MIN(size, OFZ_MIN(cover(device, extent), limit)), 1);
         if (!(loose_axes >> d & 1) && extent % size != 0)
             size = largest_divisor(extent, limit);
         local->extent[d] = size;

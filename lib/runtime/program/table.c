@@ -51,12 +51,15 @@ static offze_status get_kept(offze_program *program, ofz_kept_table wanted, ofz_
             *found = table;
             return OFFZE_OK;
         }
-    OFZ_TRY(ofz_vector_reserve(&program->kept_tables, 1));
     if (!(wanted.first = calloc(2, wanted.bytes)))
         return ofz_out_of_memory();
     wanted.latest = wanted.first + wanted.bytes;
-    *(*found = &program->kept_tables.items[program->kept_tables.count++]) = wanted;
-    return OFFZE_OK;
+    offze_status status = ofz_vector_push(&program->kept_tables, wanted);
+    if (status == OFFZE_OK)
+        *found = &program->kept_tables.items[program->kept_tables.count - 1];
+    else
+        free(wanted.first);
+    return status;
 }
 
 /* Takes `fresh` as the first values. False if no word differs from those. */

@@ -51,7 +51,8 @@ static offze_status lend_list(const ofz_command *command, ofz_stream *stream,
 {
     (void)command, (void)signal;
     stream->lent_at = stream->issued + 1;
-    stream->lends_list = stream->may_use_any_memory = true;
+    stream->lends_list = true;
+    stream->may_use_any_memory = true;
     return ofz_list_order(&stream->list);
 }
 

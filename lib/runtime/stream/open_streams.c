@@ -42,7 +42,8 @@ static offze_status make_driver_objects(ofz_stream *stream, const ofz_stream_des
     }
     OFZ_TRY(ofz_list_adopt(&stream->list, device, desc->list, desc->borrows_list));
     stream->borrows_list = desc->borrows_list;
-    stream->lends_list = stream->may_use_any_memory = true;
+    stream->lends_list = true;
+    stream->may_use_any_memory = true;
     stream->submitted = stream->issued = 1; /* what the list is running already */
     return OFFZE_OK;
 }

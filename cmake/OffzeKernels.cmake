@@ -196,7 +196,8 @@ function(offze_add_kernels target)
     if(DEFINED arg_NAME)
       set(name "${arg_NAME}")
     endif()
-    _offze_add_kernel_file(${target} "${file}" "${name}" "${linked}" ${options} ${arg_OPTIONS})
+    _offze_add_kernel_file(${target} "${file}" "${name}" "${linked}"
+      ${options} ${OFFZE_KERNEL_OPTIONS} ${arg_OPTIONS})
   endforeach()
 endfunction()
 

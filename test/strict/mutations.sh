@@ -45,7 +45,8 @@ without() {
 
 cp -R "$root"/{[[:upper:]]*,cmake,docs,examples,include,kernels,lib,test} "$copy"
 cmake -S "$copy" -B "$copy/build" -DCMAKE_BUILD_TYPE=None -DOFFZE_BUILD_EXAMPLES=OFF \
-    -DOFFZE_BUILD_CUDA=OFF >"$log" 2>&1 || give_up "the copy does not configure"
+    -DOFFZE_BUILD_CUDA=OFF -DOFFZE_KERNEL_OPTIONS=--no-native >"$log" 2>&1 ||
+    give_up "the copy does not configure"
 build
 suite_passes || give_up "the suite fails with nothing taken out"
 

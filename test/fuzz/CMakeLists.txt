@@ -5,10 +5,11 @@ endif()
 
 # The readers are compiled again, so that nothing else is instrumented.
 set(lib "${PROJECT_SOURCE_DIR}/lib")
-file(GLOB readers CONFIGURE_DEPENDS "${lib}/spirv/*.c")
+file(GLOB_RECURSE readers CONFIGURE_DEPENDS "${lib}/spirv/*.c")
 add_library(offze_fuzzed OBJECT EXCLUDE_FROM_ALL ${readers}
   "${lib}/image/bundle.c" "${lib}/base/error.c" "${lib}/base/file.c" "${lib}/base/vector.c"
-  "${lib}/base/intern.c" "${lib}/base/lock.c")
+  "${lib}/base/intern.c" "${lib}/base/lock.c" "${lib}/base/arena.c")
+target_link_libraries(offze_fuzzed PUBLIC ZLIB::ZLIB)
 offze_set_source_options(offze_fuzzed)
 target_include_directories(offze_fuzzed SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -130,7 +130,8 @@ static inline ofz_value ofz_flow_resolve(const ofz_flow *flow, uint32_t scope,
                                          const ofz_definition *operand)
 {
     const ofz_value *values = flow->scopes.items + scope;
-    if (operand->owner != values->definition || operand == operand->owner ||
+    /* A kernel also owns the strings that describe it, which come before it. */
+    if (operand->owner != values->definition || operand <= operand->owner ||
         !values[operand - operand->owner].definition)
         return (ofz_value){operand, 0};
     return values[operand - operand->owner];

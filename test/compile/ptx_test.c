@@ -93,9 +93,10 @@ static void an_architecture_gives_a_cubin(void **state)
 {
     (void)state;
     lowered made = lower((ofz_lowering){.architecture = "sm_80"});
-    const Elf64_Ehdr *header = made.native.code.payload.bytes;
-    assert_memory_equal(header->e_ident, ELFMAG, SELFMAG);
-    assert_int_equal(header->e_machine, EM_CUDA);
+    Elf64_Ehdr header;
+    memcpy(&header, made.native.code.payload.bytes, sizeof header);
+    assert_memory_equal(header.e_ident, ELFMAG, SELFMAG);
+    assert_int_equal(header.e_machine, EM_CUDA);
     free_lowered(&made);
     assert_fails(ofz_lower_for_cuda(&bundle.spirv, (ofz_lowering){.architecture = "sm_1"},
                                     &(ofz_omissions){0}, &(void *){NULL}, &(size_t){0}),

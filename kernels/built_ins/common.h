@@ -175,11 +175,11 @@ INLINE f32 fma_f16(f32 x, f32 y, f32 z)
     }                                                                                              \
     INLINE I saturated_mad_##I(I a, I b, I c)                                                      \
     {                                                                                              \
-        return I##_sat_##Wide((Wide)a * b + c);                                                    \
+        return I##_sat_##Wide((Wide)TO_BE_WIDENED(a) * TO_BE_WIDENED(b) + c);                      \
     }                                                                                              \
     INLINE I high_product_##I(I a, I b)                                                            \
     {                                                                                              \
-        return (I)((Wide)a * b >> 8 * sizeof a);                                                   \
+        return (I)((Wide)TO_BE_WIDENED(a) * TO_BE_WIDENED(b) >> 8 * sizeof a);                     \
     }
 
 NARROW_ARITHMETIC(s8, s64)

@@ -139,6 +139,14 @@
 #define NEGATED(x) (-(x))
 #define TO_BE_NARROWED(x) (x)
 
+/* Where gcc 12 vectorizes a product of narrow integers, it takes the sign that they had before
+ * their last cast. It does not look through this barrier, which costs no instruction. */
+#if __GNUC__ >= 12
+#define TO_BE_WIDENED __builtin_assoc_barrier
+#else
+#define TO_BE_WIDENED(x) (x)
+#endif
+
 /* OpenCL gives these divisions some value, where the processor would raise a signal. */
 #define DIVISOR(b) ((b) ? (b) : 1)
 #define SIGNED_DIVISOR(a, b, least) ((b) == 0 || ((b) == -1 && (a) == (least)) ? 1 : (b))

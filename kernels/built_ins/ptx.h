@@ -205,6 +205,7 @@ INLINE u64 hidden(u64 x)
 
 #define NEGATED(x) (hidden(~(x)) + 1)
 #define TO_BE_NARROWED(x) hidden((u32)(x))
+#define TO_BE_WIDENED(x) (x)
 
 #define DIVISOR(b) (b)
 #define SIGNED_DIVISOR(a, b, least) (b)

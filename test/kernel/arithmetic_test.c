@@ -5,6 +5,7 @@
 #include "arithmetic_cases.h"
 #include "support/fixture.h"
 #include "support/host.h"
+#include "widening_cases.h"
 
 static const int64_t edges[] = {0,        1,          -1,          2,         127,
                                 -128,     46341,      INT32_MAX,   INT32_MIN, UINT32_MAX,
@@ -38,6 +39,28 @@ static void *pinned_copy(const void *values, size_t bytes)
 
 OVERFLOW_CASES(DEFINE_TEST)
 
+#define DEFINE_WIDENING_TEST(name, Narrow, Wide)                                                   \
+    static void widening_##name(void **state)                                                      \
+    {                                                                                              \
+        enum { COUNT = 1024 };                                                                     \
+        typedef Narrow narrow;                                                                     \
+        narrow inputs[2 * COUNT], expected[COUNT * WIDENING_RESULTS];                              \
+        for (uint32_t i = 0; i < 2 * COUNT; i++)                                                   \
+            inputs[i] = (narrow)(i * i * 2654435761U >> (32 - 8 * sizeof(narrow)));                \
+        for (size_t i = 0; i < COUNT; i++)                                                         \
+            WIDENING_RESULTS_OF(Narrow, Wide, inputs[i], inputs[COUNT + i], expected + i, COUNT);  \
+        narrow *in = pinned_copy(inputs, sizeof inputs);                                           \
+        void *out = new_memory(NULL, OFFZE_MEMORY_PINNED, sizeof expected);                        \
+        assert_ok(name##_launch(*state, OFFZE_ND_RANGE(.global = OFFZE_RANGE(COUNT)), in,          \
+                                in + COUNT, out));                                                 \
+        assert_ok(offze_queue_wait(*state));                                                       \
+        assert_memory_equal(out, expected, sizeof expected);                                       \
+        assert_ok(offze_memory_free(in));                                                          \
+        assert_ok(offze_memory_free(out));                                                         \
+    }
+
+WIDENING_CASES(DEFINE_WIDENING_TEST)
+
 /* C counts a number as infinite if either part is, whatever the other. */
 static bool are_close(const float *a, const float *b)
 {
@@ -69,10 +92,11 @@ static void complex_products_and_quotients(void **state)
 }
 
 #define LIST_TEST(name, ...) queue_test(overflow_##name),
+#define LIST_WIDENING_TEST(name, ...) queue_test(widening_##name),
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {OVERFLOW_CASES(LIST_TEST)
+    const struct CMUnitTest tests[] = {OVERFLOW_CASES(LIST_TEST) WIDENING_CASES(LIST_WIDENING_TEST)
                                            queue_test(complex_products_and_quotients)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,13 @@ static bool narrows_below_int(const ofz_translator *self)
            to->size < ofz_type(self, ofz_operand(self, 0))->size;
 }
 
+static bool widens_from_below_int(const ofz_translator *self)
+{
+    const size_t from = ofz_component(self, ofz_type(self, ofz_operand(self, 0)))->size;
+    return from < sizeof(uint32_t) &&
+           from < ofz_component(self, ofz_type(self, ofz_result(self)))->size;
+}
+
 static void put_to_integer(ofz_translator *self, const char *type, source from)
 {
     const ofz_definition *result = ofz_result(self);
@@ -121,6 +128,8 @@ static void put_to_integer(ofz_translator *self, const char *type, source from)
                  from.value);
     else if (!from.is_real && narrows_below_int(self))
         snprintf(pattern, sizeof pattern, "(%s)TO_BE_NARROWED(%s)", type, from.value);
+    else if (!from.is_real && widens_from_below_int(self))
+        snprintf(pattern, sizeof pattern, "(%s)TO_BE_WIDENED(%s)", type, from.value);
     else
         snprintf(pattern, sizeof pattern, "(%s)%s(%s)", type, rounding, from.value);
     ofz_put_lanes(self, pattern);

@@ -75,11 +75,11 @@ set_tests_properties(intel_selftest PROPERTIES
 
 # For the same reason, the example of SYCL can only show that the driver accepts all of it.
 if(TARGET sycl)
-  offze_register_test(intel_current_sycl LABELS intel
+  offze_register_test(intel_current_example_sycl LABELS intel
     COMMAND "${capture}" --current pvc $<TARGET_FILE:sycl>)
-  set_tests_properties(intel_current_sycl PROPERTIES PASS_REGULAR_EXPRESSION "were enqueued\nFAILED")
+  set_tests_properties(intel_current_example_sycl PROPERTIES PASS_REGULAR_EXPRESSION "were enqueued\nFAILED")
 else()
-  offze_skip_test(intel_current_sycl "DPC++ was not found")
+  offze_skip_test(intel_current_example_sycl "DPC++ was not found")
 endif()
 
 # Twelve ranks on six cards of two tiles. TILES is how many of those the mask leaves.

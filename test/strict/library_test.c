@@ -175,6 +175,7 @@ static void use_events_after_their_queue(const void *unused)
     OK(offze_event_destroy(destroyed));
     OK(offze_event_get_duration(timed, &(double){0}));
     OK(offze_event_destroy(timed));
+    OK(offze_memory_free(memory));
 }
 
 static void change_unoptimized_graph(const void *unused)
@@ -193,6 +194,9 @@ static void change_unoptimized_graph(const void *unused)
         OK(offze_queue_wait(queue));
         require(*memory == value);
     }
+    OK(offze_graph_destroy(graph));
+    OK(offze_memory_free(memory));
+    OK(offze_queue_destroy(queue));
 }
 
 /* The kernel's write reaches the host only if the list is drained. */

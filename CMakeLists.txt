@@ -11,7 +11,8 @@ option(OFFZE_BUILD_TESTS "Build the tests and benchmarks" ${offze_is_top_level})
 option(OFFZE_BUILD_EXAMPLES "Build the examples" ${offze_is_top_level})
 option(OFFZE_INSTALL "Add the install rules" ${offze_is_top_level})
 option(OFFZE_WERROR "Treat warnings in the source as errors" OFF)
-set(OFFZE_KERNEL_OPTIONS "" CACHE STRING "Options of `offze compile` for all kernels, as a list")
+set(OFFZE_KERNEL_OPTIONS "$ENV{OFFZE_KERNEL_OPTIONS}" CACHE STRING
+  "Options of `offze compile` for all kernels, as a list")
 
 if(offze_is_top_level AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)

@@ -41,7 +41,7 @@ const ofz_variable ofz_variables[] = {
                             "the only folder in which to look for the bundled drivers"},
     [OFZ_ENV_CACHE_DIR] = {.name = "OFFZE_CACHE_DIR",
                            "the folder offze in the user's cache",
-                           "where the bundled drivers keep the kernels that they compile"},
+                           "where the bundled drivers and offze compile --cache keep native code"},
     [OFZ_ENV_CPU_THREADS] = {.name = "OFFZE_CPU_THREADS",
                              "the process's share of the cores",
                              "the number of threads that run kernels on the CPU"},

@@ -1,4 +1,5 @@
-/* What the drivers compile at run time is kept in a folder of the user's. */
+/* What the drivers compile at run time, and `offze compile --cache` before it, is kept
+ * in a folder of the user's. */
 #ifndef OFZ_COMPILE_CACHE_H
 #define OFZ_COMPILE_CACHE_H
 

@@ -10,6 +10,7 @@
 
 typedef struct ofz_lowering {
     bool uses_cache;
+    bool is_for_bundle; /* and not for a driver that builds it again when a constant changes */
 
     /* For NVIDIA GPUs. */
     const char *architecture; /* "sm_90" gives a cubin, "compute_90" PTX, and NULL PTX for any */

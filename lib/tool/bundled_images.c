@@ -13,6 +13,7 @@ typedef struct job {
     const ofz_spirv *module;
     offze_backend backend;
     const char *architecture; /* of a cubin, or NULL */
+    bool uses_cache;
     ofz_spirv fitted;
     ofz_omissions omissions;
     void *bytes;
@@ -40,12 +41,13 @@ static offze_status fit(job *self)
 static void *lower(void *argument)
 {
     job *self = argument;
+    const ofz_lowering lowering = {self->uses_cache, .is_for_bundle = true,
+                                   .architecture = self->architecture};
     self->status = fit(self);
     if (self->status == OFFZE_OK)
         self->status =
             (self->backend == OFFZE_BACKEND_CPU ? ofz_lower_for_cpu : ofz_lower_for_cuda)(
-                &self->fitted, (ofz_lowering){.architecture = self->architecture}, &self->omissions,
-                &self->bytes, &self->size);
+                &self->fitted, lowering, &self->omissions, &self->bytes, &self->size);
     ofz_error_save(&self->error);
     return NULL;
 }
@@ -116,6 +118,8 @@ offze_status ofz_add_bundled_images(const ofz_compile_options *options, const of
         jobs[count++] = (job){module, .backend = OFFZE_BACKEND_CUDA};
         jobs[count++] = (job){module, .backend = OFFZE_BACKEND_CPU};
     }
+    for (size_t i = 0; i < count; i++)
+        jobs[i].uses_cache = options->uses_cache;
     lower_all(jobs, count);
     offze_status status = OFFZE_OK;
     for (job *done = jobs; done < jobs + count; done++) {

@@ -41,6 +41,8 @@ const char ofz_compile_usage[] =
     "  --nvidia GPU[,GPU]...\n"
     "                       add machine code for these NVIDIA GPUs, such as sm_80,sm_90\n"
     "  --no-native          leave out the CPU's image, and the PTX for NVIDIA GPUs\n"
+    "  --cache              keep what is compiled for those two in offze's cache, and use it "
+    "again\n"
     "\n"
     "  -h, --help           print this text\n"
     "  --version            print the version\n";
@@ -181,6 +183,8 @@ static offze_status take_argument(arguments *rest, ofz_compile_options *options)
         options->version = true;
     else if (strcmp(word, "--no-native") == 0)
         options->no_native = true;
+    else if (strcmp(word, "--cache") == 0)
+        options->uses_cache = true;
     else if (strcmp(word, "--export") == 0)
         options->exports = true;
     else if (strcmp(word, "--plain-colons") == 0)

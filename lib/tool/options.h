@@ -10,7 +10,7 @@ typedef struct ofz_compile_options {
     const char *bundle, *header, *source, *fortran, *depfile;
     const char *name, *prefix;
     ofz_strings intel_devices, nvidia_devices;
-    bool no_native, plain_colons, exports;
+    bool no_native, uses_cache, plain_colons, exports;
     bool help, version;
 } ofz_compile_options;
 

@@ -193,6 +193,19 @@ static void native_images_are_made_where_they_can_be(void **state)
     assert_int_equal(bundle_in("k.offze")->images.count, 1);
 }
 
+static void the_cache_is_used_only_on_request(void **state)
+{
+    (void)state;
+#define WITH_CACHE(...) WORDS("CUDA_HOME=absent", "OFFZE_CACHE_DIR=cache", __VA_ARGS__)
+    put("k.cl", SOME_KERNEL);
+    expect_silence(WITH_CACHE(TOOL, "compile", "k.cl", "-o", "plain.offze"));
+    assert_false(exists("cache"));
+    expect_silence(WITH_CACHE(TOOL, "compile", "k.cl", "--cache", "-o", "first.offze"));
+    expect_silence(
+        WITH_CACHE("OFFZE_CC=absent", TOOL, "compile", "k.cl", "--cache", "-o", "second.offze"));
+    expect_success(WORDS("cmp", "plain.offze", "second.offze"));
+}
+
 static void cubins_come_before_the_ptx(void **state)
 {
     (void)state;
@@ -292,6 +305,7 @@ int main(void)
         folder_test(a_parameter_with_a_copy_constructor_is_an_error),
         folder_test(spirv_from_elsewhere_is_taken_if_valid),
         folder_test(native_images_are_made_where_they_can_be),
+        folder_test(the_cache_is_used_only_on_request),
         folder_test(cubins_come_before_the_ptx),
         folder_test(an_intel_image_leaves_out_what_its_gpu_lacks),
         folder_test(an_old_bundle_is_made_anew),

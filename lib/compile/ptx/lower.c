@@ -73,7 +73,7 @@ static offze_status make_open(const ofz_spirv *module, ofz_lowering lowering, co
                               build *open)
 {
     ofz_omissions omissions = {0};
-    if (module->constants.count == 0 || lowering.uses_cache)
+    if (module->constants.count == 0 || !lowering.is_for_bundle)
         return OFFZE_OK;
     const offze_status status = make(module, lowering, true, &omissions, open);
     ofz_vector_free(&omissions);

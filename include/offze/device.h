@@ -35,6 +35,15 @@ typedef struct offze_device_info {
     bool has_host_import;       /* the host memory of a large buffer that moves often is pinned */
     bool has_large_allocations; /* OFFZE_LARGE_ALLOCATIONS has raised max_allocation_bytes */
     uint32_t sub_group_size_count, sub_group_sizes[8]; /* the sizes that a kernel may require */
+
+    /* A core runs whole groups: an Xe core, an NVIDIA multiprocessor, or a thread of the CPU. */
+    uint32_t core_count, max_items_per_core;
+    uint32_t clock_mhz, memory_clock_mhz, memory_bus_bits; /* 0 if the driver does not say */
+    size_t cache_bytes;                                    /* of the largest cache, likewise */
+    uint8_t uuid[16];
+    bool is_integrated; /* its memory is the host's */
+    bool has_ecc;
+    bool shares_concurrently; /* the host may touch shared memory while kernels run */
 } offze_device_info;
 
 /* Picks a device by "gpu", "cpu", "intel" or "cuda", with an optional ":index" or

@@ -46,7 +46,7 @@ typedef enum offze_status {
 typedef struct offze_error {
     offze_status status;
     uint32_t ze_result; /* the ze_result_t behind the failure, or 0 */
-    offze_site site;    /* known for copies, fills, maps, and calls that take a descriptor */
+    offze_site site;    /* known for the _at forms, and for calls that take a descriptor */
     const char *message;
 } offze_error;
 
@@ -60,6 +60,10 @@ OFFZE_API offze_status offze_set_last_error(offze_status status, const char *mes
 /* For libraries built on offze: gives the thread's last error a call site, and puts that before its
  * message, unless it has one. */
 OFFZE_API void offze_set_last_error_site(offze_site site);
+
+/* For libraries built on offze: says that a queue, a program or another object may last until the
+ * process ends, so that OFFZE_CHECK does not report it as leaked. It can still be destroyed. */
+OFFZE_API void offze_keep_until_exit(const void *object);
 
 /* A static string such as "OFFZE_ERROR_TIMEOUT". Never fails. */
 OFFZE_API const char *offze_status_name(offze_status status);

@@ -14,11 +14,14 @@ typedef enum offze_memory_kind {
     OFFZE_MEMORY_SHARED = 2  /* migrates; the host may touch it only while no kernel uses it */
 } offze_memory_kind;
 
-/* Allocates memory, the caller's to free; 0 bytes give NULL. It may block when memory is short, for
- * earlier frees to finish. Fails with OUT_OF_MEMORY (more than the device has, or has free),
- * TOO_LARGE (over its limit for one allocation) or UNSUPPORTED. */
+/* Allocates memory at a multiple of 256 bytes, the caller's to free; 0 bytes give NULL. It may
+ * block when memory is short, for earlier frees to finish. Fails with OUT_OF_MEMORY (more than the
+ * device has, or has free), TOO_LARGE (over its limit for one allocation) or UNSUPPORTED. */
 OFFZE_API offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind,
                                           size_t bytes, void **memory);
+OFFZE_API offze_status offze_memory_alloc_at(offze_device *device, offze_memory_kind kind,
+                                             size_t bytes, void **memory, offze_site site);
+#define offze_memory_alloc(...) offze_memory_alloc_at(__VA_ARGS__, OFFZE_HERE)
 
 /* Frees the memory once the work enqueued so far is done. Fails with INVALID_POINTER. */
 OFFZE_API offze_status offze_memory_free(void *memory);
@@ -26,6 +29,19 @@ OFFZE_API offze_status offze_memory_free(void *memory);
 /* Fails with INVALID_POINTER or OUT_OF_BOUNDS unless the device's kernels can use all these bytes.
  */
 OFFZE_API offze_status offze_memory_check(offze_device *device, const void *memory, size_t bytes);
+
+typedef struct offze_allocation {
+    size_t struct_size; /* set it before the call; later releases add fields */
+    void *start;        /* NULL for ordinary host memory, and then so is the rest */
+    size_t bytes;
+    offze_device *device;
+    offze_memory_kind kind;
+} offze_allocation;
+
+/* Finds the allocation that holds an address, among the library's own and those that the device's
+ * driver knows. Fails with INVALID_POINTER for one that is known to have been freed. */
+OFFZE_API offze_status offze_memory_find(offze_device *device, const void *memory,
+                                         offze_allocation *allocation);
 
 /* Pins ordinary memory of the program's, so that copies between it and the device are as fast as
  * those of pinned memory. Kernels still cannot use it. On a device without has_host_import this
@@ -62,6 +78,14 @@ OFFZE_API offze_status offze_queue_copy(offze_queue *queue, void *to, const void
 OFFZE_API offze_status offze_queue_copy_at(offze_queue *queue, void *to, const void *from,
                                            size_t bytes, offze_site site);
 #define offze_queue_copy(...) offze_queue_copy_at(__VA_ARGS__, OFFZE_HERE)
+
+/* offze_queue_copy and then offze_queue_wait, with the failures of both: on return the copy is
+ * done, as is all earlier work of the queue. While the queue records, nothing is enqueued. */
+OFFZE_API offze_status offze_queue_copy_and_wait(offze_queue *queue, void *to, const void *from,
+                                                 size_t bytes);
+OFFZE_API offze_status offze_queue_copy_and_wait_at(offze_queue *queue, void *to, const void *from,
+                                                    size_t bytes, offze_site site);
+#define offze_queue_copy_and_wait(...) offze_queue_copy_and_wait_at(__VA_ARGS__, OFFZE_HERE)
 
 /* Enqueues setting `count` elements of any size to `*element`, in memory that the queue's device
  * can use. Fails with OVERFLOW, OUT_OF_BOUNDS or INVALID_POINTER. */

@@ -43,6 +43,12 @@ OFFZE_API offze_status offze_queue_wait(offze_queue *queue);
 /* As offze_queue_wait, but it gives up with TIMEOUT after that time. The work then goes on. */
 OFFZE_API offze_status offze_queue_wait_for(offze_queue *queue, double seconds);
 
+/* Waits as offze_queue_wait does for every queue of the device and of its sub-devices. It reports
+ * the failure of the oldest queue that has one, and all of them can then work again. Of a queue
+ * that is recording, it waits for the work from before that. From a host task of one of these
+ * queues it fails with DEADLOCK. */
+OFFZE_API offze_status offze_device_wait(offze_device *device);
+
 /* Makes an event, the caller's to destroy, that completes when the work enqueued so far has.
  * Fails with RECORDING. */
 OFFZE_API offze_status offze_queue_mark(offze_queue *queue, offze_event **event);
@@ -50,6 +56,11 @@ OFFZE_API offze_status offze_queue_mark(offze_queue *queue, offze_event **event)
 /* Makes the queue's later work wait for an event of any queue or device. The event may be
  * destroyed at once. Fails with RECORDING. */
 OFFZE_API offze_status offze_queue_depend(offze_queue *queue, offze_event *event);
+
+/* Makes the queue's later work wait for all that has been enqueued on `other` so far. It adds no
+ * command if that work is done, or if the queue follows it already; otherwise it fails with
+ * RECORDING while the queue records. */
+OFFZE_API offze_status offze_queue_follow(offze_queue *queue, offze_queue *other);
 
 /* Block until the event completes. They fail with its queue's failure, DEADLOCK or TIMEOUT. */
 OFFZE_API offze_status offze_event_wait(offze_event *event);

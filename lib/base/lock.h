@@ -24,6 +24,7 @@ typedef enum ofz_lock_rank {
     OFZ_LOCK_POOLS,     /* the set of pools */
     OFZ_LOCK_POOL,      /* a queue's pool of memory */
     OFZ_LOCK_SPARES,    /* the device memory of buffers that have just gone */
+    OFZ_LOCK_QUEUES,    /* the set of queues that have not been destroyed */
     OFZ_LOCK_STREAMS,   /* the set of open streams, and each device's service stream */
     OFZ_LOCK_STREAM,    /* a stream, with its kernel handles, its grants and its queue's state */
     OFZ_LOCK_SLEEPERS,  /* who waits for which backlog */

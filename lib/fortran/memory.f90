@@ -11,7 +11,7 @@ module ofz_memory
     private
     public :: offze_memory_alloc, offze_memory_free, offze_queue_alloc, offze_queue_free
     public :: offze_queue_trim, offze_queue_copy, offze_queue_fill, offze_queue_prefetch_memory
-    public :: offze_place, offze_queue_copy_region
+    public :: offze_place, offze_queue_copy_region, offze_queue_copy_and_wait
     public :: offze_memory_pin, offze_memory_unpin, offze_device_get_free_memory
 
     ! One end of a strided copy: offze_place(memory, shape=, offset=).
@@ -56,6 +56,13 @@ module ofz_memory
         end function
 
         integer(c_int) function c_copy(queue, to, from, bytes) bind(C, name="offze_queue_copy")
+            import
+            type(c_ptr), value :: queue, to, from
+            integer(c_size_t), value :: bytes
+        end function
+
+        integer(c_int) function c_copy_and_wait(queue, to, from, bytes) &
+            bind(C, name="offze_queue_copy_and_wait")
             import
             type(c_ptr), value :: queue, to, from
             integer(c_size_t), value :: bytes
@@ -135,6 +142,13 @@ contains
         type(c_ptr), value, target :: to, from
         integer(c_size_t), intent(in) :: bytes
         status = told("offze_queue_copy", c_copy(queue%handle, to, from, bytes))
+    end function
+
+    integer function offze_queue_copy_and_wait(queue, to, from, bytes) result(status)
+        type(offze_queue), intent(in) :: queue
+        type(c_ptr), value, target :: to, from
+        integer(c_size_t), intent(in) :: bytes
+        status = told("offze_queue_copy_and_wait", c_copy_and_wait(queue%handle, to, from, bytes))
     end function
 
     integer function offze_queue_fill(queue, to, element, count) result(status)

@@ -7,6 +7,7 @@ module ofz_queues
     private
     public :: offze_queue, offze_queue_create, offze_queue_destroy, offze_queue_get_device
     public :: offze_queue_wait, offze_queue_wait_for, offze_queue_mark, offze_queue_depend
+    public :: offze_queue_follow, offze_device_wait
     public :: offze_event, offze_event_wait, offze_event_wait_for, offze_event_query
     public :: offze_event_get_duration, offze_event_get_elapsed, offze_event_destroy
 
@@ -33,6 +34,8 @@ module ofz_queues
     procedure(takes_seconds), bind(C, name="offze_queue_wait_for") :: c_wait_for
     procedure(makes_from_pointer), bind(C, name="offze_queue_mark") :: c_mark
     procedure(takes_2_pointers), bind(C, name="offze_queue_depend") :: c_depend
+    procedure(takes_2_pointers), bind(C, name="offze_queue_follow") :: c_follow
+    procedure(takes_pointer), bind(C, name="offze_device_wait") :: c_device_wait
     procedure(takes_pointer), bind(C, name="offze_event_wait") :: c_event_wait
     procedure(takes_seconds), bind(C, name="offze_event_wait_for") :: c_event_wait_for
     procedure(takes_2_pointers), bind(C, name="offze_event_query") :: c_event_query
@@ -77,6 +80,11 @@ contains
         status = told("offze_queue_wait_for", c_wait_for(queue%handle, seconds))
     end function
 
+    integer function offze_device_wait(device) result(status)
+        type(offze_device), intent(in) :: device
+        status = told("offze_device_wait", c_device_wait(device%handle))
+    end function
+
     integer function offze_queue_mark(queue, event) result(status)
         type(offze_queue), intent(in) :: queue
         type(offze_event), intent(out) :: event
@@ -87,6 +95,11 @@ contains
         type(offze_queue), intent(in) :: queue
         type(offze_event), intent(in) :: event
         status = told("offze_queue_depend", c_depend(queue%handle, event%handle))
+    end function
+
+    integer function offze_queue_follow(queue, other) result(status)
+        type(offze_queue), intent(in) :: queue, other
+        status = told("offze_queue_follow", c_follow(queue%handle, other%handle))
     end function
 
     integer function offze_event_wait(event) result(status)

@@ -42,6 +42,11 @@ module ofz_structs
         logical(c_bool) :: has_counter_events, has_list_append, has_mutable_lists
         logical(c_bool) :: has_copy_offload, has_host_import, has_large_allocations
         integer(c_int32_t) :: sub_group_size_count, sub_group_sizes(8)
+        integer(c_int32_t) :: core_count, max_items_per_core
+        integer(c_int32_t) :: clock_mhz, memory_clock_mhz, memory_bus_bits
+        integer(c_size_t) :: cache_bytes
+        integer(c_int8_t) :: uuid(16)
+        logical(c_bool) :: is_integrated, has_ecc, shares_concurrently
     end type
 
     type, bind(C) :: c_queue_desc

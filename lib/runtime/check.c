@@ -15,7 +15,7 @@ typedef struct note {
     const void *handle;
     const char *kind;
     offze_site site;
-    bool is_destroyed;
+    bool is_destroyed, may_last;
 } note;
 
 unsigned char ofz_alerts;
@@ -87,6 +87,17 @@ void ofz_check_forget(const void *handle)
     end_note(handle, true);
 }
 
+void offze_keep_until_exit(const void *object)
+{
+    if (ofz_alerts != OFZ_ALERT_CHECKING)
+        return;
+    ofz_lock_take(&lock);
+    note *found = find(object);
+    if (found)
+        found->may_last = true;
+    ofz_lock_release(&lock);
+}
+
 static void describe(const note *noted, const char *fate)
 {
     if (noted->site.file)
@@ -119,7 +130,7 @@ void ofz_check_free(void *handle)
 static void report_leak(const void *node, VISIT visit, void *count)
 {
     const note *noted = *(const note *const *)node;
-    if ((visit != postorder && visit != leaf) || noted->is_destroyed ||
+    if ((visit != postorder && visit != leaf) || noted->is_destroyed || noted->may_last ||
         ++*(size_t *)count > MOST_LEAKS_SHOWN)
         return;
     describe(noted, "was leaked");

@@ -36,7 +36,7 @@ static const pin layouts[] = {
     FIELD(label, 128, 8), FIELD(event, 136, 8),
 #undef T
 #define T offze_device_info
-    SIZE(208), FIELD(name, 0, 8), FIELD(selector, 8, 8), FIELD(backend, 16, 4),
+    SIZE(264), FIELD(name, 0, 8), FIELD(selector, 8, 8), FIELD(backend, 16, 4),
     FIELD(is_gpu, 20, 1), FIELD(has_copy_engine, 21, 1), FIELD(has_in_order_lists, 22, 1),
     FIELD(has_shared_memory, 23, 1), FIELD(vendor_id, 24, 4), FIELD(device_id, 28, 4),
     FIELD(api_major, 32, 4), FIELD(api_minor, 36, 4), FIELD(features, 40, 4),
@@ -49,6 +49,14 @@ static const pin layouts[] = {
     FIELD(has_mutable_lists, 166, 1), FIELD(has_copy_offload, 167, 1),
     FIELD(has_host_import, 168, 1), FIELD(has_large_allocations, 169, 1),
     FIELD(sub_group_size_count, 172, 4), FIELD(sub_group_sizes, 176, 32),
+    FIELD(core_count, 208, 4), FIELD(max_items_per_core, 212, 4), FIELD(clock_mhz, 216, 4),
+    FIELD(memory_clock_mhz, 220, 4), FIELD(memory_bus_bits, 224, 4), FIELD(cache_bytes, 232, 8),
+    FIELD(uuid, 240, 16), FIELD(is_integrated, 256, 1), FIELD(has_ecc, 257, 1),
+    FIELD(shares_concurrently, 258, 1),
+#undef T
+#define T offze_allocation
+    SIZE(40), FIELD(struct_size, 0, 8), FIELD(start, 8, 8), FIELD(bytes, 16, 8),
+    FIELD(device, 24, 8), FIELD(kind, 32, 4),
 #undef T
 #define T offze_driver_info
     SIZE(32), FIELD(name, 0, 8), FIELD(path, 8, 8), FIELD(device_count, 16, 8),

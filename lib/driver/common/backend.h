@@ -33,6 +33,7 @@ typedef struct ofz_device_description {
     bool is_integrated; /* its memory is the host's */
     bool has_copy_engine;
     uint32_t compute_units, simd_width, clock_mhz;
+    uint32_t threads_per_unit; /* the sub-groups that a compute unit holds at once; 0 means 1 */
     uint32_t sub_group_size_count, sub_group_sizes[ZE_SUBGROUPSIZE_COUNT]; /* rising; one or more */
     uint32_t memory_clock_mhz, memory_bus_bits;
     bool shares_concurrently; /* the host may touch shared memory while a kernel uses it */

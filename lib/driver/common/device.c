@@ -34,15 +34,15 @@ static ze_result_t get_properties(ofz_core_device *device, ze_device_properties_
     OFZ_ZE_REQUIRE(device, properties);
     const ofz_device_description *is = &device->is;
     bool wants_frequency = properties->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
-    OFZ_ZE_ANSWER(properties, .type = is->type, .vendorId = is->vendor_id,
-                  .deviceId = is->device_id, .uuid = is->uuid,
-                  .flags = is->is_integrated ? ZE_DEVICE_PROPERTY_FLAG_INTEGRATED : 0,
-                  .coreClockRate = is->clock_mhz, .maxMemAllocSize = is->max_allocation_bytes,
-                  .maxHardwareContexts = UINT16_MAX, .numThreadsPerEU = 1,
-                  .physicalEUSimdWidth = is->simd_width, .numEUsPerSubslice = 1,
-                  .numSubslicesPerSlice = is->compute_units, .numSlices = 1,
-                  .timerResolution = wants_frequency ? OFZ_NS_PER_SECOND : 1,
-                  .timestampValidBits = CLOCK_BITS, .kernelTimestampValidBits = CLOCK_BITS);
+    OFZ_ZE_ANSWER(
+        properties, .type = is->type, .vendorId = is->vendor_id, .deviceId = is->device_id,
+        .uuid = is->uuid, .flags = is->is_integrated ? ZE_DEVICE_PROPERTY_FLAG_INTEGRATED : 0,
+        .coreClockRate = is->clock_mhz, .maxMemAllocSize = is->max_allocation_bytes,
+        .maxHardwareContexts = UINT16_MAX, .numThreadsPerEU = OFZ_MAX(is->threads_per_unit, 1),
+        .physicalEUSimdWidth = is->simd_width, .numEUsPerSubslice = 1,
+        .numSubslicesPerSlice = is->compute_units, .numSlices = 1,
+        .timerResolution = wants_frequency ? OFZ_NS_PER_SECOND : 1,
+        .timestampValidBits = CLOCK_BITS, .kernelTimestampValidBits = CLOCK_BITS);
     ofz_ze_mutable_list_properties *mutable =
         ofz_find_extension(properties->pNext, OFZ_ZE_STYPE_MUTABLE_LIST_PROPERTIES);
     if (mutable)

@@ -61,6 +61,8 @@ static CUresult describe(ofz_backend_device *device, ofz_device_description *des
         .has_copy_engine = ATTRIBUTE(ASYNC_ENGINE_COUNT) > 0,
         .compute_units = device->multiprocessors,
         .simd_width = ATTRIBUTE(WARP_SIZE),
+        .threads_per_unit =
+            ATTRIBUTE(MAX_THREADS_PER_MULTIPROCESSOR) / OFZ_MAX(ATTRIBUTE(WARP_SIZE), 1),
         .sub_group_size_count = 1,
         .sub_group_sizes = {ATTRIBUTE(WARP_SIZE)},
         .clock_mhz = ATTRIBUTE(CLOCK_RATE) / 1000,

@@ -211,6 +211,32 @@ offze_status(offze_queue_copy)(offze_queue *queue, void *to, const void *from, s
     return offze_queue_copy_at(queue, to, from, bytes, (offze_site){0});
 }
 
+/* A queue that has failed refuses the copy, and only the wait lets it work again. */
+static offze_status copy_and_wait(offze_queue *queue, void *to, const void *from, size_t bytes,
+                                  offze_site site)
+{
+    if (queue->is_recording)
+        return offze_queue_wait(queue);
+    const offze_status copied = copy_bytes(queue, to, from, bytes, site);
+    if (copied != OFFZE_OK && !ofz_stream_has_failed(queue->stream))
+        return copied;
+    const offze_status waited = offze_queue_wait(queue);
+    return waited != OFFZE_OK ? waited : copied;
+}
+
+offze_status offze_queue_copy_and_wait_at(offze_queue *queue, void *to, const void *from,
+                                          size_t bytes, offze_site site)
+{
+    OFZ_ENTER(queue);
+    return ofz_at(site, copy_and_wait(queue, to, from, bytes, site));
+}
+
+offze_status(offze_queue_copy_and_wait)(offze_queue *queue, void *to, const void *from,
+                                        size_t bytes)
+{
+    return offze_queue_copy_and_wait_at(queue, to, from, bytes, (offze_site){0});
+}
+
 static offze_status copy_buffer(offze_queue *queue, offze_buffer *to, offze_buffer *from,
                                 offze_site site)
 {

@@ -34,6 +34,14 @@ offze_status offze_queue_mark(offze_queue *queue, offze_event **event)
     return ofz_event_submit(queue, (ofz_submission){.command = &mark}, event);
 }
 
+/* The other queue's copies may write any host memory that this one's will read. */
+static void inherit_host_writes(offze_queue *queue)
+{
+    ofz_lock_take(&queue->stream->lock);
+    ofz_queue_note_host_write(queue, (struct ofz_span){0, UINTPTR_MAX});
+    ofz_lock_release(&queue->stream->lock);
+}
+
 offze_status offze_queue_depend(offze_queue *queue, offze_event *event)
 {
     OFZ_ENTER(queue);
@@ -50,8 +58,30 @@ offze_status offze_queue_depend(offze_queue *queue, offze_event *event)
         return OFFZE_OK;
     OFZ_TRY(ofz_stream_wait_for_room(stream));
     OFZ_TRY(ofz_order_after_outcome(stream, outcome, 0));
+    inherit_host_writes(queue);
+    return OFFZE_OK;
+}
+
+offze_status offze_queue_follow(offze_queue *queue, offze_queue *other)
+{
+    OFZ_ENTER(queue);
+    OFZ_ENTER(other);
+    ofz_stream *stream = queue->stream;
+    const ofz_point end = ofz_stream_end(other->stream);
+    if (queue == other || ofz_point_is_done(end))
+        return OFFZE_OK;
+    struct ofz_followed *followed = &stream->followed[end.stream->index % OFZ_FOLLOWED_STREAMS];
     ofz_lock_take(&stream->lock);
-    ofz_queue_note_host_write(queue, (struct ofz_span){0, UINTPTR_MAX}); /* the other queue's */
+    const bool follows = followed->id == end.stream->id && followed->sequence >= end.sequence;
+    ofz_lock_release(&stream->lock);
+    if (follows)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_queue_check_live(queue, "dependency"));
+    OFZ_TRY(ofz_stream_wait_for_room(stream));
+    OFZ_TRY(ofz_order_after_point(stream, end, 0));
+    inherit_host_writes(queue);
+    ofz_lock_take(&stream->lock);
+    *followed = (struct ofz_followed){end.stream->id, end.sequence};
     ofz_lock_release(&stream->lock);
     return OFFZE_OK;
 }

@@ -6,11 +6,9 @@
 #include "runtime/memory/spares.h"
 #include "runtime/queue/queue.h"
 
-offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, size_t bytes,
-                                void **memory)
+static offze_status allocate(offze_device *device, offze_memory_kind kind, size_t bytes,
+                             void **memory, offze_site site)
 {
-    OFZ_ENTER(device);
-    OFZ_REQUIRE(memory);
     if ((unsigned)kind > OFFZE_MEMORY_SHARED)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%d is no kind of memory", (int)kind);
     ofz_allocation allocation = {.bytes = bytes, .device = device, .kind = kind};
@@ -19,8 +17,22 @@ offze_status offze_memory_alloc(offze_device *device, offze_memory_kind kind, si
         status = bytes ? ofz_memory_create(&allocation) : OFFZE_OK;
     while (ofz_eviction_helps(status, kind == OFFZE_MEMORY_PINNED ? NULL : device));
     OFZ_TRY(status);
-    ofz_check_note_made(*memory = allocation.start, "allocation", (offze_site){0});
+    ofz_check_note_made(*memory = allocation.start, "allocation", site);
     return OFFZE_OK;
+}
+
+offze_status offze_memory_alloc_at(offze_device *device, offze_memory_kind kind, size_t bytes,
+                                   void **memory, offze_site site)
+{
+    OFZ_ENTER(device);
+    OFZ_REQUIRE(memory);
+    return ofz_at(site, allocate(device, kind, bytes, memory, site));
+}
+
+offze_status(offze_memory_alloc)(offze_device *device, offze_memory_kind kind, size_t bytes,
+                                 void **memory)
+{
+    return offze_memory_alloc_at(device, kind, bytes, memory, (offze_site){0});
 }
 
 offze_status offze_memory_free(void *memory)
@@ -56,6 +68,21 @@ offze_status offze_memory_check(offze_device *device, const void *memory, size_t
         OFZ_TRY(ofz_memory_identify(device, NULL, memory, &allocation, &registered));
     OFZ_TRY(ofz_allocation_check_reach(&allocation, memory, device));
     return ofz_allocation_check_span(&allocation, memory, bytes);
+}
+
+offze_status offze_memory_find(offze_device *device, const void *memory,
+                               offze_allocation *allocation)
+{
+    OFZ_ENTER(device);
+    OFZ_REQUIRE_DESC(allocation);
+    ofz_allocation found = {0};
+    bool registered;
+    OFZ_TRY(ofz_context_open(device->context));
+    if (memory)
+        OFZ_TRY(ofz_memory_identify(device, NULL, memory, &found, &registered));
+    *allocation = (offze_allocation){allocation->struct_size, found.start, found.bytes,
+                                     found.start ? found.device : NULL, found.kind};
+    return OFFZE_OK;
 }
 
 offze_status offze_device_get_free_memory(offze_device *device, size_t *bytes)

@@ -158,7 +158,7 @@ static offze_status reduce_to_host(const plan *chosen, const pass *first)
     offze_queue *queue = chosen->call->queue;
     void *slot = atomic_exchange(&queue->spare_result, NULL);
     if (!slot)
-        OFZ_TRY(offze_memory_alloc(chosen->device, OFFZE_MEMORY_PINNED, sizeof(element), &slot));
+        OFZ_TRY((offze_memory_alloc)(chosen->device, OFFZE_MEMORY_PINNED, sizeof(element), &slot));
     ofz_check_forget(slot); /* it is no leak of the user's */
     offze_status status = enqueue(chosen, *first, OFFZE_POINTER(slot));
     if (status == OFFZE_OK)

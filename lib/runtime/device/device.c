@@ -12,7 +12,7 @@
 enum { VENDOR_INTEL = 0x8086, VENDOR_NVIDIA = 0x10de };
 
 /* Far more than any device has. */
-enum { MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 16, MAX_SUB_DEVICES = 64 };
+enum { MAX_QUEUE_GROUPS = 16, MAX_MEMORIES = 16, MAX_CACHES = 16, MAX_SUB_DEVICES = 64 };
 
 static offze_backend backend_of(const ze_device_properties_t *properties)
 {
@@ -45,6 +45,11 @@ static void set_identity(offze_device *device, const ze_device_properties_t *pro
     info->driver_version = device->context->driver_version;
     info->compute_units =
         properties->numSlices * properties->numSubslicesPerSlice * properties->numEUsPerSubslice;
+    info->core_count = properties->numSlices * properties->numSubslicesPerSlice;
+    info->clock_mhz = properties->coreClockRate;
+    memcpy(info->uuid, properties->uuid.id, sizeof info->uuid);
+    info->is_integrated = properties->flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED;
+    info->has_ecc = properties->flags & ZE_DEVICE_PROPERTY_FLAG_ECC;
     info->max_allocation_bytes = properties->maxMemAllocSize;
     if (properties->type == ZE_DEVICE_TYPE_FPGA)
         info->features |= OFFZE_FEATURE_FPGA_MEMORY;
@@ -103,15 +108,46 @@ static offze_status read_memory(offze_device *device)
         memories[i] =
             (ze_device_memory_properties_t){.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetMemoryProperties, device->handle, &count, memories));
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         device->info.memory_bytes += memories[i].totalSize;
+        device->info.memory_bus_bits += memories[i].maxBusWidth;
+        device->info.memory_clock_mhz =
+            OFZ_MAX(device->info.memory_clock_mhz, memories[i].maxClockRate);
+    }
 
     ze_device_memory_access_properties_t access = {
         .stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES};
     OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetMemoryAccessProperties, device->handle, &access));
     device->info.has_shared_memory =
         access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_RW;
+    device->info.shares_concurrently =
+        access.sharedSingleDeviceAllocCapabilities & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT;
     return OFFZE_OK;
+}
+
+static offze_status read_caches(offze_device *device)
+{
+    ze_device_cache_properties_t caches[MAX_CACHES];
+    uint32_t count = 0;
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetCacheProperties, device->handle, &count, NULL));
+    count = OFZ_MIN(count, MAX_CACHES);
+    for (uint32_t i = 0; i < count; i++)
+        caches[i] =
+            (ze_device_cache_properties_t){.stype = ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES};
+    OFZ_TRY(OFZ_ZE(device->ze, zeDeviceGetCacheProperties, device->handle, &count, caches));
+    for (uint32_t i = 0; i < count; i++)
+        device->info.cache_bytes = OFZ_MAX(device->info.cache_bytes, caches[i].cacheSize);
+    return OFFZE_OK;
+}
+
+/* Each hardware thread runs one sub-group, and a core always has room for one whole group. */
+static void count_items_per_core(offze_device_info *info, const ze_device_properties_t *properties)
+{
+    uint32_t width = properties->physicalEUSimdWidth;
+    for (uint32_t i = 0; i < info->sub_group_size_count; i++)
+        width = OFZ_MAX(width, info->sub_group_sizes[i]);
+    const uint32_t items = properties->numEUsPerSubslice * properties->numThreadsPerEU * width;
+    info->max_items_per_core = OFZ_MAX(items, (uint32_t)info->max_group_size);
 }
 
 static offze_status read_engines(offze_device *device)
@@ -192,6 +228,7 @@ static offze_status read_properties(offze_device *device)
     offze_device_info *info = &device->info;
     OFZ_TRY(read_kernel_limits(device));
     OFZ_TRY(read_memory(device));
+    OFZ_TRY(read_caches(device));
     OFZ_TRY(read_engines(device));
     const ofz_engine_of_device engine = {device->context, device->handle, device->compute.ordinal};
     OFZ_TRY(ofz_paths_choose(&engine, info, &device->changes_ranges));
@@ -224,6 +261,7 @@ offze_status ofz_device_create(ofz_context *context, ze_device_handle_t handle,
     set_identity(created, &properties);
     created->clock_origin = read_clock(created);
     offze_status status = read_properties(created);
+    count_items_per_core(&created->info, &properties);
     if (status == OFFZE_OK)
         *device = created;
     else

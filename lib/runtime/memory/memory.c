@@ -5,8 +5,8 @@
 #include "runtime/stream/open_streams.h"
 #include "runtime/stream/wait.h"
 
-/* Enough for OpenCL's widest type, long16. */
-enum { ALIGNMENT = 128 };
+/* What CUDA promises, which is more than OpenCL's widest type needs. */
+enum { ALIGNMENT = 256 };
 
 /* An allocation that was freed, and the work that may still use it: zeMemFree does not wait. */
 typedef struct retiree {

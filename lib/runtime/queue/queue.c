@@ -8,6 +8,26 @@
 #include "runtime/program/step.h"
 #include "runtime/stream/wait.h"
 
+static ofz_lock lock = OFZ_LOCK(QUEUES); /* guards the links between the queues */
+static offze_queue *oldest, *newest;
+
+static void link_queue(offze_queue *queue)
+{
+    ofz_lock_take(&lock);
+    queue->older = newest;
+    *(newest ? &newest->newer : &oldest) = queue;
+    newest = queue;
+    ofz_lock_release(&lock);
+}
+
+static void unlink_queue(offze_queue *queue)
+{
+    ofz_lock_take(&lock);
+    *(queue->older ? &queue->older->newer : &oldest) = queue->newer;
+    *(queue->newer ? &queue->newer->older : &newest) = queue->older;
+    ofz_lock_release(&lock);
+}
+
 offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offze_queue **queue)
 {
     OFZ_TRY(ofz_trace_start());
@@ -24,6 +44,7 @@ offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offz
     }
     created->holders = 1;
     ofz_pool_create(&created->pool, desc->device, ofz_stream_bit(created->stream));
+    link_queue(created);
     ofz_check_note_made(*queue = created, "queue", site);
     return OFFZE_OK;
 }
@@ -165,6 +186,64 @@ offze_status offze_queue_wait_for(offze_queue *queue, double seconds)
     return ofz_blame_timeout(seconds, wait_until(queue, deadline));
 }
 
+static void add_end(ofz_points *ends, ofz_stream *stream)
+{
+    if (stream && !ofz_point_is_done(ofz_stream_end(stream)))
+        ends->items[ends->count++] = ofz_stream_end(ofz_stream_retain(stream));
+}
+
+/* The points hold the streams and not the queues, so other threads may destroy those meanwhile. */
+static offze_status find_unfinished(const offze_device *device, ofz_points *ends)
+{
+    offze_status status = OFFZE_OK;
+    ofz_lock_take(&lock);
+    for (offze_queue *queue = oldest; queue && status == OFFZE_OK; queue = queue->newer) {
+        const offze_device *own = queue->stream->device;
+        if ((own == device || own->info.parent == device) &&
+            (status = ofz_vector_reserve(ends, 2)) == OFFZE_OK) {
+            add_end(ends, queue->stream);
+            add_end(ends, queue->copy_stream);
+        }
+    }
+    ofz_lock_release(&lock);
+    return status;
+}
+
+/* No stream recovers until all have ended, or a wait that gives up would lose a failure. */
+static offze_status wait_for_all(const ofz_points *ends)
+{
+    OFZ_EACH (end, ends)
+        OFZ_TRY(ofz_stream_check_caller(end->stream));
+    ofz_error first;
+    bool has_failed = false;
+    OFZ_EACH (end, ends) {
+        const offze_status status = ofz_point_wait(*end, OFZ_FOREVER);
+        if (gave_up(status))
+            return status;
+        if (status != OFFZE_OK && !has_failed)
+            ofz_error_save(&first);
+        has_failed |= status != OFFZE_OK;
+    }
+    OFZ_EACH (end, ends)
+        if (ofz_point_has_failed(*end))
+            wait_and_recover(end->stream, OFZ_FOREVER);
+    return has_failed ? ofz_error_raise(&first) : OFFZE_OK;
+}
+
+offze_status offze_device_wait(offze_device *device)
+{
+    OFZ_ENTER(device);
+    const uint64_t start = ofz_trace_time();
+    ofz_points ends = {0};
+    offze_status status = find_unfinished(device, &ends);
+    if (status == OFFZE_OK)
+        status = wait_for_all(&ends);
+    ofz_trace_wait("device wait", ends.count == 1 ? ends.items->stream : NULL, NULL, start);
+    ofz_points_clear(&ends);
+    ofz_memory_collect();
+    return status;
+}
+
 offze_status offze_queue_destroy(offze_queue *queue)
 {
     if (!queue)
@@ -173,6 +252,7 @@ offze_status offze_queue_destroy(offze_queue *queue)
     offze_status status = wait_until(queue, OFZ_FOREVER);
     if (status == OFFZE_ERROR_DEADLOCK)
         return status;
+    unlink_queue(queue);
     ofz_check_note_destroyed(queue);
     queue->destroyed = true;
     ofz_recording_clear(&queue->recording);

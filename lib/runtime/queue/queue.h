@@ -33,6 +33,7 @@ struct offze_queue {
     atomic_size_t holders;        /* the user, and graphs */
     atomic_bool destroyed;
     ofz_pool pool;
+    offze_queue *older, *newer; /* among those that have not been destroyed, under their lock */
 };
 
 offze_status ofz_queue_create(const ofz_stream_desc *desc, offze_site site, offze_queue **queue);

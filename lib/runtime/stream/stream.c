@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 static ofz_epoch *create_epoch(void)
 {
@@ -108,6 +109,7 @@ void ofz_stream_recover(ofz_stream *stream)
         return;
     release_epoch(stream->epoch);
     stream->epoch = next;
+    memset(stream->followed, 0, sizeof stream->followed); /* those waits may have been dropped */
     stream->failed_from = UINT64_MAX;
     stream->detours &= ~(unsigned)OFZ_DETOUR_FAILED;
 }

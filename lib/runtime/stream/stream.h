@@ -40,6 +40,8 @@ enum {
     OFZ_DETOUR_RECORDING = 1 << 3
 };
 
+enum { OFZ_FOLLOWED_STREAMS = 32 };
+
 typedef struct ofz_stream {
     ofz_lock lock; /* guards all that changes, unless noted; the atomics may be read without it */
     _Atomic uint64_t submitted, issued, completed;
@@ -91,6 +93,11 @@ typedef struct ofz_stream {
 
     ofz_runner runner;
     ofz_staging staging;
+
+    /* The latest points of other streams that offze_queue_follow has made it wait for. */
+    struct ofz_followed {
+        uint64_t id, sequence;
+    } followed[OFZ_FOLLOWED_STREAMS];
 } ofz_stream;
 
 typedef struct ofz_point ofz_point;

@@ -38,6 +38,7 @@ if(OFFZE_BUILD_TESTS)
 endif()
 
 add_subdirectory(lib)
+add_subdirectory(lib/cuda)
 
 include(cmake/Fortran.cmake)
 if(OFFZE_BUILD_EXAMPLES)

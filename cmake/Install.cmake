@@ -8,7 +8,7 @@ set(generated "${PROJECT_BINARY_DIR}/package")
 file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_property(TARGET offze_tool APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${lib_from_bin}/offze")
 
-install(TARGETS offze offze_static offze_algorithms offze_tool EXPORT offze)
+install(TARGETS offze offze_static offze_algorithms offze_cuda offze_tool EXPORT offze)
 install(DIRECTORY include/offze TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)

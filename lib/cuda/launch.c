@@ -1,0 +1,99 @@
+/* Launches. A steady one takes no lock here, and only fills in its kernel's prepared arguments. */
+#include <offze/cuda/detail/launch.h>
+
+#include <string.h>
+
+#include "cuda/module.h"
+#include "cuda/stream.h"
+
+enum { MAX_PARAMETERS = 255 }; /* SPIR-V's limit */
+
+int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream,
+                               const char *file, int line)
+{
+    ofz_cuda_thread *thread = &ofz_cuda_this_thread;
+    thread->configurations[thread->depth++ % OFZ_CUDA_NESTED_LAUNCHES] =
+        (ofz_cuda_configuration){grid, block, sharedBytes, stream, {file, line}};
+    return 0;
+}
+
+int __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream)
+{
+    ofz_cuda_thread *thread = &ofz_cuda_this_thread;
+    const ofz_cuda_configuration *top =
+        &thread->configurations[--thread->depth % OFZ_CUDA_NESTED_LAUNCHES];
+    *grid = top->grid;
+    *block = top->block;
+    *sharedBytes = top->shared_bytes;
+    *stream = top->stream;
+    thread->site = top->site;
+    return 0;
+}
+
+/* Subtracting 1 turns an extent of 0 into one that is too large. */
+static inline bool is_valid(dim3 grid, dim3 block)
+{
+    return grid.x - 1 < INT_MAX && grid.y - 1 < OFZ_CUDA_MAX_GRID_YZ &&
+           grid.z - 1 < OFZ_CUDA_MAX_GRID_YZ && block.z - 1 < OFZ_CUDA_MAX_BLOCK_Z &&
+           ((block.x - 1) | (block.y - 1)) < OFZ_CUDA_MAX_BLOCK &&
+           block.x * block.y * block.z <= OFZ_CUDA_MAX_BLOCK;
+}
+
+/* CUDA would have taken the launch, or told a program of a fault only at its next wait. */
+__attribute__((cold)) static cudaError_t refuse(ofz_cuda_device *device, cudaError_t error)
+{
+    if (!device->sticky.error)
+        ofz_cuda_keep_refusal(device);
+    return error;
+}
+
+static inline cudaError_t launch(const void *kernel, dim3 grid, dim3 block, void **values,
+                                 size_t shared_bytes, cudaStream_t stream, const offze_site *site)
+{
+    if (!is_valid(grid, block))
+        return FAIL(cudaErrorInvalidConfiguration,
+                    "a grid of %u x %u x %u blocks of %u x %u x %u threads is empty, or over "
+                    "CUDA's limits",
+                    grid.x, grid.y, grid.z, block.x, block.y, block.z);
+    const offze_nd_range range = {
+        sizeof range, *site,
+        OFFZE_RANGE((size_t)grid.x * block.x, grid.y * block.y, grid.z * block.z),
+        .local = OFFZE_RANGE(block.x, block.y, block.z)};
+    ofz_cuda_target target;
+    const ofz_cuda_instance *instance;
+    TRY(ofz_cuda_use_stream(stream, &target));
+    cudaError_t error = ofz_cuda_get_instance(kernel, true, target.device, &instance);
+    if (error != cudaSuccess)
+        return refuse(target.device, error);
+    const size_t count = instance->count;
+    if (count > MAX_PARAMETERS || (count && !values))
+        return FAIL(cudaErrorInvalidValue, "the kernel has %zu parameters, and its arguments %s",
+                    count, values ? "are too many" : "are NULL");
+
+    offze_arg args[MAX_PARAMETERS + 1];
+    for (size_t i = 0; i < count; i++) {
+        args[i] = instance->args[i];
+        args[i].data = values[i];
+        if (args[i].kind == OFFZE_ARG_POINTER)
+            memcpy(&args[i].data, values[i], sizeof(void *));
+    }
+    args[count] = OFFZE_LOCAL(shared_bytes);
+    error = ofz_cuda_check(target.device, offze_queue_launch(target.queue, instance->handle, &range,
+                                                             args, count + instance->takes_shared));
+    return error == cudaSuccess ? cudaSuccess : refuse(target.device, error);
+}
+
+cudaError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                            size_t sharedBytes, cudaStream_t stream)
+{
+    offze_site *site = &ofz_cuda_this_thread.site;
+    const cudaError_t error = launch(kernel, grid, block, args, sharedBytes, stream, site);
+    *site = (offze_site){0};
+    return error;
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
+                             size_t sharedBytes, cudaStream_t stream)
+{
+    return hipLaunchKernel(kernel, grid, block, args, sharedBytes, stream);
+}

@@ -58,7 +58,7 @@ static lowered plain;
 static const ofz_native *plain_image(void)
 {
     if (!plain.bytes)
-        plain = lower((ofz_lowering){0});
+        plain = lower((ofz_lowering){.is_for_bundle = true});
     return &plain.native;
 }
 

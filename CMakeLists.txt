@@ -4,6 +4,7 @@ project(offze VERSION 2.0.0 LANGUAGES C
 
 include(GNUInstallDirs)
 include(cmake/Parts.cmake)
+include(cmake/OffzeCuda.cmake)
 include(cmake/OffzeKernels.cmake)
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" offze_is_top_level)

@@ -8,7 +8,7 @@ set(generated "${PROJECT_BINARY_DIR}/package")
 file(RELATIVE_PATH lib_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_property(TARGET offze_tool APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${lib_from_bin}/offze")
 
-install(TARGETS offze offze_static offze_algorithms offze_cuda offze_tool EXPORT offze)
+install(TARGETS offze offze_static offze_algorithms offze_cuda offze_tool offze_cc EXPORT offze)
 install(DIRECTORY include/offze TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC OPTIONAL)
 install(DIRECTORY docs TYPE DOC)
@@ -32,7 +32,7 @@ install(EXPORT offze NAMESPACE offze:: FILE offzeTargets.cmake DESTINATION "${pa
 # A program that asks for an earlier release builds with this one.
 write_basic_package_version_file("${generated}/offzeConfigVersion.cmake"
   COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/offzeConfig.cmake cmake/OffzeKernels.cmake
+install(FILES cmake/offzeConfig.cmake cmake/OffzeCuda.cmake cmake/OffzeKernels.cmake
   "${generated}/offzeConfigVersion.cmake" DESTINATION "${package_folder}")
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX

@@ -1,7 +1,8 @@
-# Gives offze::offze, offze::static, offze::tool and offze_add_kernels, and offze::fortran if the
-# module was built. Ask for that with find_package(offze COMPONENTS fortran).
+# Gives the libraries, the commands, offze_add_kernels and offze_add_cuda_sources. It gives
+# offze::fortran if that module was built: ask for it with find_package(offze COMPONENTS fortran).
 
 include("${CMAKE_CURRENT_LIST_DIR}/offzeTargets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/OffzeCuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/OffzeKernels.cmake")
 
 foreach(_offze_component IN LISTS offze_FIND_COMPONENTS)

@@ -20,6 +20,9 @@ target_link_libraries(particles PRIVATE offze::algorithms)
 offze_add_example(tutorial tutorial/smooth.cl tutorial/tutorial.c)
 add_subdirectory(vendor)
 
+add_executable(histogram)
+offze_add_cuda_sources(histogram histogram/histogram.cu OPTIONS -Xcompiler=-Wall,-Wextra)
+
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_C_FOUND)
   offze_add_example(heat_mpi heat/heat.cl heat/heat_mpi.c heat/plate.c)

@@ -52,6 +52,7 @@ typedef struct ofz_entry_point {
     const char *name;
     ofz_definition *function;
     const char *types, *base_types, *qualifiers, *layouts; /* lists by parameter, or NULL */
+    const char *bounds; /* the numbers of CUDA's __launch_bounds__, or NULL */
 } ofz_entry_point;
 
 typedef struct ofz_spirv_index {

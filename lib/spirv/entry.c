@@ -65,6 +65,8 @@ static void attach_list(const ofz_spirv_index *index, ofz_definition *string)
         entry->qualifiers = list + 1;
     else if (ofz_starts_with(topic, "layout."))
         entry->layouts = list + 1;
+    else if (ofz_starts_with(topic, "bounds."))
+        entry->bounds = list + 1;
 }
 
 offze_status ofz_spirv_find_entry_points(ofz_spirv_index *index)

@@ -51,6 +51,8 @@ typedef struct ofz_spirv_kernel {
     offze_features features;          /* of all the code that it can reach */
     uint32_t required_local[3];       /* zeros unless the kernel fixes it */
     uint32_t required_sub_group_size; /* or 0 */
+    /* A hint, or zeros: the most work-items of a group, and the groups to keep room for at once. */
+    uint32_t launch_bounds[2];
     size_t static_local_bytes;
     size_t private_bytes;  /* of a work-item's variables that are over OFZ_SPIRV_REGISTER_BYTES */
     bool follows_pointers; /* it may use global memory that no argument points to directly */

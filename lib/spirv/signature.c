@@ -283,6 +283,8 @@ offze_status ofz_spirv_read_signature(const ofz_spirv_index *index, const ofz_en
                                    OFZ_SPIRV_MAX_PARAMETERS);
     const ofz_definition *wrapped = find_wrapped(index, entry->function, count);
     ofz_entry_point lists = *entry;
+    for (size_t i = 0; i < OFZ_COUNT(kernel->launch_bounds); i++)
+        kernel->launch_bounds[i] = (uint32_t)strtoul(take_item(&lists.bounds).start, NULL, 10);
     OFZ_TRY(ofz_vector_reserve(&kernel->parameters, count));
     for (size_t i = 0; i < count; i++) {
         const ofz_definition *value = &entry->function[i + 1];

@@ -131,14 +131,21 @@ static offze_status run(job *self)
     return ofz_process_interruption() ? OFFZE_OK : write_outputs(self);
 }
 
-/* An interruption lets the command remove its files first. */
-static void catch_interruptions(void)
+void ofz_tool_catch_interruptions(void)
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < OFZ_COUNT(signals); i++)
         /* NOLINTNEXTLINE(bugprone-signal-handler): it only stores, and calls kill */
         if (signal(signals[i], ofz_process_interrupt) == SIG_IGN)
             signal(signals[i], SIG_IGN);
+}
+
+void ofz_tool_heed_interruption(void)
+{
+    if (ofz_process_interruption()) {
+        signal(ofz_process_interruption(), SIG_DFL);
+        raise(ofz_process_interruption());
+    }
 }
 
 static offze_status compile(const ofz_compile_options *options)
@@ -150,17 +157,14 @@ static offze_status compile(const ofz_compile_options *options)
                           [FORTRAN] = options->fortran,
                           [DEPFILE] = options->depfile}};
     OFZ_TRY(check_paths(&self));
-    catch_interruptions();
+    ofz_tool_catch_interruptions();
     OFZ_TRY(ofz_scratch_create(&self.scratch));
     offze_status status = run(&self);
     ofz_stubs_free(&self.stubs);
     free(self.bundle);
     ofz_unit_free(&self.unit);
     ofz_scratch_remove(&self.scratch);
-    if (ofz_process_interruption()) {
-        signal(ofz_process_interruption(), SIG_DFL);
-        raise(ofz_process_interruption());
-    }
+    ofz_tool_heed_interruption();
     return status;
 }
 

@@ -9,4 +9,8 @@ int ofz_tool_compile(int argc, char **argv);
 
 void ofz_tool_print_version(void);
 
+/* Between these two, a signal that would end the command lets it remove its files first. */
+void ofz_tool_catch_interruptions(void);
+void ofz_tool_heed_interruption(void);
+
 #endif

@@ -11,7 +11,7 @@ static const struct command {
     const char *name, *summary;
     int (*run)(int argc, char **argv);
 } commands[] = {
-    {"compile", "turn OpenCL C or SPIR-V into a bundle and typed stubs", ofz_tool_compile},
+    {"compile", "turn OpenCL C, CUDA or SPIR-V into a bundle and typed stubs", ofz_tool_compile},
     {"inspect", "show a file's images, kernels and signatures", ofz_tool_inspect},
     {"info", "show the devices, and why any driver is absent", ofz_tool_info},
     {"selftest", "check and measure the selected device", ofz_tool_selftest},

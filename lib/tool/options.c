@@ -7,9 +7,10 @@
 
 const char ofz_compile_usage[] =
     "usage: offze compile FILE... [-o BUNDLE] [OPTION]...\n"
-    "Turns OpenCL C, a SPIR-V module or a bundle of any release into a current bundle of device\n"
-    "images, and typed stubs.\n"
-    "Several files of OpenCL C are linked into one program.\n"
+    "Turns OpenCL C, CUDA kernels (.cu), a SPIR-V module or a bundle of any release into a "
+    "current\n"
+    "bundle of device images, and typed stubs.\n"
+    "Several files of source are linked into one program.\n"
     "\n"
     "Outputs (at least one):\n"
     "  -o, --output FILE    the bundle, for offze_program_load\n"
@@ -24,8 +25,8 @@ const char ofz_compile_usage[] =
     "  --prefix PREFIX      put PREFIX before each KERNEL_launch\n"
     "  --export             let the users of a shared library launch the kernels that it embeds\n"
     "\n"
-    "OpenCL C:\n"
-    "  -I FOLDER, -D NAME[=VALUE], -U NAME, -w, -W..., -cl-...\n"
+    "Source:\n"
+    "  -I FOLDER, -D NAME[=VALUE], -U NAME, -w, -W..., -cl-..., -std=...\n"
     "                       as for clang; the default is -cl-std=CL1.2, or C++ for .clcpp and "
     ".cpp\n"
     "  --variants NAME=VALUE[,VALUE]...\n"
@@ -167,7 +168,7 @@ static offze_status add_input(const char *path, ofz_compile_options *options)
 static bool is_for_clang(const char *word)
 {
     return (ofz_starts_with(word, "-cl-") && strcmp(word, "-cl-opt-disable") != 0) ||
-           ofz_starts_with(word, "-W") || strcmp(word, "-w") == 0;
+           ofz_starts_with(word, "-W") || ofz_starts_with(word, "-std=") || strcmp(word, "-w") == 0;
 }
 
 static offze_status take_argument(arguments *rest, ofz_compile_options *options)
@@ -223,6 +224,8 @@ offze_status ofz_compile_options_parse(int argc, char **argv, ofz_compile_option
         OFZ_TRY(take_argument(&rest, options));
     while (rest.next < rest.end && ++rest.next < rest.end)
         OFZ_TRY(add_input(*rest.next, options));
+    if (options->input.path && ofz_is_cuda(&options->input))
+        options->input.options |= OFZ_CUDA_OPTIONS;
     return options->help || options->version ? OFFZE_OK : check(options);
 }
 

@@ -7,7 +7,8 @@ function(offze_add_example_test name)
   endif()
 endfunction()
 
-foreach(name saxpy wave subscriber print_graph round_trip pump linear_ids tutorial)
+foreach(name saxpy wave subscriber print_graph round_trip pump linear_ids tutorial
+    histogram)
   offze_add_example_test(${name} ${name})
 endforeach()
 offze_add_example_test(heat heat heat.ppm 128 101)

@@ -1,22 +1,6 @@
 #include "compile/bitcode/bitcode.h"
 
-#include <string.h>
-
-/* The numbers of LLVM's "Bitcode File Format", which keep their meanings in every release. */
-enum { MODULE = 8, CONSTANTS = 11, VALUE_NAMES = 14, METADATA = 15, TYPES = 17, STRINGS = 23 };
-enum { SYMBOL_TABLE = 25 };
-enum { VARIABLE = 7, FUNCTION = 8, NAMES_OFFSET = 13, ALIAS = 14 };
-enum { TYPE_COUNT = 1, POINTER = 8, ARRAY = 11, STRUCT = 18, STRUCT_NAME, NAMED_STRUCT };
-enum { OPAQUE_POINTER = 25 };
-enum { SET_TYPE = 1, AGGREGATE = 7, OPERATION = 10, CAST, OFFSET, INNER_OFFSET = 20 };
-enum { INNER_OFFSET_IN_RANGE = 24, FLAGGED_OFFSET = 32 };
-enum { METADATA_NAME = 4, METADATA_STRINGS = 35, METADATA_INDEX_OFFSET = 38, METADATA_INDEX };
-
-/* The fields of a symbol and of a cast, and some of their values. */
-enum { NAME_START, NAME_LENGTH, VALUE_TYPE, SPACE, INITIALIZER, LINKAGE, ALIGNMENT };
-enum { IS_DECLARATION = INITIALIZER, SPACE_SHIFT = 2, HAS_VALUE_TYPE = 2, EXTERNAL = 0 };
-enum { CAST_KIND, CAST_SOURCE = 2, SPACE_CAST = 12 };
-enum { GLOBAL = 1, CONSTANT = 2, GENERIC = 4 };
+#include "compile/bitcode/records.h"
 
 static bool is_record(const ofz_bit_entry *entry, uint64_t code)
 {
@@ -123,7 +107,7 @@ static size_t take_spare(ofz_bitcode *self, size_t subject, ofz_symbol_role role
             return i;
         if (spare->role != OFZ_OF_SOURCE || !strstr(spare->name, OFZ_SPARE_PREFIX))
             continue;
-        *spare = (ofz_symbol){spare->name, OFZ_LOCAL, role, subject, 0, NULL};
+        *spare = (ofz_symbol){spare->name, OFZ_LOCAL, role, .subject = subject};
         fields[VALUE_TYPE] = model[VALUE_TYPE];
         fields[SPACE] = space << SPACE_SHIFT | HAS_VALUE_TYPE;
         fields[INITIALIZER] = 0;
@@ -191,10 +175,8 @@ static void break_circles(ofz_bitcode *self, uint64_t value, unsigned char *stat
     } else if (record->code == AGGREGATE || record->code == OPERATION) {
         for (size_t i = record->code == OPERATION; i < count; i++)
             break_circles(self, fields[i], states);
-    } else if (record->code == CAST || record->code == OFFSET || record->code == INNER_OFFSET) {
-        break_circles(self, ofz_bit_field(record, 2), states);
-    } else if (record->code == INNER_OFFSET_IN_RANGE || record->code == FLAGGED_OFFSET) {
-        break_circles(self, ofz_bit_field(record, 3), states);
+    } else {
+        break_circles(self, ofz_base_of_constant(record), states);
     }
     states[value] = DONE;
 }
@@ -223,14 +205,6 @@ static void mend_annotations(const ofz_bitcode *self)
     }
 }
 
-static bool spells(const ofz_bit_entry *record, const char *text)
-{
-    for (size_t i = 0; i <= strlen(text); i++)
-        if (ofz_bit_field(record, i) != (unsigned char)text[i])
-            return false;
-    return true;
-}
-
 /* Told that a module is C++, llvm-spirv 21 translates no built-in function. Every version garbles a
  * string that is not ASCII, and may lose its end. */
 static void mend_metadata(const ofz_bit_entry *block)
@@ -239,7 +213,7 @@ static void mend_metadata(const ofz_bit_entry *block)
         ofz_bit_entry *record = *each;
         record->is_dropped =
             record->code == METADATA_INDEX_OFFSET || record->code == METADATA_INDEX;
-        if (record->code == METADATA_NAME && spells(record, "opencl.cxx.version"))
+        if (record->code == METADATA_NAME && ofz_record_spells(record, "opencl.cxx.version"))
             record->fields.items[0] = '_';
         if (record->code == METADATA_STRINGS)
             for (size_t i = ofz_bit_field(record, 1); i < record->blob.count; i++)
@@ -291,4 +265,18 @@ void ofz_bitcode_rename(ofz_bitcode *self, size_t symbol, size_t number)
     fields[NAME_LENGTH] = strlen(name);
     for (; *name; name++)
         OFZ_PUSH(self->arena, &self->strings->blob, (unsigned char)*name);
+}
+
+const ofz_bit_entry *ofz_bitcode_value(const ofz_bitcode *self, uint64_t number)
+{
+    static const ofz_bit_entry none;
+    return number < self->values.count ? self->values.items[number] : &none;
+}
+
+/* The lowest bit is the sign. */
+uint64_t ofz_bitcode_integer(const ofz_bitcode *self, uint64_t number)
+{
+    const ofz_bit_entry *record = ofz_bitcode_value(self, number);
+    const uint64_t bits = record->code == INTEGER ? ofz_bit_field(record, 0) : 0;
+    return bits % 2 ? 0 : bits / 2;
 }

@@ -27,4 +27,10 @@ ofz_bitcode *ofz_bitcode_prepare(ofz_arena *arena, const void *bytes, size_t siz
 /* Gives a symbol a name that means nothing to llvm-spirv. */
 void ofz_bitcode_rename(ofz_bitcode *self, size_t symbol, size_t number);
 
+/* The record of a symbol or of a constant outside functions; an empty one past the last. */
+const ofz_bit_entry *ofz_bitcode_value(const ofz_bitcode *self, uint64_t number);
+
+/* 0 unless that value is a positive integer. */
+uint64_t ofz_bitcode_integer(const ofz_bitcode *self, uint64_t number);
+
 #endif

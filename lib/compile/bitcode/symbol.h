@@ -24,6 +24,17 @@ typedef enum ofz_symbol_role {
     OFZ_FIRST_VALUE /* a variable that has the initializer of `subject`, to break a circle */
 } ofz_symbol_role;
 
+/* A parameter of a CUDA kernel, in the words of the lists that spirv/signature.c reads. */
+typedef struct ofz_declared_parameter {
+    const char *type, *layout; /* of itself, or of what it points to */
+    bool is_pointer, is_const;
+} ofz_declared_parameter;
+
+typedef struct ofz_declaration {
+    const char *identifier; /* made of the kernel's scopes, name and template arguments */
+    OFZ_VECTOR(ofz_declared_parameter) parameters;
+} ofz_declaration;
+
 typedef struct ofz_symbol {
     const char *name;
     ofz_linkage linkage;
@@ -31,6 +42,10 @@ typedef struct ofz_symbol {
     size_t subject;
     size_t file;
     struct ofz_inst *inst; /* once the passes have found it; NULL if llvm-spirv left it out */
+
+    /* Of a CUDA kernel. */
+    ofz_declaration *declaration; /* NULL unless it is to get a stub */
+    uint32_t launch_bounds[2];    /* the most threads of a block, and the fewest blocks; or zeros */
 } ofz_symbol;
 
 typedef OFZ_VECTOR(ofz_symbol) ofz_symbols;

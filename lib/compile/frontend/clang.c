@@ -33,24 +33,28 @@ static const char *const for_preprocessed[] = {"-cl-no-stdinc",
                                                "-Wno-unused-value",
                                                NULL};
 
-/* The headers move with the program: an installation has them at OFZ_INCLUDES_FROM_BIN, and a build
- * tree at ../include. */
-static const char *find_includes(ofz_arena *arena)
+const char *ofz_find_beside_program(ofz_arena *arena, const char *installed, const char *built,
+                                    const char *file)
 {
-    static const char *const places[] = {OFZ_INCLUDES_FROM_BIN, "../include"};
+    const char *const places[] = {installed, built};
     char *folder = ofz_arena_adopt(arena, realpath("/proc/self/exe", NULL));
     if (!folder)
-        ofz_arena_fail(
-            arena, ofz_fail(OFFZE_ERROR_FILE, "cannot find offze/kernel.h: /proc is not mounted"));
+        ofz_arena_fail(arena,
+                       ofz_fail(OFFZE_ERROR_FILE, "cannot find %s: /proc is not mounted", file));
     *strrchr(folder, '/') = '\0';
     for (size_t i = 0; i < OFZ_COUNT(places); i++) {
         const char *place = ofz_arena_adopt(
             arena, realpath(ofz_arena_format(arena, "%s/%s", folder, places[i]), NULL));
-        if (place && access(ofz_arena_format(arena, "%s/offze/kernel.h", place), R_OK) == 0)
+        if (place && access(ofz_arena_format(arena, "%s/%s", place, file), R_OK) == 0)
             return place;
     }
-    /* They can still be given with -I. */
-    return ofz_arena_format(arena, "%s/%s", folder, places[0]);
+    /* It can still be given with an option. */
+    return ofz_arena_format(arena, "%s/%s", folder, installed);
+}
+
+const char *ofz_find_includes(ofz_arena *arena)
+{
+    return ofz_find_beside_program(arena, OFZ_INCLUDES_FROM_BIN, "../include", "offze/kernel.h");
 }
 
 static bool has_cplusplus_name(const ofz_source *source)
@@ -80,26 +84,58 @@ static void add_all(const ofz_clang *clang, ofz_strings *command, const char *co
 
 #define ADD(clang, command, ...) add_all(clang, command, (const char *[]){__VA_ARGS__, NULL})
 
-/* -O2 only makes clang say more of the code, such as which functions not to inline. No pass runs.
- * The host's headers would describe another machine, so only clang's own are seen, such as
+/* The host's headers would describe another machine, so only clang's own are seen, such as
  * stdint.h. */
+static void add_opencl_options(const ofz_clang *clang, ofz_strings *command)
+{
+    ADD(clang, command, "--target=spir64", "-x", "cl",
+        has_cplusplus_name(clang->source) ? "-cl-std=CLC++2021" : "-cl-std=CL1.2", "-Xclang",
+        extensions, "-cl-kernel-arg-info", "-ffreestanding", "-nostdlibinc");
+    if (ofz_is_cplusplus(clang->source))
+        ADD(clang, command, "-fno-c++-static-destructors", "-Xclang", "-mno-constructor-aliases");
+}
+
+/* clang has the same language under the name of HIP, where it needs no toolkit and can target
+ * SPIR-V. It lets through what nvcc and gcc do. Each device's compiler fuses products itself. */
+static void add_cuda_options(const ofz_clang *clang, ofz_strings *command)
+{
+    ADD(clang, command, "-x", "hip", "--offload=spirv64", "-nogpulib", "-nogpuinc",
+        "-fhip-new-launch-api", "-fdeclspec", "-std=gnu++17", "-D__CUDACC__", "-D__NVCC__",
+        "-D__CUDACC_VER_MAJOR__=12", "-D__CUDACC_VER_MINOR__=0", "-D__OFFZE__",
+        "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
+        "-Wno-unknown-warning-option", "-Wno-pass-failed", "-I",
+        ofz_arena_format(clang->arena, "%s/offze/cuda", ofz_find_includes(clang->arena)),
+        "-include", "offze/cuda/detail/prelude.h");
+    if (clang->is_for_host)
+        ADD(clang, command, "--cuda-host-only");
+    else
+        ADD(clang, command, "--cuda-device-only", "-D__CUDA_ARCH__=700", "-ffp-contract=off",
+            "-fno-math-errno", "-fno-threadsafe-statics", "-Xclang", "-mno-constructor-aliases");
+}
+
+/* -O2 only makes clang say more of the code, such as which functions not to inline. No pass runs.
+ */
 static void add_fixed_options(const ofz_clang *clang, ofz_strings *command)
 {
     const ofz_source *source = clang->source;
-    ADD(clang, command, clang->program, "--target=spir64", "-x", "cl",
-        has_cplusplus_name(source) ? "-cl-std=CLC++2021" : "-cl-std=CL1.2", "-Xclang", extensions,
-        "-cl-kernel-arg-info", "-fno-discard-value-names", "-O2", "-Xclang", "-disable-llvm-passes",
-        "-Xclang", "-disable-lifetime-markers", "-fno-strict-aliasing", "-ffreestanding",
-        "-nostdlibinc", "-isystem", find_includes(clang->arena), "-Qunused-arguments",
-        "-Wno-invalid-source-encoding");
+    ADD(clang, command, clang->program, "-isystem", ofz_find_includes(clang->arena),
+        "-Qunused-arguments", "-Wno-invalid-source-encoding");
+    (ofz_is_cuda(source) ? add_cuda_options : add_opencl_options)(clang, command);
+    if (clang->is_for_host)
+        return;
+    ADD(clang, command, "-fno-discard-value-names", "-O2", "-Xclang", "-disable-llvm-passes",
+        "-Xclang", "-disable-lifetime-markers", "-fno-strict-aliasing");
     if (clang->has_typed_pointers)
         ADD(clang, command, "-Xclang", "-no-opaque-pointers");
-    if (ofz_is_cplusplus(source))
-        ADD(clang, command, "-fno-c++-static-destructors", "-Xclang", "-mno-constructor-aliases");
-    if (source->options & OFZ_OPTION_DEBUG)
+    /* For CUDA, clang's driver would drop -g. */
+    if (clang->has_types || (source->options & OFZ_OPTION_DEBUG && ofz_is_cuda(source)))
+        ADD(clang, command, "-Xclang",
+            clang->has_types ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only");
+    else if (source->options & OFZ_OPTION_DEBUG)
         ADD(clang, command, "-g");
     else if (clang->has_lines) /* they are for a message, which has paths as the user gave them */
-        ADD(clang, command, "-gline-tables-only", "-fdebug-compilation-dir=.");
+        ADD(clang, command, "-Xclang", "-debug-info-kind=line-tables-only", "-Xclang",
+            "-dwarf-version=4", "-fdebug-compilation-dir=.");
 }
 
 bool ofz_run_clang(const ofz_clang *clang, const char *path, bool is_preprocessed,
@@ -118,7 +154,7 @@ bool ofz_run_clang(const ofz_clang *clang, const char *path, bool is_preprocesse
     }
     if (is_preprocessed)
         add_all(clang, &command, for_preprocessed);
-    else
+    else if (!ofz_is_cuda(clang->source))
         ADD(clang, &command, "-include", "offze/kernel/prelude.h");
     if (!is_preprocessed && clang->has_complex)
         ADD(clang, &command, "-include", "offze/kernel/complex.h");

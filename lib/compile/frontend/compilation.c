@@ -20,12 +20,12 @@ char *ofz_arena_read_file(ofz_arena *arena, const char *path, size_t *size)
     return ofz_arena_adopt(arena, bytes);
 }
 
-static const char *scratch_file(const ofz_compilation *self, const char *name)
+const char *ofz_scratch_file(const ofz_compilation *self, const char *name)
 {
     return ofz_arena_format(self->clang.arena, "%s/%s", self->scratch->folder, name);
 }
 
-static _Noreturn void fail(const ofz_compilation *self, const char *log)
+void ofz_fail_compilation(const ofz_compilation *self, const char *log)
 {
     fputs(log, stderr);
     ofz_error_set(OFFZE_ERROR_BUILD, 0, "clang could not compile it");
@@ -38,13 +38,14 @@ static _Noreturn void fail(const ofz_compilation *self, const char *log)
 /* Gives its warnings. This run also finds out whether clang still has typed pointers. */
 static char *preprocess(ofz_compilation *self)
 {
-    const char *text = scratch_file(self, "preprocessed"), *rule = scratch_file(self, "rule");
+    const char *text = ofz_scratch_file(self, "preprocessed"),
+               *rule = ofz_scratch_file(self, "rule");
     const char *const flags[] = {"-E",  "-dD", "-o",  text, "-MD", "-MP",
                                  "-MT", "-",   "-MF", rule, NULL};
     char *log;
     while (!ofz_run_clang(&self->clang, self->path, false, flags, &log)) {
         if (!self->clang.has_typed_pointers)
-            fail(self, log);
+            ofz_fail_compilation(self, log);
         self->clang.has_typed_pointers = false;
     }
     ofz_arena *arena = self->clang.arena;
@@ -61,7 +62,7 @@ static bool needs_rewriting(const ofz_compilation *self, attempt how)
 
 static const char *write_rewritten(const ofz_compilation *self, attempt how)
 {
-    const char *path = scratch_file(self, "rewritten.cl");
+    const char *path = ofz_scratch_file(self, "rewritten.cl");
     ofz_output output;
     ofz_arena_check(self->clang.arena, ofz_output_open(path, &output));
     ofz_rewrite(output.stream, &self->outline, how.rewrites);
@@ -82,7 +83,7 @@ static bool run(const ofz_compilation *self, attempt how, const char *const *fla
 static ofz_bitcode *compile(const ofz_compilation *self, attempt how, char **log)
 {
     ofz_arena *arena = self->clang.arena;
-    const char *path = scratch_file(self, "clang.bc");
+    const char *path = ofz_scratch_file(self, "clang.bc");
     const char *hidden = ofz_arena_format(arena, "-fdebug-prefix-map=%s=.", self->scratch->folder);
     const char *const flags[] = {"-c", "-emit-llvm", "-o", path, hidden, log ? NULL : "-w", NULL};
     size_t size;
@@ -97,7 +98,7 @@ static void read_attributes(ofz_compilation *self, attempt how)
     char *dump;
     if (!run(self, how, (const char *[]){"-w", "-fsyntax-only", "-Xclang", "-ast-dump", NULL},
              &dump))
-        fail(self, "");
+        ofz_fail_compilation(self, "");
     self->syntax = ofz_read_syntax(self->clang.arena, dump, &self->outline);
     const offze_status status = ofz_attributes_check(&self->syntax);
     if (status != OFFZE_OK)
@@ -122,7 +123,7 @@ void ofz_compile_file(ofz_compilation *self)
     if (needs_rewriting(self, how))
         log = ofz_arena_format(self->clang.arena, "%s%s", first_log, log);
     if (!self->bitcode)
-        fail(self, log);
+        ofz_fail_compilation(self, log);
     if (!self->is_quiet)
         fputs(log, stderr);
     if (self->outline.attributes.count > 0 && !self->is_quiet)
@@ -135,5 +136,5 @@ void ofz_compile_file(ofz_compilation *self)
     self->bitcode = compile(self, how, NULL);
     how.rewrites |= OFZ_WITH_EMPTY_DESCRIPTIONS;
     if (!self->bitcode && !(self->bitcode = compile(self, how, &log)))
-        fail(self, log);
+        ofz_fail_compilation(self, log);
 }

@@ -21,6 +21,11 @@ typedef struct ofz_compilation {
 /* Fills in the last four fields, and prints the compiler's errors and warnings. */
 void ofz_compile_file(ofz_compilation *self);
 
+/* Prints what clang said. */
+_Noreturn void ofz_fail_compilation(const ofz_compilation *self, const char *log);
+
+const char *ofz_scratch_file(const ofz_compilation *self, const char *name);
+
 /* The bytes of a file, followed by a NUL. */
 char *ofz_arena_read_file(ofz_arena *arena, const char *path, size_t *size);
 

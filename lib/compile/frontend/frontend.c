@@ -3,6 +3,7 @@
 #include "compile/frontend/frontend.h"
 
 #include "base/file.h"
+#include "compile/frontend/cuda.h"
 #include "compile/frontend/llvm_spirv.h"
 #include "compile/frontend/validate.h"
 #include "compile/passes/passes.h"
@@ -54,7 +55,7 @@ static void add_variant(const frontend *self, ofz_program *program, ofz_clang *c
     for (size_t i = 0; i < paths->count; i++) {
         files[i] =
             (ofz_compilation){*clang, self->scratch, paths->items[i], .is_quiet = clang->has_lines};
-        ofz_compile_file(&files[i]);
+        (program->is_cuda ? ofz_compile_cuda_file : ofz_compile_file)(&files[i]);
         clang->has_typed_pointers = files[i].clang.has_typed_pointers;
         OFZ_PUSH(arena, &program->files,
                  (ofz_file){paths->items[i], variant, suffix, files[i].syntax});
@@ -72,10 +73,14 @@ static void build(ofz_arena *arena, void *context)
     ofz_clang clang = {arena, self->tools.clang.text, source, .has_lines = self->lacks_line,
                        .has_typed_pointers = true};
     ofz_llvm_spirv llvm_spirv = {.program = self->tools.llvm_spirv.text};
-    ofz_program program = {arena, ofz_draft_create(arena),
+    ofz_program program = {arena,
+                           ofz_draft_create(arena),
                            .newest_minor_version =
                                newest_minor_version(source, OFZ_SPIRV_MAX_MINOR_VERSION),
-                           .options = source->options, .lacks_line = &self->lacks_line};
+                           .options = source->options,
+                           .lacks_line = &self->lacks_line,
+                           .is_cuda = ofz_is_cuda(source),
+                           .has_host_half = source->has_host_half};
     for (size_t variant = 0; variant < OFZ_MAX(source->variants.values.count, 1); variant++)
         add_variant(self, &program, &clang, &llvm_spirv, variant);
     ofz_run_passes(&program);
@@ -122,7 +127,7 @@ static offze_status take_spirv(const frontend *self, const void *bytes, size_t s
 {
     if (self->source->paths.count > 1 || self->source->variants.macro)
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED,
-                        "it is SPIR-V, and only OpenCL C can be linked or have variants");
+                        "it is SPIR-V, and only source can be linked or have variants");
     OFZ_TRY(ofz_spirv_read(bytes, size, module));
     const char *wanted = self->source->spirv_version ? self->source->spirv_version : "1.2";
     if (module->version_minor > (unsigned)(wanted[2] - '0'))
@@ -140,7 +145,7 @@ static offze_status take_bundle(const frontend *self, const void *bytes, size_t 
 {
     ofz_bundle bundle;
     if (self->source->paths.count > 1)
-        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it is a bundle, and only OpenCL C can be linked");
+        return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it is a bundle, and only source can be linked");
     OFZ_TRY(ofz_bundle_read(bytes, size, &bundle));
     OFZ_EACH (image, &bundle.images)
         if (image->backend == OFFZE_BACKEND_INTEL)
@@ -180,10 +185,16 @@ static offze_status run(frontend *self, const void *bytes, size_t size)
     else
         OFZ_TRY(compile_source(self));
 
+    if (module->kernels.count == 0 && self->source->has_host_half)
+        return OFFZE_OK;
     if (module->kernels.count == 0)
-        return blame(self, ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
-                                    size ? "no function is declared as `kernel void`"
-                                         : "the file is empty"));
+        return blame(
+            self,
+            ofz_fail(OFFZE_ERROR_NOT_FOUND, "it has no kernels: %s",
+                     !size ? "the file is empty"
+                     : ofz_is_cuda(self->source)
+                         ? "no function is `__global__`, or no template of one is instantiated"
+                         : "no function is declared as `kernel void`"));
     if (is_source)
         return blame(self, check_own_module(self));
     OFZ_TRY(blame(self, ofz_validate(module, self->scratch)));

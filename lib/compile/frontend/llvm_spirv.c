@@ -31,6 +31,8 @@ static bool hides(const ofz_compilation *files, size_t count, const ofz_symbol *
         return !ofz_starts_with(symbol->name, "llvm.");
     if (ofz_starts_with(symbol->name, "llvm.") || strcmp(symbol->name, "printf") == 0)
         return false;
+    if (ofz_is_cuda(files->clang.source))
+        return !strstr(symbol->name, "__spirv_");
     return symbol->name[0] != '_' || ofz_lowers_built_in(symbol->name) ||
            defines(files, count, symbol->name);
 }
@@ -59,10 +61,14 @@ static offze_status explain_failure(const ofz_llvm_spirv *tool, const ofz_compil
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s:%u: a kernel cannot have %s",
                         outline->place_of_suspect.file, outline->place_of_suspect.line,
                         outline->suspect);
-    return ofz_fail(OFFZE_ERROR_BUILD,
-                    "%s: clang accepts it, but %s cannot turn it into SPIR-V. OFFZE_LLVM chooses "
-                    "another version, which may",
-                    file->path, tool->program);
+    return ofz_fail(
+        OFFZE_ERROR_BUILD,
+        "%s: clang accepts it, but %s cannot turn it into SPIR-V. %sOFFZE_LLVM chooses "
+        "another version, which may",
+        file->path, tool->program,
+        ofz_is_cuda(file->clang.source)
+            ? "A kernel can have no virtual function and no pointer to a function. Otherwise "
+            : "");
 }
 
 static void add_module(ofz_llvm_spirv *tool, ofz_program *program, const ofz_compilation *file)

@@ -18,7 +18,14 @@ typedef struct ofz_source {
     ofz_strings clang_flags;
     ofz_options options;
     ofz_variants variants;
+    /* It is CUDA from offze-cc. Its kernels keep their mangled names, and it may have none. */
+    bool has_host_half;
 } ofz_source;
+
+bool ofz_is_cuda(const ofz_source *source);
+
+/* What nvcc does by default. */
+#define OFZ_CUDA_OPTIONS (OFZ_OPTION_MAD | OFZ_OPTION_EXACT_DIVIDE)
 
 enum { OFZ_MAX_VARIANTS = 256, OFZ_MAX_VARIANT_LENGTH = 62 };
 

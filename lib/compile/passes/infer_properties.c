@@ -2,7 +2,8 @@
  *
  * A pointer parameter that nothing writes through is NoWrite, even without `const`, so the library
  * need not move its buffer back. And a kernel has ContractionOff if it adds a product as such:
- * clang has made a `mad` of each that may be fused, and the others must be rounded twice. */
+ * clang has made a `mad` of each that may be fused, and the others must be rounded twice, unless an
+ * option allows otherwise. */
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "compile/passes/pass.h"
@@ -102,5 +103,6 @@ static void find_unfused(ofz_draft *draft)
 void ofz_infer_properties(ofz_program *program)
 {
     find_unwritten(program->draft);
-    find_unfused(program->draft);
+    if (!(program->options & OFZ_OPTION_MAD))
+        find_unfused(program->draft);
 }

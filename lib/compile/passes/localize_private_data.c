@@ -6,8 +6,7 @@
 
 static bool is_private_data(const ofz_draft *draft, const ofz_inst *inst)
 {
-    while (inst->op == SpvOpSpecConstantOp)
-        inst = inst->constant_op->first;
+    inst = ofz_base_of_address(inst);
     return inst->op == SpvOpVariable && inst->parent == &draft->declarations &&
            inst->variable->storage == SpvStorageClassFunction;
 }
@@ -18,19 +17,11 @@ static ofz_inst *localize(ofz_cursor start, ofz_inst *original)
     ofz_inst *copy = original->data;
     if (copy && copy->parent == start.block)
         return copy;
-    if (original->op == SpvOpVariable) {
-        copy = ofz_clone(start.draft, original);
-        const ofz_inst *alignment = ofz_find_decoration(original, SpvDecorationAlignment);
-        if (alignment)
-            ofz_add_note(copy, ofz_clone(start.draft, alignment), NULL);
-        ofz_insert(start.block, start.block->first, copy);
-    } else {
-        copy = ofz_draft_new(start.draft, (SpvOp)original->constant_op->op, original->type,
-                             original->count - 1);
-        memcpy(copy->operands, original->operands + 1, copy->count * sizeof *copy->operands);
-        copy->unary->value = localize(start, copy->unary->value);
-        ofz_emit(start, copy);
-    }
+    copy = ofz_clone(start.draft, original);
+    const ofz_inst *alignment = ofz_find_decoration(original, SpvDecorationAlignment);
+    if (alignment)
+        ofz_add_note(copy, ofz_clone(start.draft, alignment), NULL);
+    ofz_insert(start.block, start.block->first, copy);
     return original->data = copy;
 }
 
@@ -44,6 +35,7 @@ void ofz_localize_private_data(ofz_program *program)
         OFZ_EACH_WITHIN (inst, function)
             OFZ_EACH_ID (operand, inst)
                 if (is_private_data(draft, operand->inst))
-                    operand->inst = localize(start, operand->inst);
+                    operand->inst = ofz_move_address(
+                        start, operand->inst, localize(start, ofz_base_of_address(operand->inst)));
     }
 }

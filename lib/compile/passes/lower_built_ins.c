@@ -2,7 +2,8 @@
  * whose flags are no constants, and on a compare-and-exchange of floats. Past the third dimension
  * it reads beyond a vector, where OpenCL gives ids as 0 and sizes as 1. And it leaves a float that
  * is printed as the double that C makes of it, so that the kernel would need fp64. Newer ones
- * hand printf a string as a pointer to the whole array. */
+ * hand printf a string as a pointer to the whole array, and in CUDA it takes printf for any
+ * function. */
 #include "compile/passes/lower_built_ins.h"
 
 #include <spirv/unified1/OpenCL.std.h>
@@ -186,11 +187,24 @@ static void mend_printf(ofz_draft *draft, ofz_inst *call)
         arguments[i] = first_character(ofz_before(draft, call), narrow(draft, arguments[i]));
 }
 
+/* Replaces the call with one of OpenCL's library. */
+static ofz_inst *call_library(ofz_draft *draft, ofz_inst *call, unsigned number)
+{
+    ofz_inst *extended =
+        OFZ_EMIT(ofz_before(draft, call), SpvOpExtInst, call->type,
+                 ofz_declare_text(draft, SpvOpExtInstImport, "OpenCL.std"), ofz_number(number));
+    for (size_t i = 0; i + 1 < call->count; i++)
+        ofz_add_operand(draft, extended, call->call->arguments[i]);
+    ofz_replace(call, extended);
+    return extended;
+}
+
 void ofz_lower_built_ins(ofz_program *program)
 {
     OFZ_EACH_WITHIN (inst, &program->draft->functions) {
-        if (inst->op == SpvOpExtInst && !ofz_is_debug(inst) &&
-            inst->extended->number == OpenCLstd_Printf)
+        if (ofz_calls_declared(inst, "printf"))
+            mend_printf(program->draft, call_library(program->draft, inst, OpenCLstd_Printf));
+        else if (ofz_is_printf(inst))
             mend_printf(program->draft, inst);
         const struct row *row =
             inst->op == SpvOpFunctionCall && !ofz_entry_block(inst->call->function)

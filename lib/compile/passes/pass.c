@@ -1,6 +1,7 @@
 #include "compile/passes/pass.h"
 
 #include <ctype.h>
+#include <spirv/unified1/OpenCL.std.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -51,6 +52,12 @@ bool ofz_calls_declared(const ofz_inst *inst, const char *name)
            strcmp(ofz_name_of(inst->call->function), name) == 0;
 }
 
+bool ofz_is_printf(const ofz_inst *inst)
+{
+    return inst->op == SpvOpExtInst && !ofz_is_debug(inst) &&
+           inst->extended->number == OpenCLstd_Printf;
+}
+
 void ofz_spread_to_callers(ofz_draft *draft)
 {
     ofz_insts calls = {0};
@@ -90,6 +97,24 @@ ofz_inst *ofz_cast_address(ofz_draft *draft, ofz_inst *address, ofz_inst *type)
     return address->type == type
                ? address
                : OFZ_DECLARE(draft, SpvOpSpecConstantOp, type, ofz_number(SpvOpBitcast), address);
+}
+
+ofz_inst *ofz_base_of_address(const ofz_inst *address)
+{
+    while (address->op == SpvOpSpecConstantOp)
+        address = address->constant_op->first;
+    return (ofz_inst *)address;
+}
+
+ofz_inst *ofz_move_address(ofz_cursor at, const ofz_inst *address, ofz_inst *base)
+{
+    if (address->op != SpvOpSpecConstantOp)
+        return base;
+    ofz_inst *step =
+        ofz_draft_new(at.draft, (SpvOp)address->constant_op->op, address->type, address->count - 1);
+    memcpy(step->operands, address->operands + 1, step->count * sizeof *step->operands);
+    step->unary->value = ofz_move_address(at, step->unary->value, base);
+    return ofz_emit(at, step);
 }
 
 ofz_inst *ofz_new_variable(ofz_draft *draft, SpvStorageClass storage, ofz_inst *type,

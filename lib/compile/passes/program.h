@@ -22,6 +22,7 @@ typedef struct ofz_program {
     unsigned newest_minor_version; /* of SPIR-V, that the module may have */
     ofz_options options;           /* the passes add those that the code calls for */
     bool *lacks_line;              /* set by a refusal that could not name a line */
+    bool is_cuda, has_host_half;   /* see frontend/source.h */
 } ofz_program;
 
 #endif

@@ -29,8 +29,7 @@ static bool is_undefined(const ofz_inst *inst)
 
 static void check_defined(const ofz_program *program, const ofz_inst *user, const ofz_inst *used)
 {
-    while (used->op == SpvOpSpecConstantOp)
-        used = used->constant_op->first;
+    used = ofz_base_of_address(used);
     if (!is_undefined(used))
         return;
     const char *name = ofz_name_of(used);

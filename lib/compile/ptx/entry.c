@@ -57,13 +57,16 @@ static size_t put_local_variables(ofz_translator *self, const ofz_entry *entry)
 static void put_entry(ofz_translator *self, const ofz_entry *entry, int shape)
 {
     const ofz_spirv_kernel *kernel = entry->kernel;
-    const uint32_t *required = kernel->required_local;
+    const uint32_t *required = kernel->required_local, *bounds = kernel->launch_bounds;
     const double items = (double)required[0] * required[1] * required[2];
     uint32_t parameter_bytes = 0;
     fputs("ENTRY void ", self->out);
     /* Knowing the group's size, the compiler never takes more registers than it leaves room for. */
     if (items >= 1 && items <= MOST_GROUP_SIZE)
         fprintf(self->out, "__launch_bounds__(%u) ", (unsigned)items);
+    else if (bounds[0] >= 1 && bounds[0] <= MOST_GROUP_SIZE)
+        fprintf(self->out, bounds[1] ? "__launch_bounds__(%u, %u) " : "__launch_bounds__(%u) ",
+                bounds[0], bounds[1]);
     fprintf(self->out, shape == OFZ_PTX_ANY ? "%s(" : "%s_%d(",
             ofz_entry_name_of(entry->number, kernel->name).text, shape);
     for (size_t i = 0; i < kernel->parameters.count; i++) {

@@ -29,7 +29,8 @@ enum { NVRTC_SUCCESS = 0, NVRTC_OUT_OF_MEMORY = 1, NVRTC_INVALID_OPTION = 5 };
 
 static struct {
     FUNCTIONS(MEMBER)
-    int version; /* as 100 * major + minor; 0 if there is none */
+    int version;                           /* as 100 * major + minor; 0 if there is none */
+    int architectures[MOST_ARCHITECTURES]; /* zeros after the last */
     char oldest_architecture[sizeof "-arch=compute_2147483647"];
 } nvrtc;
 
@@ -59,7 +60,7 @@ static bool bind_functions(void *library)
 
 static bool try_library(const char *folder, const char *subfolder, const char *name)
 {
-    int major = 0, minor = 0, count = 0, architectures[MOST_ARCHITECTURES];
+    int major = 0, minor = 0, count = 0, *architectures = nvrtc.architectures;
     ofz_path path;
     void *library = ofz_path_format(&path, "%s%s%s", folder, subfolder, name) == OFFZE_OK
                         ? dlopen(path.text, RTLD_LAZY)
@@ -119,6 +120,15 @@ offze_status ofz_nvrtc_open(void)
                     "making code for NVIDIA GPUs needs NVRTC 12 or later, and there is no "
                     "libnvrtc.so%s: install the CUDA toolkit, or set CUDA_HOME to its folder",
                     ofz_env_text(OFZ_ENV_CUDA_HOME) ? " in CUDA_HOME" : "");
+}
+
+bool ofz_nvrtc_supports(const char *architecture)
+{
+    char name[sizeof "sm_2147483647"] = "";
+    for (size_t i = 0; i < MOST_ARCHITECTURES && strcmp(name, architecture) != 0; i++)
+        if (ofz_nvrtc_open() == OFFZE_OK && nvrtc.architectures[i] >= OLDEST_ARCHITECTURE)
+            snprintf(name, sizeof name, "sm_%d", nvrtc.architectures[i]);
+    return strcmp(name, architecture) == 0;
 }
 
 static offze_status fail_with_log(void *program, offze_status status)

@@ -13,4 +13,7 @@ offze_status ofz_nvrtc_open(void);
  * take which this NVRTC knows. */
 offze_status ofz_compile_cuda(const ofz_recipe *recipe, void **bytes, size_t *size);
 
+/* Whether it is there, and makes machine code for a GPU such as "sm_90". */
+bool ofz_nvrtc_supports(const char *architecture);
+
 #endif

@@ -1,0 +1,2 @@
+/* The scans stand beside the reductions. */
+#include "reduce.h"

@@ -1,0 +1,8 @@
+add_executable(offze_cc main.c options.c)
+add_executable(offze::cc ALIAS offze_cc)
+offze_set_source_options(offze_cc)
+target_include_directories(offze_cc SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
+target_link_libraries(offze_cc PRIVATE offze_compile_command)
+file(RELATIVE_PATH libraries_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(offze_cc PRIVATE "OFZ_LIBRARIES_FROM_BIN=\"${libraries_from_bin}\"")
+set_target_properties(offze_cc PROPERTIES OUTPUT_NAME offze-cc EXPORT_NAME cc)

@@ -1,0 +1,127 @@
+#include "compile/frontend/cuda.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "compile/bitcode/annotations.h"
+#include "compile/bitcode/declarations.h"
+#include "spirv/code.h"
+
+#define ALGORITHMS "use offze_queue_reduce, _scan, _sort and _select"
+
+static const char *const libraries[][2] = {
+    {"cub/", "offze has no CUB: " ALGORITHMS ", or cooperative groups inside a kernel"},
+    {"thrust/", "offze has no Thrust: " ALGORITHMS},
+    {"cuda/", "offze has no libcu++: use the C++ library, and functions such as atomicAdd"},
+    {"cublas", "offze has no cuBLAS: use oneMKL, as docs/interop.md shows"},
+    {"cusparse", "offze has no cuSPARSE: use oneMKL, as docs/interop.md shows"},
+    {"cusolver", "offze has no cuSOLVER: use oneMKL, as docs/interop.md shows"},
+    {"cufft", "offze has no cuFFT: use oneMKL, as docs/interop.md shows"},
+    {"curand", "offze has no cuRAND: use oneMKL, or a generator such as Random123 in a kernel"},
+    {"cudnn", "offze has no cuDNN: use oneDNN"},
+    {"nccl", "offze has no NCCL: use MPI"},
+    {"npp", "offze has no NPP: write the kernel"},
+    {"nvrtc", "offze has no NVRTC: compile the kernel beforehand, with variants if need be"},
+    {"nvToolsExt", "offze has no NVTX: use OFFZE_TRACE"},
+    {"nvtx3/", "offze has no NVTX: use OFFZE_TRACE"},
+    {"mma.h", "offze has no functions for tensor cores: use oneMKL"},
+    {"cuda_pipeline", "offze has no asynchronous copies in a kernel: use loads and stores"},
+    {"cooperative_groups/memcpy_async",
+     "offze has no asynchronous copies in a kernel: use loads and stores"},
+};
+
+const char *ofz_advice_for_library(const char *name)
+{
+    for (size_t i = 0; i < OFZ_COUNT(libraries); i++)
+        if (ofz_starts_with(name, libraries[i][0]))
+            return libraries[i][1];
+    return NULL;
+}
+
+/* A header that is missing has its own name in the rule, and one of the toolkit its whole path. */
+static void refuse_libraries(const ofz_compilation *self)
+{
+    ofz_arena *arena = self->clang.arena;
+    const char *rule = ofz_scratch_file(self, "rule");
+    const char *const flags[] = {"-M", "-MG", "-MT", "-", "-MF", rule, NULL};
+    if (!ofz_run_clang(&self->clang, self->path, false, flags, &(char *){NULL}))
+        return;
+    char *rest = ofz_arena_read_file(arena, rule, NULL);
+    for (const char *path; (path = strsep(&rest, " \n"));) {
+        const char *folder = strstr(path, "/include/");
+        const char *name = folder ? folder + strlen("/include/") : path;
+        name += ofz_starts_with(name, "cccl/") ? strlen("cccl/") : 0;
+        if (ofz_advice_for_library(name))
+            ofz_arena_fail(arena, ofz_fail(OFFZE_ERROR_UNSUPPORTED, "%s: it includes %s, and %s",
+                                           self->path, name, ofz_advice_for_library(name)));
+    }
+}
+
+/* Gives NULL if clang fails. */
+static ofz_bitcode *compile(const ofz_compilation *self, const char *option, char **log)
+{
+    const char *path = ofz_scratch_file(self, "clang.bc");
+    const char *const flags[] = {"-c",   "-emit-llvm", "-o", path,  "-MD",
+                                 "-MP",  "-MT",        "-",  "-MF", ofz_scratch_file(self, "rule"),
+                                 option, NULL};
+    size_t size;
+    if (!ofz_run_clang(&self->clang, self->path, false, flags, log))
+        return NULL;
+    const char *bytes = ofz_arena_read_file(self->clang.arena, path, &size);
+    return ofz_bitcode_prepare(self->clang.arena, bytes, size);
+}
+
+static bool shares_identifier(const ofz_bitcode *bitcode, const ofz_symbol *kernel)
+{
+    OFZ_EACH (other, &bitcode->symbols)
+        if (other != kernel &&
+            strcmp(other->declaration ? other->declaration->identifier : other->name,
+                   kernel->declaration->identifier) == 0)
+            return true;
+    return false;
+}
+
+/* Overloads keep their mangled names. */
+static void describe_kernels(ofz_compilation *self)
+{
+    ofz_compilation again = *self;
+    char *log;
+    again.clang.has_types = true;
+    const ofz_bitcode *with_debug_info = compile(&again, "-w", &log);
+    if (!with_debug_info)
+        ofz_fail_compilation(self, log);
+    ofz_read_declarations(self->bitcode, with_debug_info);
+    OFZ_EACH (symbol, &self->bitcode->symbols)
+        if (symbol->declaration && !shares_identifier(self->bitcode, symbol))
+            symbol->name = symbol->declaration->identifier;
+}
+
+void ofz_compile_cuda_file(ofz_compilation *self)
+{
+    ofz_arena *arena = self->clang.arena;
+    /* The host's half of a program has the same warnings. */
+    const bool has_host_half = self->clang.source->has_host_half;
+    char *log;
+    while (!(self->bitcode = compile(self, self->is_quiet || has_host_half ? "-w" : NULL, &log))) {
+        if (!self->clang.has_typed_pointers) {
+            refuse_libraries(self);
+            ofz_fail_compilation(self, log);
+        }
+        self->clang.has_typed_pointers = false;
+    }
+    fputs(log, stderr);
+    self->rule = ofz_arena_read_file(arena, ofz_scratch_file(self, "rule"), NULL);
+    if (ofz_has_assembly(self->bitcode))
+        ofz_arena_fail(arena, ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                                       "%s: it has inline PTX, which offze cannot run: write that "
+                                       "in C++ or with CUDA's intrinsics",
+                                       self->path));
+    if (self->bitcode->missing_spares)
+        ofz_arena_fail(arena, ofz_fail(OFFZE_ERROR_UNSUPPORTED,
+                                       "%s: the first value of a variable of the device leads to "
+                                       "its own address: set that in a kernel",
+                                       self->path));
+    ofz_take_annotations(self->bitcode);
+    if (!has_host_half)
+        describe_kernels(self);
+}

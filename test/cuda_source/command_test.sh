@@ -1,0 +1,82 @@
+#!/usr/bin/env bash
+# usage: command_test.sh OFFZE_CC
+# offze-cc builds by a Makefile that was written for nvcc, and names what it refuses.
+set -euo pipefail
+
+compiler=$1
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+mkdir "with blank"
+echo '#define FACTOR 3' >"with blank/factor.h"
+cat >kernel.cu <<'END'
+#include <cuda.h>
+#include "factor.h"
+__device__ int first = 5;
+__global__ void scale(int *x) { *x = *x * FACTOR + OFFSET + first; }
+END
+cat >launch.cu <<'END'
+__global__ void scale(int *x);
+extern "C" void launch(int *x) { scale<<<1, 1>>>(x); }
+END
+cat >plain.c <<'END'
+#include <cuda_runtime_api.h>
+int *allocate(void) { void *class; return cudaMalloc(&class, sizeof(int)) ? 0 : class; }
+END
+cat >main.cpp <<'END'
+#include <cstdio>
+#include <cuda_fp16.h>
+#include <cuda_runtime.h>
+extern "C" void launch(int *x);
+extern "C" int *allocate();
+int main()
+{
+    int x = __half2int_rn(__float2half(10)), *there = allocate();
+    cudaMemcpy(there, &x, sizeof x, cudaMemcpyHostToDevice);
+    launch(there);
+    cudaMemcpy(&x, there, sizeof x, cudaMemcpyDeviceToHost);
+    printf("%d %s\n", x, cudaGetErrorName(cudaFree(there)));
+}
+END
+cat >Makefile <<'END'
+FLAGS = -O3 -std=c++11 -m64 -lineinfo -Xcompiler -Wall,-fPIC -I "with blank" -DOFFSET=1 -Xptxas -v \
+        -gencode arch=compute_60,code=sm_60 --use_fast_math --expt-relaxed-constexpr
+program: main.cpp plain.c libparts.a link.o
+	$(NVCC) $(FLAGS) -o $@ main.cpp plain.c link.o -L. -lparts -lcudart
+libparts.a: kernel.o launch.o
+	$(NVCC) -lib -o $@ $^
+link.o: kernel.o launch.o
+	$(NVCC) -dlink -o $@ $^
+%.o: %.cu
+	$(NVCC) $(FLAGS) -MMD -dc $<
+END
+make --silent NVCC="$compiler"
+grep -q 'factor.h' kernel.d
+# A library that was built with a sanitizer can be loaded only by a program that was too.
+if ! ldd program | grep -q 'lib[at]san'; then
+    [ "$(./program)" = '36 cudaSuccess' ]
+fi
+
+# refuses WORDS SOURCE [OPTION...]
+refuses() {
+    local message
+    printf '%b\n' "$2" >bad.cu
+    if message=$("$compiler" --no-native -c bad.cu "${@:3}" 2>&1) || [[ $message != *"$1"* ]] ||
+        [ -e bad.o ]; then
+        echo "expected a refusal with \"$1\", and got: $message"
+        return 1
+    fi
+}
+
+refuses 'offze has no Thrust' '#include <thrust/sort.h>'
+refuses 'offze has no CUB' '#include <cub/cub.cuh>'
+refuses 'offze has no cuBLAS' '' -lcublas
+refuses 'inline PTX' '__global__ void k(int *x) { asm("mov.u32 %0, 1;" : "=r"(*x)); }'
+refuses 'offze has no textures' '__global__ void k(float *x) { *x = tex2D<float>(0, 1, 2); }'
+refuses 'offze has no heap' '__global__ void k(void **x) { *x = malloc(4); }'
+refuses 'use cudaMallocManaged' '__managed__ int x;'
+refuses 'bad.cu:2: the %s' '__global__ void k(char *x)\n{ printf("%s", x); }'
+refuses 'bad.cu:2: clamp is declared and used, but not defined' \
+    '__device__ float clamp(float, float, float);\n__global__ void k(float *x) { *x = clamp(*x, 0, 1); }'
+refuses 'unknown option --nonsense' '' --nonsense

@@ -17,16 +17,10 @@ int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaSt
     return 0;
 }
 
+/* A stub only hands these values on to hipLaunchKernel, which reads them where they were pushed. */
 int __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream)
 {
-    ofz_cuda_thread *thread = &ofz_cuda_this_thread;
-    const ofz_cuda_configuration *top =
-        &thread->configurations[--thread->depth % OFZ_CUDA_NESTED_LAUNCHES];
-    *grid = top->grid;
-    *block = top->block;
-    *sharedBytes = top->shared_bytes;
-    *stream = top->stream;
-    thread->site = top->site;
+    (void)grid, (void)block, (void)sharedBytes, (void)stream;
     return 0;
 }
 
@@ -47,21 +41,22 @@ __attribute__((cold)) static cudaError_t refuse(ofz_cuda_device *device, cudaErr
     return error;
 }
 
-static inline cudaError_t launch(const void *kernel, dim3 grid, dim3 block, void **values,
-                                 size_t shared_bytes, cudaStream_t stream, const offze_site *site)
+static inline cudaError_t launch(const void *kernel, void **values, int ordinal,
+                                 const ofz_cuda_configuration *how)
 {
+    const dim3 grid = how->grid, block = how->block;
     if (!is_valid(grid, block))
         return FAIL(cudaErrorInvalidConfiguration,
                     "a grid of %u x %u x %u blocks of %u x %u x %u threads is empty, or over "
                     "CUDA's limits",
                     grid.x, grid.y, grid.z, block.x, block.y, block.z);
     const offze_nd_range range = {
-        sizeof range, *site,
+        sizeof range, how->site,
         OFFZE_RANGE((size_t)grid.x * block.x, grid.y * block.y, grid.z * block.z),
         .local = OFFZE_RANGE(block.x, block.y, block.z)};
     ofz_cuda_target target;
     const ofz_cuda_instance *instance;
-    TRY(ofz_cuda_use_stream(stream, &target));
+    TRY(ofz_cuda_use_stream_from(ordinal, how->stream, &target));
     cudaError_t error = ofz_cuda_get_instance(kernel, true, target.device, &instance);
     if (error != cudaSuccess)
         return refuse(target.device, error);
@@ -72,28 +67,44 @@ static inline cudaError_t launch(const void *kernel, dim3 grid, dim3 block, void
 
     offze_arg args[MAX_PARAMETERS + 1];
     for (size_t i = 0; i < count; i++) {
-        args[i] = instance->args[i];
-        args[i].data = values[i];
-        if (args[i].kind == OFFZE_ARG_POINTER)
-            memcpy(&args[i].data, values[i], sizeof(void *));
+        const void *data = values[i];
+        if (instance->args[i].kind == OFFZE_ARG_POINTER)
+            memcpy(&data, data, sizeof data);
+        memcpy(&args[i], &instance->args[i], offsetof(offze_arg, data));
+        args[i].data = data;
     }
-    args[count] = OFFZE_LOCAL(shared_bytes);
+    if (instance->takes_shared)
+        args[count] = OFFZE_LOCAL(how->shared_bytes);
     error = ofz_cuda_check(target.device, offze_queue_launch(target.queue, instance->handle, &range,
                                                              args, count + instance->takes_shared));
     return error == cudaSuccess ? cudaSuccess : refuse(target.device, error);
 }
 
+static cudaError_t launch_pushed(const void *kernel, void **values)
+{
+    ofz_cuda_thread *thread = &ofz_cuda_this_thread;
+    __asm__("" : "+r"(thread)); /* or the compiler asks the loader for it at each use */
+    if (thread->depth == 0)
+        return FAIL(cudaErrorMissingConfiguration, "a kernel was called without <<<>>>");
+    const ofz_cuda_configuration *how =
+        &thread->configurations[--thread->depth % OFZ_CUDA_NESTED_LAUNCHES];
+    thread->site = how->site;
+    const cudaError_t error = launch(kernel, values, thread->ordinal, how);
+    thread->site = (offze_site){0};
+    return error;
+}
+
 cudaError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
                             size_t sharedBytes, cudaStream_t stream)
 {
-    offze_site *site = &ofz_cuda_this_thread.site;
-    const cudaError_t error = launch(kernel, grid, block, args, sharedBytes, stream, site);
-    *site = (offze_site){0};
-    return error;
+    (void)grid, (void)block, (void)sharedBytes, (void)stream;
+    return launch_pushed(kernel, args);
 }
 
 cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
                              size_t sharedBytes, cudaStream_t stream)
 {
-    return hipLaunchKernel(kernel, grid, block, args, sharedBytes, stream);
+    const offze_site site = ofz_cuda_this_thread.site;
+    __hipPushCallConfiguration(grid, block, sharedBytes, stream, site.file, site.line);
+    return launch_pushed(kernel, args);
 }

@@ -2,17 +2,15 @@
 
 #include <stdlib.h>
 
-#include "cuda/map.h"
-
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -1 };
 
 static pthread_mutex_t map_lock = PTHREAD_MUTEX_INITIALIZER; /* for writers */
-static ofz_cuda_map by_queue;
+ofz_cuda_map ofz_cuda_streams;
 
 static bool set_record(offze_queue *queue, ofz_cuda_stream *stream)
 {
     pthread_mutex_lock(&map_lock);
-    const bool is_set = ofz_cuda_map_set(&by_queue, queue, stream);
+    const bool is_set = ofz_cuda_map_set(&ofz_cuda_streams, queue, stream);
     pthread_mutex_unlock(&map_lock);
     return is_set;
 }
@@ -162,18 +160,14 @@ static cudaError_t get_per_thread(ofz_cuda_stream **stream)
     return cudaSuccess;
 }
 
-static bool is_legacy(cudaStream_t handle)
+static cudaError_t find(cudaStream_t handle, ofz_cuda_target *target)
 {
-    return (uintptr_t)handle <= (uintptr_t)cudaStreamLegacy;
-}
-
-/* For what needs more than a look at the device or the map. */
-__attribute__((noinline)) static cudaError_t find_slowly(cudaStream_t handle,
-                                                         ofz_cuda_target *target)
-{
-    ofz_cuda_stream *stream;
-    if (is_legacy(handle) || handle == cudaStreamPerThread) {
-        TRY(is_legacy(handle) ? get_legacy(&stream) : get_per_thread(&stream));
+    ofz_cuda_stream *stream = ofz_cuda_look_up_stream(ofz_cuda_this_thread.ordinal, handle);
+    if (!stream && ofz_cuda_is_legacy(handle))
+        TRY(get_legacy(&stream));
+    else if (handle == cudaStreamPerThread)
+        TRY(get_per_thread(&stream));
+    if (stream) {
         *target = (ofz_cuda_target){stream->queue, stream->device, stream};
         return cudaSuccess;
     }
@@ -184,20 +178,9 @@ __attribute__((noinline)) static cudaError_t find_slowly(cudaStream_t handle,
     return ofz_cuda_get_device_of(device, &target->device);
 }
 
-static inline cudaError_t find(cudaStream_t handle, ofz_cuda_target *target)
-{
-    ofz_cuda_stream *stream = is_legacy(handle)
-                                  ? ofz_cuda_devices[ofz_cuda_this_thread.ordinal].legacy
-                                  : ofz_cuda_map_get(&by_queue, handle);
-    if (!stream)
-        return find_slowly(handle, target);
-    *target = (ofz_cuda_target){stream->queue, stream->device, stream};
-    return cudaSuccess;
-}
-
 /* offze knows what each queue follows already, also of work that the program has enqueued through
  * offze's own calls. So nothing is noted here. */
-__attribute__((noinline)) static cudaError_t order(const ofz_cuda_stream *stream)
+cudaError_t ofz_cuda_order(const ofz_cuda_stream *stream)
 {
     ofz_cuda_device *device = stream->device;
     const ofz_cuda_stream *legacy = device->legacy;
@@ -218,7 +201,7 @@ cudaError_t ofz_cuda_use_stream(cudaStream_t stream, ofz_cuda_target *target)
 {
     TRY(find(stream, target));
     TRY(ofz_cuda_check_health(target->device));
-    return target->device->blocking_count && target->stream ? order(target->stream) : cudaSuccess;
+    return target->device->blocking_count && target->stream ? ofz_cuda_order(target->stream) : cudaSuccess;
 }
 
 cudaError_t offze_cuda_get_queue(cudaStream_t stream, offze_queue **queue)
@@ -257,7 +240,7 @@ cudaError_t cudaStreamCreate(cudaStream_t *stream)
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
-    ofz_cuda_stream *found = ofz_cuda_map_get(&by_queue, stream);
+    ofz_cuda_stream *found = ofz_cuda_map_get(&ofz_cuda_streams, stream);
     if (!found || found->owner || found == found->device->legacy)
         return FAIL(cudaErrorInvalidResourceHandle,
                     "%p is not a live stream that cudaStreamCreate has made", (void *)stream);

@@ -4,6 +4,7 @@
 #define OFZ_CUDA_STREAM_H
 
 #include "cuda/device.h"
+#include "cuda/map.h"
 #include "cuda/staging.h"
 
 /* A stream that this library made. The program's own queues have no such record. */
@@ -25,9 +26,38 @@ typedef struct ofz_cuda_target {
     ofz_cuda_stream *stream; /* or NULL */
 } ofz_cuda_target;
 
+extern ofz_cuda_map ofz_cuda_streams __attribute__((visibility("hidden"))); /* by their queues */
+
+/* Makes the stream's queue follow those that it synchronizes with. */
+cudaError_t ofz_cuda_order(const ofz_cuda_stream *stream);
+
+static inline bool ofz_cuda_is_legacy(cudaStream_t handle)
+{
+    return (uintptr_t)handle <= (uintptr_t)cudaStreamLegacy;
+}
+
+/* NULL for cudaStreamPerThread, for a queue of the program's, and for a legacy stream that is still
+ * to be made. */
+static inline ofz_cuda_stream *ofz_cuda_look_up_stream(int ordinal, cudaStream_t handle)
+{
+    return ofz_cuda_is_legacy(handle) ? ofz_cuda_devices[ordinal].legacy
+                                      : ofz_cuda_map_get(&ofz_cuda_streams, handle);
+}
+
 /* Call it before anything is enqueued. It fails with the device's sticky error, and makes the queue
  * follow the streams that this one synchronizes with. */
 cudaError_t ofz_cuda_use_stream(cudaStream_t stream, ofz_cuda_target *target);
+
+/* The same for a launch, which has the thread's ordinal at hand and no time to lose. */
+static inline cudaError_t ofz_cuda_use_stream_from(int ordinal, cudaStream_t handle,
+                                                   ofz_cuda_target *target)
+{
+    ofz_cuda_stream *stream = ofz_cuda_look_up_stream(ordinal, handle);
+    if (!stream || stream->device->sticky.error)
+        return ofz_cuda_use_stream(handle, target);
+    *target = (ofz_cuda_target){stream->queue, stream->device, stream};
+    return stream->device->blocking_count ? ofz_cuda_order(stream) : cudaSuccess;
+}
 
 void ofz_cuda_stream_release(ofz_cuda_stream *stream);
 

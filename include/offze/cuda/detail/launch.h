@@ -10,7 +10,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/* <<<>>> pushes its configuration, and the kernel's stub pops that and launches. */
+/* <<<>>> pushes its configuration, and the kernel's stub pops that and launches. The launch reads
+ * what was pushed, and none of its own parameters but the kernel and its arguments. */
 int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes OFFZE_DETAIL_OR(0),
                                cudaStream_t stream OFFZE_DETAIL_OR(0),
                                const char *file OFFZE_DETAIL_OR(__builtin_FILE()),

@@ -201,7 +201,8 @@ cudaError_t ofz_cuda_use_stream(cudaStream_t stream, ofz_cuda_target *target)
 {
     TRY(find(stream, target));
     TRY(ofz_cuda_check_health(target->device));
-    return target->device->blocking_count && target->stream ? ofz_cuda_order(target->stream) : cudaSuccess;
+    return target->device->blocking_count && target->stream ? ofz_cuda_order(target->stream)
+                                                            : cudaSuccess;
 }
 
 cudaError_t offze_cuda_get_queue(cudaStream_t stream, offze_queue **queue)

@@ -14,7 +14,7 @@ function(add_topic topic)
 endfunction()
 
 foreach(topic api buffer check coherence copy device failure far graph interop limits memory model
-              queue reduce report room sub_buffer task thread)
+              queue reduce report room sub_buffer task thread wait)
   add_topic(${topic})
 endforeach()
 add_topic(argument arguments)

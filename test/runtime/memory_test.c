@@ -286,9 +286,29 @@ static void hints_change_no_result(void **state)
     assert_ok(offze_memory_free(memory));
 }
 
+static void an_address_leads_to_its_allocation(void **state)
+{
+    offze_allocation found = {.struct_size = sizeof found};
+    for (offze_memory_kind kind = 0; kind <= OFFZE_MEMORY_PINNED; kind++) {
+        char *memory = new_memory(NULL, kind, 100);
+        assert_int_equal((uintptr_t)memory % 256, 0);
+        assert_ok(offze_memory_find(selected_device(), memory + 99, &found));
+        assert_true(found.start == memory && found.bytes == 100 && found.kind == kind);
+        assert_ptr_equal(found.device, selected_device());
+        hold_queue(*state);
+        assert_ok(offze_memory_free(memory));
+        assert_fails(offze_memory_find(selected_device(), memory, &found),
+                     OFFZE_ERROR_INVALID_POINTER, "was freed");
+        release_queue();
+    }
+    assert_ok(offze_memory_find(selected_device(), &found, &found));
+    assert_true(!found.start && !found.device);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        queue_test(an_address_leads_to_its_allocation),
         queue_test(pinned_memory_serves_host_and_kernels),
         queue_test(shared_memory_serves_host_and_kernels),
         queue_test(zero_bytes_after_one_alias_nothing),

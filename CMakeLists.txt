@@ -39,7 +39,6 @@ if(OFFZE_BUILD_TESTS)
 endif()
 
 add_subdirectory(lib)
-add_subdirectory(lib/cuda)
 
 include(cmake/Fortran.cmake)
 if(OFFZE_BUILD_EXAMPLES)

@@ -20,6 +20,7 @@ add_subdirectory(call)
 add_subdirectory(runtime)
 add_subdirectory(driver)
 add_subdirectory(algorithms)
+add_subdirectory(cuda)
 
 foreach(library IN ITEMS offze offze_static)
   target_include_directories(${library} INTERFACE

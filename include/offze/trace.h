@@ -26,7 +26,7 @@ typedef enum offze_trace_kind {
 
     /* command, queue, queue_name, device, name, duration: a command ran from `time` on */
     OFFZE_TRACE_COMPLETE = 12,
-    /* name, duration, and queue or buffer: the host waited from `time` on */
+    /* name, duration, and the queue or buffer if there is one: the host waited from `time` on */
     OFFZE_TRACE_WAIT = 13
 } offze_trace_kind;
 

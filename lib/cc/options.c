@@ -16,6 +16,7 @@ const char ofz_cc_usage[] =
     "Its own:\n"
     "  --intel GPU[,GPU]... add images for these Intel GPUs, such as pvc,bmg\n"
     "  --no-native          leave out the images for the CPU and for NVIDIA GPUs\n"
+    "  --cache              keep those in offze's cache, and use them again\n"
     "  -ze-opt-large-register-file\n"
     "                       give each thread of an Intel GPU twice the registers\n";
 
@@ -38,6 +39,7 @@ typedef enum action {
     DEFAULT_STREAM,
     INTEL,
     NO_NATIVE,
+    CACHE,
     VERBOSE,
     REFUSED
 } action;
@@ -100,6 +102,7 @@ static const struct row {
     {"-gencode", "--generate-code", WITH_VALUE, .action = ARCHITECTURE},
     {"", "--intel", WITH_VALUE, .action = INTEL},
     {"", "--no-native", ALONE, .action = NO_NATIVE},
+    {"", "--cache", ALONE, .action = CACHE},
 
     {"-prec-div", "--prec-div", WITH_VALUE, .action = HINT},
     {"-prec-sqrt", "--prec-sqrt", WITH_VALUE, .action = HINT},
@@ -232,6 +235,9 @@ static void apply(parser *self, const struct row *row, char *value)
         break;
     case NO_NATIVE:
         options->device.no_native = true;
+        break;
+    case CACHE:
+        options->device.uses_cache = true;
         break;
     case VERBOSE:
         options->is_verbose = true;

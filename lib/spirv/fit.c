@@ -1,5 +1,6 @@
 #include "spirv/fit.h"
 
+#include "spirv/draft/early_leavers.h"
 #include "spirv/draft/hidden.h"
 #include "spirv/draft/version.h"
 #include "spirv/index.h"
@@ -49,6 +50,8 @@ static void edit_draft(ofz_arena *arena, void *context)
     ofz_draft *draft = ofz_draft_create(arena);
     ofz_draft_load(draft, module->words, module->word_count);
     ofz_add_hidden_parameters(draft, self->index, self->consumer.max_argument_bytes);
+    if (self->consumer.is_intel)
+        ofz_keep_early_leavers(draft);
     if (module->version_minor > self->consumer.newest_minor_version)
         ofz_use_oldest_version(draft, self->consumer.newest_minor_version);
     ofz_draft_save(draft, &self->bytes, &self->size);

@@ -102,9 +102,12 @@ __global__ void shift_some(int *data, int count)
     const int i = (int)threadIdx.x;
     if (i >= count)
         return;
-    tile[i] = data[i];
-    __syncthreads();
-    data[i] = tile[(i + 1) % count];
+    for (int round = 0; round < 3; round++) {
+        tile[i] = data[i];
+        __syncthreads();
+        data[i] = tile[(i + 1) % count];
+        __syncthreads();
+    }
 }
 
 static void a_barrier_does_not_wait_for_threads_that_have_returned(void **)
@@ -115,7 +118,7 @@ static void a_barrier_does_not_wait_for_threads_that_have_returned(void **)
     shift_some<<<1, 128>>>(data, 70);
     finish();
     for (int i = 0; i < 128; i++)
-        assert_int_equal(data[i], i < 70 ? (i + 1) % 70 : i);
+        assert_int_equal(data[i], i < 70 ? (i + 3) % 70 : i);
 }
 
 __constant__ float weights[3];

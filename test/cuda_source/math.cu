@@ -3,6 +3,9 @@
 #include <limits>
 
 #include <cuComplex.h>
+#ifdef __OFFZE__
+#include <offze/device.h>
+#endif
 
 #include "check.h"
 
@@ -91,13 +94,25 @@ template <class T> static T random_in(double low, double high)
     return (T)(low + (high - low) * ldexp((double)(random_bits() >> 11 | 1), -53));
 }
 
+/* Intel's library promises what OpenCL asks: 4 units for its most accurate functions. */
+static int least_bound()
+{
+#ifdef __OFFZE__
+    offze_device *device;
+    assert_int_equal(offze_device_select(NULL, &device), OFFZE_OK);
+    if (offze_device_get_info(device)->backend == OFFZE_BACKEND_INTEL)
+        return 4;
+#endif
+    return 0;
+}
+
 template <class T> static bool is_within(const char *name, T result, exact value, int bound)
 {
     const T nearest = (T)value;
     const int exponent = max(ilogb(nearest), std::numeric_limits<T>::min_exponent - 1);
     const exact error =
         ldexpl(fabsl((exact)result - nearest), std::numeric_limits<T>::digits - 1 - exponent);
-    if (result == nearest || error <= bound)
+    if (result == nearest || (bound > 0 && error <= max(bound, least_bound())))
         return true;
     print_error("%s of %zu bytes is %La, not %La: %Lg units\n", name, sizeof(T), (exact)result,
                 (exact)nearest, error);

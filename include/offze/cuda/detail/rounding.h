@@ -15,13 +15,25 @@ template <class T> static __device__ T offze_detail_unfused(T x)
     return x;
 }
 
-/* `excess` has the sign of the exact result less `nearest`, and is a NaN where that is exact. */
+/* The next number that is further from zero, or nearer to it. */
+OFFZE_DETAIL_DEVICE float stepped(float x, int outward)
+{
+    return __builtin_bit_cast(float, __builtin_bit_cast(int, x) + outward);
+}
+
+OFFZE_DETAIL_DEVICE double stepped(double x, int outward)
+{
+    return __builtin_bit_cast(double, __builtin_bit_cast(long, x) + outward);
+}
+
+/* `excess` has the sign of the exact result less `nearest`, or is a NaN where that is exact. */
 template <direction to, class T, class U> OFFZE_DETAIL_DEVICE T directed(T nearest, U excess)
 {
-    if (excess > 0 && (to == ru || (to == rz && nearest < 0)))
-        return nextafter(nearest, (T)INFINITY);
-    if (excess < 0 && (to == rd || (to == rz && nearest > 0)))
-        return nextafter(nearest, (T)-INFINITY);
+    const bool is_negative = __builtin_signbit(nearest);
+    if (excess > 0 && (to == ru || (to == rz && is_negative)))
+        return stepped(nearest, is_negative ? -1 : 1);
+    if (excess < 0 && (to == rd || (to == rz && !is_negative)))
+        return stepped(nearest, is_negative ? 1 : -1);
     return nearest;
 }
 

@@ -8,7 +8,7 @@
 
 const char advance_kernel = 1, add_table_kernel = 2, demand_kernel = 3, mirror_kernel = 4,
            missing_kernel = 5;
-const uint32_t addends[4] = {0};
+const uint32_t addends[4] = {0}, unused_table[2] = {0};
 
 const void *read_binary(void)
 {
@@ -43,6 +43,7 @@ void *register_kernels(void)
         __hipRegisterFunction(module, kernels[i].address, kernels[i].name, kernels[i].name, -1,
                               NULL, NULL, NULL, NULL, NULL);
     __hipRegisterVar(module, addends, "addends", "addends", 0, sizeof addends, 0, 0);
+    __hipRegisterVar(module, unused_table, "unused", "unused", 0, sizeof unused_table, 0, 0);
     return module;
 }
 

@@ -42,7 +42,7 @@ const void *read_binary(void);
 
 /* The addresses under which its kernels and its table are registered. */
 extern const char advance_kernel, add_table_kernel, demand_kernel, mirror_kernel, missing_kernel;
-extern const uint32_t addends[4];
+extern const uint32_t addends[4], unused_table[2];
 void *register_kernels(void);
 
 /* As kernel<<<grid, block, shared, stream>>>(...) does. */

@@ -207,6 +207,15 @@ static void symbols_are_written_and_read_and_start_anew_at_a_reset(void **state)
     assert_memory_equal(got, ((uint32_t[]){20, 30, 40}), 12);
 }
 
+static void a_symbol_that_no_kernel_uses_keeps_its_values(void **state)
+{
+    (void)state;
+    uint32_t got[2];
+    assert_cuda(cudaMemcpyToSymbol(unused_table, &(uint32_t){7}, 4, 0, cudaMemcpyHostToDevice));
+    assert_cuda(cudaMemcpyFromSymbol(got, unused_table, sizeof got, 0, cudaMemcpyDeviceToHost));
+    assert_true(got[0] == 7 && got[1] == 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -219,6 +228,7 @@ int main(void)
         cuda_test(a_large_set_goes_in_bands),
         cuda_test(boxes_are_copied_and_set),
         cuda_test(symbols_are_written_and_read_and_start_anew_at_a_reset),
+        cuda_test(a_symbol_that_no_kernel_uses_keeps_its_values),
     };
     register_kernels();
     return cmocka_run_group_tests(tests, NULL, NULL);

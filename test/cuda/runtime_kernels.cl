@@ -2,6 +2,7 @@
 #include <offze/kernel.h>
 
 global uint addends[4] = {10, 20, 30, 40};
+global uint unused[2] = {5, 6};
 
 kernel void advance(global uint *data, uint addend)
 {

@@ -107,13 +107,16 @@ static bool take_bank_room(ofz_translator *self, const ofz_definition *variable)
     return true;
 }
 
+static bool is_table(const ofz_definition *variable)
+{
+    return (variable->traits & (OFZ_TRAIT_CONSTANT | OFZ_TRAIT_EXPORTED)) == OFZ_TRAIT_EXPORTED;
+}
+
 /* Gives it room at its first use. Only one that the host may set has a name there. */
 static const ofz_note *place(ofz_translator *self, const ofz_definition *variable)
 {
     ofz_note *note = ofz_note_of(self, variable);
-    const bool is_table =
-        (variable->traits & (OFZ_TRAIT_CONSTANT | OFZ_TRAIT_EXPORTED)) == OFZ_TRAIT_EXPORTED;
-    const char *name = is_table ? name_of(variable) : "";
+    const char *name = is_table(variable) ? name_of(variable) : "";
     const size_t size = pointee(self, variable)->size;
     ofz_want(self, variable);
     if (note->is_placed || self->status != OFFZE_OK)
@@ -128,6 +131,14 @@ static const ofz_note *place(ofz_translator *self, const ofz_definition *variabl
             self->data, name, size, ofz_variable_alignment(&self->index, variable), &note->number);
     note->is_placed = self->status == OFFZE_OK;
     return note;
+}
+
+void ofz_place_unused_table(ofz_translator *self, const ofz_definition *definition)
+{
+    if (ofz_spirv_is(definition, SpvOpVariable) && is_table(definition) &&
+        ofz_spirv_word(definition->code, 3) != SpvStorageClassWorkgroup &&
+        !(definition->traits & OFZ_TRAIT_BUILT_IN) && !ofz_note_of(self, definition)->is_placed)
+        place(self, definition);
 }
 
 void ofz_put_variable(ofz_translator *self, const ofz_definition *variable)

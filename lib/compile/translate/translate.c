@@ -91,6 +91,25 @@ static offze_status add_kernel(job *self, const ofz_definition *function,
     return ofz_vector_push(omissions, omission);
 }
 
+/* The host may set and read a table that no kernel uses, as CUDA programs often do. Those go in the
+ * module's data, since a compiler would drop them from the bank. A refusal leaves the rest out. */
+static offze_status add_unused_tables(ofz_translator *self)
+{
+    self->bank_bytes = 0;
+    self->status = OFFZE_OK;
+    for (size_t i = 1; i < self->index.definition_count && self->status == OFFZE_OK; i++) {
+        const size_t variables = self->data->variables.count, pointers = self->data->pointers.count;
+        self->wanted.count = 0;
+        ofz_place_unused_table(self, &self->index.definitions[i]);
+        define_wanted(self);
+        if (self->status != OFFZE_OK) {
+            self->data->variables.count = variables;
+            self->data->pointers.count = pointers;
+        }
+    }
+    return self->status == OFFZE_ERROR_UNSUPPORTED ? OFFZE_OK : self->status;
+}
+
 static offze_status check_imports(const ofz_spirv_index *index)
 {
     for (size_t i = 1; i < index->definition_count; i++) {
@@ -174,7 +193,7 @@ static offze_status write_parts(job *self, ofz_omissions *omissions, ofz_native_
             ofz_spirv_is_internal(entry->name) ? internal++ : of_user++;
         OFZ_TRY(add_kernel(self, entry->function, kernel, omissions, contents));
     }
-    return OFFZE_OK;
+    return add_unused_tables(translator);
 }
 
 static bool close_stream(FILE *stream)

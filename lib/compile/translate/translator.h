@@ -205,6 +205,9 @@ void ofz_put_whole(ofz_translator *self, const char *pattern);
 /* The address of a variable of the module, as an expression. */
 void ofz_put_variable(ofz_translator *self, const ofz_definition *variable);
 void ofz_define_variable(ofz_translator *self, const ofz_definition *variable);
+
+/* Gives it room and wants it, if it is a table that has none yet. */
+void ofz_place_unused_table(ofz_translator *self, const ofz_definition *definition);
 bool ofz_has_address_tables(const ofz_translator *self);
 
 /* One lane of a built-in variable. Each has the same made-up address, from which a load finds the

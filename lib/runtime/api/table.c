@@ -39,8 +39,7 @@ static offze_status find(offze_program *program, offze_device *device, const cha
     if (result == ZE_RESULT_ERROR_INVALID_GLOBAL_NAME || result == ZE_RESULT_ERROR_INVALID_ARGUMENT)
         return ofz_fail(
             OFFZE_ERROR_NOT_FOUND,
-            "%s has no table \"%s\": a table is used by a kernel, is not static, and is "
-            "global or OFFZE_SETTABLE",
+            "%s has no table \"%s\": a table is not static, and is global or OFFZE_SETTABLE",
             program->info.name, name);
     return ofz_ze_check(result, "zeModuleGetGlobalPointer");
 }

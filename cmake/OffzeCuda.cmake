@@ -1,4 +1,4 @@
-# offze_add_cuda_sources(target file... [OPTIONS option...])
+# offze_add_cuda_sources(target file... [SEPARABLE] [OPTIONS option...])
 #
 # Compiles whole CUDA files with offze-cc, with the target's include folders and definitions, and
 # links the target with them and with offze::cuda. docs/cuda.md has the details.
@@ -9,20 +9,26 @@ include("${CMAKE_CURRENT_LIST_DIR}/OffzeKernels.cmake")
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
-function(_offze_add_cuda_file target file options)
+# Adds the object that offze-cc makes of the inputs to the target, and to the list `objects`.
+function(_offze_add_cuda_object target name inputs options)
   get_target_property(folder ${target} BINARY_DIR)
   string(APPEND folder "/${target}.cuda")
-  cmake_path(GET file FILENAME name)
-  string(SHA1 hash "${file}") # two files may have one name
+  string(SHA1 hash "${inputs}") # two files may have one name
   string(SUBSTRING "${hash}" 0 8 hash)
   set(object "${folder}/${name}.${hash}$<CONFIG>.o")
-  add_custom_command(OUTPUT "${object}" DEPFILE "${object}.d"
+  set(tracking "")
+  if(NOT "-dlink" IN_LIST options)
+    set(tracking DEPFILE "${object}.d")
+    list(APPEND options -MD -MF "${object}.d")
+  endif()
+  add_custom_command(OUTPUT "${object}" ${tracking}
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND offze::cc -x cu -c "${file}" -o "${object}" -MD -MF "${object}.d" ${options}
-    DEPENDS "${file}" offze::cc
+    COMMAND offze::cc ${options} ${inputs} -o "${object}"
+    DEPENDS ${inputs} offze::cc
     COMMENT "Compiling CUDA ${name} for ${target}"
     VERBATIM COMMAND_EXPAND_LISTS)
   target_sources(${target} PRIVATE "${object}")
+  set(objects ${objects} "${object}" PARENT_SCOPE)
 
   # A custom command is seen only by the targets of its own folder.
   get_target_property(home ${target} SOURCE_DIR)
@@ -37,7 +43,7 @@ function(_offze_add_cuda_file target file options)
 endfunction()
 
 function(offze_add_cuda_sources target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SEPARABLE" "" "OPTIONS")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "offze_add_cuda_sources: ${target} is not a target")
   elseif(NOT arg_UNPARSED_ARGUMENTS)
@@ -53,10 +59,19 @@ function(offze_add_cuda_sources target)
   list(APPEND options "$<$<CONFIG:Release>:-O3>" "$<$<CONFIG:RelWithDebInfo,MinSizeRel>:-O2>"
     "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-DNDEBUG>"
     ${OFFZE_KERNEL_OPTIONS} ${arg_OPTIONS})
+  set(goal -c)
+  if(arg_SEPARABLE)
+    set(goal -dc)
+  endif()
+  set(objects "")
   foreach(file IN LISTS arg_UNPARSED_ARGUMENTS)
     _offze_find_input(file)
-    _offze_add_cuda_file(${target} "${file}" "${options}")
+    cmake_path(GET file FILENAME name)
+    _offze_add_cuda_object(${target} "${name}" "${file}" "${options};-x;cu;${goal}")
   endforeach()
+  if(arg_SEPARABLE)
+    _offze_add_cuda_object(${target} device_code "${objects}" "${options};-dlink")
+  endif()
 
   # CMake chooses a linker by a target's sources, and objects do not count.
   get_target_property(folder ${target} BINARY_DIR)

@@ -1,4 +1,4 @@
-add_executable(offze_cc main.c options.c)
+add_executable(offze_cc halves.c job.c main.c options.c)
 add_executable(offze::cc ALIAS offze_cc)
 offze_set_source_options(offze_cc)
 target_include_directories(offze_cc SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")

@@ -23,6 +23,7 @@ const char ofz_cc_usage[] =
 typedef enum action {
     HINT, /* it changes nothing that a program could tell */
     GOAL,
+    PARTS, /* unless its value is false */
     FOR_ALL,
     FOR_HOST,
     FOR_LINKER,
@@ -54,7 +55,8 @@ static const struct row {
     unsigned detail;  /* a goal, or an option of the device */
 } rows[] = {
     {"-c", "--compile", ALONE, GOAL, NULL, OFZ_CC_OBJECTS},
-    {"-dc", "--device-c", ALONE, GOAL, NULL, OFZ_CC_OBJECTS},
+    {"-dc", "--device-c", ALONE, PARTS, NULL, OFZ_CC_OBJECTS},
+    {"-rdc", "--relocatable-device-code", WITH_VALUE, PARTS, NULL, OFZ_CC_PROGRAM},
     {"-dw", "--device-w", ALONE, GOAL, NULL, OFZ_CC_OBJECTS},
     {"-dlink", "--device-link", ALONE, GOAL, NULL, OFZ_CC_DEVICE_LINK},
     {"-lib", "--lib", ALONE, GOAL, NULL, OFZ_CC_ARCHIVE},
@@ -106,7 +108,6 @@ static const struct row {
 
     {"-prec-div", "--prec-div", WITH_VALUE, .action = HINT},
     {"-prec-sqrt", "--prec-sqrt", WITH_VALUE, .action = HINT},
-    {"-rdc", "--relocatable-device-code", WITH_VALUE, .action = HINT},
     {"-m", "--machine", WITH_VALUE, .action = HINT},
     {"-t", "--threads", WITH_VALUE, .action = HINT},
     {"-cudart", "--cudart", WITH_VALUE, .action = HINT},
@@ -200,6 +201,9 @@ static void apply(parser *self, const struct row *row, char *value)
     switch (row->action) {
     case HINT:
         break;
+    case PARTS:
+        options->makes_parts = strcmp(value, "false") != 0;
+        __attribute__((fallthrough));
     case GOAL:
         options->goal = OFZ_MAX(options->goal, (ofz_cc_goal)row->detail);
         if (row->flag)

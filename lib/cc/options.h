@@ -23,6 +23,7 @@ typedef struct ofz_cc_options {
     const char *language;      /* of every source; or NULL for the one that its name says */
     const char *standard;      /* of C++, as an option; or NULL */
     bool is_verbose, has_openmp;
+    bool makes_parts; /* the device's code of its files is linked later */
     ofz_strings sources;
     ofz_strings for_all, for_host, for_linker; /* options. The last has the linker's files too */
     ofz_compile_options device;                /* without its files and clang's flags */

@@ -5,7 +5,7 @@ add_library(offze_cuda SHARED ${sources})
 add_library(offze::cuda ALIAS offze_cuda)
 offze_set_source_options(offze_cuda)
 target_compile_definitions(offze_cuda PRIVATE OFFZE_CUDA_NO_SITES)
-target_link_libraries(offze_cuda PUBLIC offze::offze PRIVATE -pthread)
+target_link_libraries(offze_cuda PUBLIC offze::offze PRIVATE -pthread ${CMAKE_DL_LIBS})
 target_include_directories(offze_cuda INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/offze/cuda>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/offze/cuda>")

@@ -1,5 +1,6 @@
 #include "cuda/module.h"
 
+#include <dlfcn.h>
 #include <endian.h>
 #include <link.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@ typedef struct loaded {
 typedef struct ofz_cuda_module {
     const offze_detail_cuda_binary *wrapper;
     const char *binary;
+    uint64_t head;      /* the binary's first word */
+    const void *object; /* the executable or shared library that holds it */
     ofz_cuda_symbol *symbols;
     loaded *programs;
     bool is_retired;
@@ -97,10 +100,15 @@ static void sweep(const offze_detail_cuda_binary *arriving)
 void *__hipRegisterFatBinary(const offze_detail_cuda_binary *wrapper)
 {
     ofz_cuda_module *module = malloc(sizeof *module);
+    Dl_info holder = {0};
+    uint64_t head;
+    dladdr(wrapper, &holder);
+    memcpy(&head, wrapper->binary, sizeof head);
     pthread_mutex_lock(&lock);
     sweep(wrapper);
     if (module) {
-        *module = (ofz_cuda_module){wrapper, wrapper->binary, .next = modules};
+        *module = (ofz_cuda_module){wrapper, wrapper->binary, le64toh(head), holder.dli_fbase,
+                                    .next = modules};
         modules = module;
     }
     pthread_mutex_unlock(&lock);
@@ -186,23 +194,30 @@ static ofz_cuda_symbol *find_symbol(const void *address)
     return symbol;
 }
 
+static ofz_cuda_module *find_linked(const ofz_cuda_module *part)
+{
+    ofz_cuda_module *module = modules;
+    while (module && !(module->head & OFFZE_DETAIL_CUDA_LINKED && module->object == part->object))
+        module = module->next;
+    return module;
+}
+
 static offze_status get_program(ofz_cuda_module *module, const ofz_cuda_device *device,
                                 offze_program **program)
 {
+    module = module->head == OFFZE_DETAIL_CUDA_PART ? find_linked(module) : module;
+    const uint64_t size = module ? module->head & ~OFFZE_DETAIL_CUDA_LINKED : 0;
+    if (size == 0)
+        return offze_set_last_error(OFFZE_ERROR_NOT_FOUND, "its file has no device code");
     for (const loaded *known = module->programs; known; known = known->next)
         if (known->device == device) {
             *program = known->program;
             return OFFZE_OK;
         }
-    uint64_t size;
-    memcpy(&size, module->binary, sizeof size);
-    if (size == 0)
-        return offze_set_last_error(OFFZE_ERROR_NOT_FOUND, "its file has no device code");
     loaded *made = malloc(sizeof *made);
     if (!made)
         return offze_set_last_error(OFFZE_ERROR_OUT_OF_MEMORY, "out of host memory");
-    const offze_status status =
-        offze_program_create(module->binary + sizeof size, le64toh(size), program);
+    const offze_status status = offze_program_create(module->binary + sizeof size, size, program);
     if (status != OFFZE_OK) {
         free(made);
         return status;

@@ -10,15 +10,28 @@ cd "$folder"
 
 mkdir "with blank"
 echo '#define FACTOR 3' >"with blank/factor.h"
+echo 'template <class T> __global__ void add(T *x, T y) { *x += y; }' >shared.h
 cat >kernel.cu <<'END'
 #include <cuda.h>
 #include "factor.h"
-__device__ int first = 5;
-__global__ void scale(int *x) { *x = *x * FACTOR + OFFSET + first; }
+#include "shared.h"
+__device__ int first = 2;
+__device__ int shifted(int x);
+__global__ void scale(int *x) { *x = shifted(*x * FACTOR); }
+void prepare(int *x)
+{
+    const int five = 5;
+    cudaMemcpyToSymbol(first, &five, sizeof five);
+    add<<<1, 1>>>(x, 1);
+}
 END
 cat >launch.cu <<'END'
+#include "shared.h"
+extern __device__ int first;
+__device__ int shifted(int x) { return x + OFFSET + first; }
 __global__ void scale(int *x);
-extern "C" void launch(int *x) { scale<<<1, 1>>>(x); }
+void prepare(int *x);
+extern "C" void launch(int *x) { prepare(x), add<<<1, 1>>>(x, -1), scale<<<1, 1>>>(x); }
 END
 cat >plain.c <<'END'
 #include <cuda_runtime_api.h>
@@ -42,8 +55,11 @@ END
 cat >Makefile <<'END'
 FLAGS = -O3 -std=c++11 -m64 -lineinfo -Xcompiler -Wall,-fPIC -I "with blank" -DOFFSET=1 -Xptxas -v \
         -gencode arch=compute_60,code=sm_60 --use_fast_math --expt-relaxed-constexpr
-program: main.cpp plain.c libparts.a link.o
-	$(NVCC) $(FLAGS) -o $@ main.cpp plain.c link.o -L. -lparts -lcudart
+all: program in_steps
+program: main.cpp plain.c libparts.a
+	$(NVCC) $(FLAGS) -o $@ main.cpp plain.c -L. -lparts -lcudart
+in_steps: main.cpp plain.c libparts.a link.o
+	$(NVCC) $(FLAGS) -o $@ $^
 libparts.a: kernel.o launch.o
 	$(NVCC) -lib -o $@ $^
 link.o: kernel.o launch.o
@@ -56,6 +72,7 @@ grep -q 'factor.h' kernel.d
 # A library that was built with a sanitizer can be loaded only by a program that was too.
 if ! ldd program | grep -q 'lib[at]san'; then
     [ "$(./program)" = '36 cudaSuccess' ]
+    [ "$(./in_steps)" = '36 cudaSuccess' ]
 fi
 
 # refuses WORDS SOURCE [OPTION...]

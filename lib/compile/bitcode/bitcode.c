@@ -267,6 +267,13 @@ void ofz_bitcode_rename(ofz_bitcode *self, size_t symbol, size_t number)
         OFZ_PUSH(self->arena, &self->strings->blob, (unsigned char)*name);
 }
 
+bool ofz_bitcode_is_kernel(const ofz_bitcode *self, size_t symbol)
+{
+    enum { CONVENTION = 3, OF_KERNELS = 76 };
+    const ofz_bit_entry *record = self->values.items[symbol];
+    return record->code == FUNCTION && ofz_bit_field(record, CONVENTION) == OF_KERNELS;
+}
+
 const ofz_bit_entry *ofz_bitcode_value(const ofz_bitcode *self, uint64_t number)
 {
     static const ofz_bit_entry none;

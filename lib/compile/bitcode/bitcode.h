@@ -27,6 +27,8 @@ ofz_bitcode *ofz_bitcode_prepare(ofz_arena *arena, const void *bytes, size_t siz
 /* Gives a symbol a name that means nothing to llvm-spirv. */
 void ofz_bitcode_rename(ofz_bitcode *self, size_t symbol, size_t number);
 
+bool ofz_bitcode_is_kernel(const ofz_bitcode *self, size_t symbol);
+
 /* The record of a symbol or of a constant outside functions; an empty one past the last. */
 const ofz_bit_entry *ofz_bitcode_value(const ofz_bitcode *self, uint64_t number);
 

@@ -13,7 +13,6 @@ enum { VALUE = 2, BASIC = 15, DERIVED = 17, COMPOSITE, SUBPROGRAM = 21, NAMESPAC
 /* Their fields. One that refers to a node has its number plus 1. */
 enum { FLAGS, TAG, NAME, BASIC_SIZE, BASIC_ENCODING = 5, BASE = 6, SIZE, STATED_ALIGNMENT };
 enum { SCOPE = 1, SYMBOL = 3, SIGNATURE = 6, SIGNATURE_TYPES = 2, VALUE_NUMBER = 1 };
-enum { CONVENTION = 3, KERNEL_CONVENTION = 76 }; /* of a function's symbol */
 
 /* DWARF's numbers. */
 enum { ENUMERATION_TAG = 4, POINTER_TAG = 15, CONST_TAG = 38 };
@@ -173,10 +172,9 @@ static void declare(const reader *self, const ofz_bit_entry *function)
     const char *name =
         node_at(self, function, ofz_bit_field(function, SYMBOL) ? SYMBOL : NAME).text;
     for (size_t i = 0; i < self->bitcode->symbols.count; i++) {
-        const ofz_bit_entry *record = self->bitcode->values.items[i];
         ofz_symbol *symbol = &self->bitcode->symbols.items[i];
-        if (record->code != FUNCTION || ofz_bit_field(record, CONVENTION) != KERNEL_CONVENTION ||
-            symbol->declaration || strcmp(symbol->name, name) != 0)
+        if (!ofz_bitcode_is_kernel(self->bitcode, i) || symbol->declaration ||
+            strcmp(symbol->name, name) != 0)
             continue;
         const ofz_bit_entry *signature = node_at(self, function, SIGNATURE).record;
         const ofz_bit_entry *types = node_at(self, signature, SIGNATURE_TYPES).record;

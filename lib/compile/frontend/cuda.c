@@ -1,5 +1,6 @@
 #include "compile/frontend/cuda.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -57,6 +58,13 @@ static void refuse_libraries(const ofz_compilation *self)
     }
 }
 
+static ofz_bitcode *read_bitcode(const ofz_compilation *self, const char *path)
+{
+    size_t size;
+    const char *bytes = ofz_arena_read_file(self->clang.arena, path, &size);
+    return ofz_bitcode_prepare(self->clang.arena, bytes, size);
+}
+
 /* Gives NULL if clang fails. */
 static ofz_bitcode *compile(const ofz_compilation *self, const char *option, char **log)
 {
@@ -64,11 +72,8 @@ static ofz_bitcode *compile(const ofz_compilation *self, const char *option, cha
     const char *const flags[] = {"-c",   "-emit-llvm", "-o", path,  "-MD",
                                  "-MP",  "-MT",        "-",  "-MF", ofz_scratch_file(self, "rule"),
                                  option, NULL};
-    size_t size;
-    if (!ofz_run_clang(&self->clang, self->path, false, flags, log))
-        return NULL;
-    const char *bytes = ofz_arena_read_file(self->clang.arena, path, &size);
-    return ofz_bitcode_prepare(self->clang.arena, bytes, size);
+    return ofz_run_clang(&self->clang, self->path, false, flags, log) ? read_bitcode(self, path)
+                                                                      : NULL;
 }
 
 static bool shares_identifier(const ofz_bitcode *bitcode, const ofz_symbol *kernel)
@@ -96,7 +101,7 @@ static void describe_kernels(ofz_compilation *self)
             symbol->name = symbol->declaration->identifier;
 }
 
-void ofz_compile_cuda_file(ofz_compilation *self)
+const char *ofz_make_cuda_bitcode(ofz_compilation *self)
 {
     ofz_arena *arena = self->clang.arena;
     /* The host's half of a program has the same warnings. */
@@ -121,7 +126,38 @@ void ofz_compile_cuda_file(ofz_compilation *self)
                                        "%s: the first value of a variable of the device leads to "
                                        "its own address: set that in a kernel",
                                        self->path));
+    return ofz_scratch_file(self, "clang.bc");
+}
+
+/* Whether a mangled name may be one that is `static`, or that has such a type in it. */
+static bool may_be_of_one_file(const char *name)
+{
+    for (const char *at = name; (at = strchr(at, 'L')); at++)
+        if (isdigit((unsigned char)at[1]))
+            return true;
+    return strstr(name, "_GLOBAL__N") || strchr(name, '$');
+}
+
+/* clang makes every kernel a file's own, even the instance of a template that other files have too.
+ * If two files do define one function, the host's linker says so. */
+static void share_kernels(const ofz_bitcode *bitcode)
+{
+    for (size_t i = 0; i < bitcode->symbols.count; i++)
+        if (ofz_bitcode_is_kernel(bitcode, i) && bitcode->symbols.items[i].linkage == OFZ_STRONG &&
+            !may_be_of_one_file(bitcode->symbols.items[i].name))
+            bitcode->symbols.items[i].linkage = OFZ_INLINE;
+}
+
+void ofz_compile_cuda_file(ofz_compilation *self)
+{
+    self->rule = "";
+    if (self->clang.source->is_bitcode)
+        self->bitcode = read_bitcode(self, self->path);
+    else
+        ofz_make_cuda_bitcode(self);
     ofz_take_annotations(self->bitcode);
-    if (!has_host_half)
+    if (self->clang.source->has_host_half)
+        share_kernels(self->bitcode);
+    else
         describe_kernels(self);
 }

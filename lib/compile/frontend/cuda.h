@@ -4,6 +4,9 @@
 
 #include "compile/frontend/compilation.h"
 
+/* Only runs clang. Gives the path of its bitcode, which lasts until the next run. */
+const char *ofz_make_cuda_bitcode(ofz_compilation *self);
+
 /* As ofz_compile_file. */
 void ofz_compile_cuda_file(ofz_compilation *self);
 

@@ -177,7 +177,7 @@ static offze_status run(frontend *self, const void *bytes, size_t size)
     const bool is_source = !is_bundle && !is_spirv(self->source->path, bytes, size);
     if (!is_source)
         OFZ_TRY(blame(self, (is_bundle ? take_bundle : take_spirv)(self, bytes, size, module)));
-    else if (memchr(bytes, '\0', size))
+    else if (!self->source->is_bitcode && memchr(bytes, '\0', size))
         return blame(
             self,
             ofz_fail(OFFZE_ERROR_DAMAGED,

@@ -20,6 +20,7 @@ typedef struct ofz_source {
     ofz_variants variants;
     /* It is CUDA from offze-cc. Its kernels keep their mangled names, and it may have none. */
     bool has_host_half;
+    bool is_bitcode; /* clang has compiled those files already */
 } ofz_source;
 
 bool ofz_is_cuda(const ofz_source *source);

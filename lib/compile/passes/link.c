@@ -61,6 +61,9 @@ static void resolve(const ofz_program *program, ofz_symbol *loser, const ofz_sym
     if (!agree(loser->inst, winner->inst))
         ofz_refuse_at(program, find_use(program->draft, loser->inst), OFFZE_ERROR_BUILD,
                       "%s is declared with another type than it has in %s", name, other);
+    OFZ_EACH_CHILD (entry, &program->draft->preamble) /* files may share a kernel's template */
+        if (entry->op == SpvOpEntryPoint && entry->entry_point->function == loser->inst)
+            ofz_remove(entry);
     ofz_replace(loser->inst,
                 loser->inst->op == SpvOpFunction
                     ? winner->inst

@@ -4,6 +4,7 @@
 #define OFFZE_CUDA_DETAIL_LAUNCH_H
 
 #include "../cuda_runtime_api.h"
+#include "binary.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -23,7 +24,6 @@ cudaError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **ar
 #ifndef __HIP__
 int __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream);
 
-/* The binary is a little-endian size of 8 bytes, and then a bundle of that size, which may be 0. */
 typedef struct offze_detail_cuda_binary {
     unsigned magic, version;
     const void *binary, *unused;

@@ -245,7 +245,8 @@ static ofz_cuda_instance *add_instance(ofz_cuda_symbol *symbol, const ofz_cuda_d
                                 ? (offze_arg){OFFZE_ARG_VALUE, .size = parameter->type.size}
                                 : OFFZE_POINTER(NULL);
     }
-    return symbol->instances = instance;
+    symbol->instances = instance;
+    return instance;
 }
 
 static offze_status instantiate(ofz_cuda_symbol *symbol, const ofz_cuda_device *device,

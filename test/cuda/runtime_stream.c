@@ -25,7 +25,7 @@ static void the_legacy_stream_orders_with_blocking_ones_both_ways(void **state)
     tracked data = new_tracked();
     const cudaStream_t streams[] = {new_stream(0), new_stream(0), cudaStreamPerThread};
     for (uint32_t step = 0; step < 30; step++) {
-        const cudaStream_t blocking = streams[step % 3], legacy = step % 2 ? cudaStreamLegacy : 0;
+        cudaStream_t blocking = streams[step % 3], legacy = step % 2 ? cudaStreamLegacy : 0;
         if (step < 3)
             delay_stream(blocking);
         advance_on(blocking, &data, step);

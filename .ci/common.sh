@@ -7,6 +7,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 jobs=$(nproc)
 export CMAKE_GENERATOR=Ninja CMAKE_BUILD_PARALLEL_LEVEL=$jobs
 
+# The steps' builds have the same kernels, so only the first compiles them for the CPU and for NVIDIA.
+export OFFZE_KERNEL_OPTIONS=--cache OFFZE_CACHE_DIR=$PWD/build/cache
+
 # skip REASON ends a step that cannot run. A step runs whole or not at all.
 skipped=77
 skip() {

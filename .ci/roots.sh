@@ -35,7 +35,8 @@ in_root() {
         mount --bind "$folder" "$root$folder"
         for system in /dev /proc /sys; do mount --rbind $system "$root$system"; done
         cp /etc/hosts /etc/resolv.conf "$root/etc"
-        exec chroot "$root" env --chdir="$PWD" LC_ALL=C.UTF-8 PATH=/usr/sbin:/usr/bin "$@"' in_root "$@"
+        exec chroot "$root" env --chdir="$PWD" --unset=OFFZE_{KERNEL_OPTIONS,CACHE_DIR,TEST_INTEL_DIR} \
+            LC_ALL=C.UTF-8 PATH=/usr/sbin:/usr/bin "$@"' in_root "$@"
 }
 
 # follow_readme_on RELEASE runs the README's first commands on a copy of the checkout in that root.

@@ -208,8 +208,9 @@ static bool signal_for_the_gpu(offze_event *event)
 
 static void events_are_timed_and_reused(void **state)
 {
+    enum { ROUNDS = 3 };
     offze_buffer *buffer = new_floats(NULL);
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
         offze_event *launch, *mark;
         double seconds;
         bool complete = false;
@@ -222,7 +223,7 @@ static void events_are_timed_and_reused(void **state)
         if (signal_for_the_gpu(launch) && signal_for_the_gpu(mark)) {
             assert_ok(offze_event_get_duration(launch, &seconds));
             assert_ok(offze_event_get_elapsed(launch, mark, &seconds));
-        } else {
+        } else if (round == ROUNDS - 1) { /* the driver looks for a timestamp for five seconds */
             assert_int_not_equal(offze_event_get_elapsed(launch, mark, &seconds), OFFZE_OK);
             assert_int_equal(offze_last_error()->ze_result, ZE_RESULT_NOT_READY);
         }

@@ -95,26 +95,20 @@ static void priorities_and_prefetches_are_accepted(void **state)
     assert_ok(offze_memory_free(shared));
 }
 
-static void count_downloads(const offze_trace_record *record, void *count)
-{
-    *(size_t *)count += record->kind == OFFZE_TRACE_DOWNLOAD;
-}
-
+/* Each move is one copy, and one through the host would be two. */
 static void a_buffer_passes_between_tiles_without_the_host(void **state)
 {
     offze_buffer *data = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(N)));
-    size_t downloads = 0;
     assert_ok(offze_queue_fill_buffer(*state, data, &(float){1}));
-    assert_ok(offze_trace_subscribe(count_downloads, &downloads));
+    const unsigned copies = count_accepted("zeCommandListAppendMemoryCopy");
     for (size_t turn = 0; turn < 2 * selected_info()->sub_device_count; turn++) {
         offze_device *tile;
         assert_ok(offze_device_get_sub_device(selected_device(), turn % 2, &tile));
         offze_queue *queue = new_queue(tile);
         assert_ok(scale_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(N)), data, data, 2));
         assert_ok(offze_queue_destroy(queue));
+        assert_int_equal(count_accepted("zeCommandListAppendMemoryCopy"), copies + turn + 1);
     }
-    assert_ok(offze_trace_unsubscribe(count_downloads, &downloads));
-    assert_int_equal(downloads, 0);
     assert_ok(offze_buffer_destroy(data));
 }
 

@@ -12,6 +12,14 @@ function(offze_set_source_options target)
     C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 endfunction()
 
+# offze_add_own_kernels(target file... [VARIANTS ...]) is for the kernels of the libraries. A program
+# uses few of them.
+set(OFFZE_INTEL_GPUS "" CACHE STRING "Intel GPUs that get images of the libraries' own kernels")
+function(offze_add_own_kernels target)
+  list(TRANSFORM OFFZE_INTEL_GPUS PREPEND --intel= OUTPUT_VARIABLE images)
+  offze_add_kernels(${target} ${ARGN} OPTIONS --separate-kernels ${images})
+endfunction()
+
 # offze_add_part(name part...) makes the C files under this folder a static library, which depends
 # on the parts named after it. Its objects are also in <name>_objects, for libraries to absorb.
 function(offze_add_part name)

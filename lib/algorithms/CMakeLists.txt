@@ -8,7 +8,7 @@ target_link_libraries(offze_algorithms PUBLIC offze::offze)
 
 set(folder "${PROJECT_SOURCE_DIR}/kernels/algorithms")
 target_include_directories(offze_algorithms PRIVATE "${folder}")
-offze_add_kernels(offze_algorithms "${folder}/scan.cl" "${folder}/region.cl"
+offze_add_own_kernels(offze_algorithms "${folder}/scan.cl" "${folder}/region.cl"
   VARIANTS T=int,uint,long,ulong,float,double)
-offze_add_kernels(offze_algorithms "${folder}/select.cl" VARIANTS FLAG=uchar,ushort,uint,ulong)
-offze_add_kernels(offze_algorithms "${folder}/sort.cl" VARIANTS KEY=uint,ulong)
+offze_add_own_kernels(offze_algorithms "${folder}/select.cl" VARIANTS FLAG=uchar,ushort,uint,ulong)
+offze_add_own_kernels(offze_algorithms "${folder}/sort.cl" VARIANTS KEY=uint,ulong)

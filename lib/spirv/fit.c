@@ -2,6 +2,7 @@
 
 #include "spirv/draft/early_leavers.h"
 #include "spirv/draft/hidden.h"
+#include "spirv/draft/isolate.h"
 #include "spirv/draft/version.h"
 #include "spirv/index.h"
 #include "spirv/intel/avoid.h"
@@ -52,6 +53,8 @@ static void edit_draft(ofz_arena *arena, void *context)
     ofz_add_hidden_parameters(draft, self->index, self->consumer.max_argument_bytes);
     if (self->consumer.is_intel)
         ofz_keep_early_leavers(draft);
+    if (self->consumer.only_kernel)
+        ofz_isolate_kernel(draft, self->consumer.only_kernel);
     if (module->version_minor > self->consumer.newest_minor_version)
         ofz_use_oldest_version(draft, self->consumer.newest_minor_version);
     ofz_draft_save(draft, &self->bytes, &self->size);

@@ -10,6 +10,7 @@ typedef struct ofz_spirv_consumer {
     bool is_intel;
     unsigned newest_minor_version; /* of SPIR-V */
     size_t max_argument_bytes;
+    const char *only_kernel; /* NULL for all */
 } ofz_spirv_consumer;
 
 /* Its kernels get their hidden parameters on the way.

@@ -85,6 +85,7 @@ typedef struct ofz_spirv {
     unsigned version_major, version_minor;
     offze_features features; /* all that it declares or uses */
     ofz_options options;     /* for the device's compiler */
+    bool has_global_variables;
     ofz_spirv_kernels kernels, internal_kernels;
     OFZ_VECTOR(ofz_spirv_constant) constants; /* specialization constants, by rising id */
     OFZ_VECTOR(const char *) tables; /* the symbols of the variables that the host may use */

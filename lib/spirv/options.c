@@ -15,7 +15,8 @@ static const char *const names[] = {"-cl-fast-relaxed-math",
                                     "-ze-opt-large-register-file",
                                     "-cl-opt-disable",
                                     "-g",
-                                    "-ze-take-global-address"};
+                                    "-ze-take-global-address",
+                                    "--separate-kernels"};
 
 ofz_options ofz_options_parse(const char *flags)
 {
@@ -31,11 +32,6 @@ ofz_options ofz_options_parse(const char *flags)
     if (options & OFZ_OPTION_UNSAFE_MATH)
         options |= OFZ_OPTION_NO_SIGNED_ZEROS | OFZ_OPTION_MAD;
     return options;
-}
-
-const char *ofz_option_flag(ofz_options option)
-{
-    return names[__builtin_ctz(option)];
 }
 
 ofz_build_flags ofz_options_to_flags(ofz_options options)

@@ -15,8 +15,9 @@ enum {
     OFZ_OPTION_LARGE_REGISTERS = 1 << 7,
     OFZ_OPTION_NO_OPTIMIZATION = 1 << 8,
     OFZ_OPTION_DEBUG = 1 << 9,
-    OFZ_OPTION_TABLES = 1 << 10, /* the host may ask for the address of a variable */
-    OFZ_OPTIONS_OF_INTEL = OFZ_OPTION_LARGE_REGISTERS | OFZ_OPTION_TABLES
+    OFZ_OPTION_TABLES = 1 << 10,           /* the host may ask for the address of a variable */
+    OFZ_OPTION_SEPARATE_KERNELS = 1 << 11, /* the library builds each kernel at its first use */
+    OFZ_OPTIONS_OF_COMPILERS = OFZ_OPTION_SEPARATE_KERNELS - 1
 };
 
 typedef unsigned ofz_options;
@@ -27,15 +28,12 @@ typedef unsigned ofz_options;
 /* The options of the flags in a text, with those that they imply. Other words are passed over. */
 ofz_options ofz_options_parse(const char *flags);
 
-/* The flag of one option. */
-const char *ofz_option_flag(ofz_options option);
-
 typedef struct ofz_build_flags {
     char text[320];
 } ofz_build_flags;
 
-/* The flags as zeModuleCreate and ocloc take them, each after a space. All but those of
- * OFZ_OPTIONS_OF_INTEL are OpenCL's too. */
+/* The flags, each after a space. zeModuleCreate and ocloc take those of OFZ_OPTIONS_OF_COMPILERS.
+ */
 ofz_build_flags ofz_options_to_flags(ofz_options options);
 
 #endif

@@ -128,11 +128,15 @@ static offze_status read_constants(const ofz_spirv_index *index, ofz_spirv *modu
     return OFFZE_OK;
 }
 
-static offze_status read_tables(const ofz_spirv_index *index, ofz_spirv *module)
+static offze_status read_variables(const ofz_spirv_index *index, ofz_spirv *module)
 {
     for (size_t i = 1; i < index->definition_count; i++) {
         const ofz_definition *variable = &index->definitions[i];
-        if (ofz_spirv_op(variable->code) == SpvOpVariable && variable->name &&
+        if (ofz_spirv_op(variable->code) != SpvOpVariable)
+            continue;
+        const uint32_t storage = ofz_spirv_word(variable->code, 3);
+        module->has_global_variables |= storage == SpvStorageClassCrossWorkgroup;
+        if (variable->name &&
             (variable->traits & (OFZ_TRAIT_CONSTANT | OFZ_TRAIT_EXPORTED)) == OFZ_TRAIT_EXPORTED)
             OFZ_TRY(ofz_vector_push(&module->tables, variable->name));
     }
@@ -168,7 +172,7 @@ static offze_status read_module(const void *bytes, size_t size, ofz_spirv *modul
     module->features = find_features(index);
     module->options = find_options(module);
     OFZ_TRY(read_kernels(index, module));
-    OFZ_TRY(read_tables(index, module));
+    OFZ_TRY(read_variables(index, module));
     return read_constants(index, module);
 }
 

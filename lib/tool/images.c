@@ -65,14 +65,14 @@ static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv 
     ofz_path input = ofz_scratch_path(self->scratch, "intel.spv");
     ofz_path output = ofz_scratch_path(self->scratch, "intel");
     OFZ_TRY(write_for_ocloc(module, input.text));
+    const ofz_build_flags flags = ofz_options_to_flags(module->options & OFZ_OPTIONS_OF_COMPILERS);
     char *log;
     /* With a copy of the SPIR-V inside, the driver of any other GPU would quietly rebuild that
      * instead of refusing the image, and the right one would never be tried. */
     offze_status status = ofz_process_run(
         (const char *[]){ocloc, "compile", "-spirv_input", "-file", input.text, "-device", device,
                          "-out_dir", self->scratch->folder, "-output", "intel", "-output_no_suffix",
-                         "-exclude_ir", "-options", ofz_options_to_flags(module->options).text,
-                         NULL},
+                         "-exclude_ir", "-options", flags.text, NULL},
         &log);
     if (status == OFFZE_OK)
         pass_on_warnings(self, device, log);

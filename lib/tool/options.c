@@ -36,6 +36,7 @@ const char ofz_compile_usage[] =
     "  -O0                  do not optimize\n"
     "  -ze-opt-large-register-file\n"
     "                       give each thread of an Intel GPU twice the registers\n"
+    "  --separate-kernels   where no image suits a device, build each kernel at its first launch\n"
     "\n"
     "Native images:\n"
     "  --intel GPU[,GPU]... add images for these Intel GPUs, such as pvc,dg2,tgllp\n"

@@ -5,6 +5,9 @@ target_link_libraries(offze-bench PRIVATE offze::algorithms m)
 offze_add_kernels(offze-bench kernels.cl plain.cl)
 
 offze_register_test(bench COMMAND offze-bench --quick)
+foreach(name IN ITEMS reduce scan sort)
+  offze_register_test(bench_first_${name} COMMAND offze-bench --first-use ${name})
+endforeach()
 
 # Each peer is a module, so that one whose libraries are absent at run time is only a skipped row.
 set(peers "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/offze-bench.peers")

@@ -74,6 +74,9 @@ void bench_measure_workload(const bench_row *row);
 void bench_measure_live_buffers(const bench_row *row);
 void bench_measure_recording(const bench_row *row);
 
+/* Prints how long "reduce", "scan" or "sort" takes from the call to the result, and checks that. */
+void bench_time_first_use(const char *name);
+
 /* Runs BENCH_LAUNCH on one contestant alone, for tools that watch the whole process. */
 void bench_launch_alone(const bench_contestant *contestant, uint32_t launches, bool checks);
 

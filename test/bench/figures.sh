@@ -69,3 +69,6 @@ fi
 for contestant in offze pocl sycl cuda; do
     first_result $contestant
 done
+for name in reduce scan sort; do
+    for _ in {1..11}; do "$bench" --first-use $name; done | sort -n -k 3 | sed -n 6p
+done

@@ -69,6 +69,7 @@ static const bench_row rows[] = {
 static const char usage[] =
     "usage: offze-bench [--json] [--quick] [ROW]...\n"
     "       offze-bench --first CONTESTANT   one checked launch: offze, pocl, sycl or cuda\n"
+    "       offze-bench --first-use NAME     the time of a process's first reduce, scan or sort\n"
     "       offze-bench --launches COUNT     unchecked launches through offze, for a profiler\n"
     "Runs on the device that OFFZE_DEVICE selects. --quick checks the rows at small sizes.\n";
 
@@ -191,6 +192,8 @@ int main(int argc, char **argv)
         return fputs(usage, stdout) == EOF;
     if (argc == 3 && strcmp(argv[1], "--first") == 0) {
         run_alone(argv[2], 1, true);
+    } else if (argc == 3 && strcmp(argv[1], "--first-use") == 0) {
+        bench_time_first_use(argv[2]);
     } else if (argc == 3 && strcmp(argv[1], "--launches") == 0) {
         run_alone("offze", strtoul(argv[2], NULL, 10), false);
     } else {

@@ -5,11 +5,12 @@ if(NOT OFFZE_LEVEL_ZERO_LOADER)
 endif()
 
 add_executable(test_intel
-  main.c call_test.c image_test.c path_test.c rank_test.c wait_test.c coverage_test.c)
+  main.c call_test.c image_test.c library_test.c path_test.c rank_test.c wait_test.c coverage_test.c)
 offze_set_test_options(test_intel)
-target_compile_definitions(test_intel PRIVATE "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+target_compile_definitions(test_intel PRIVATE "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\""
+  "GPUS_WITH_IMAGES=\"$<JOIN:${OFFZE_INTEL_GPUS},$<COMMA>>\"")
 target_link_libraries(test_intel PRIVATE
-  offze "${OFFZE_LEVEL_ZERO_LOADER}" "${OFFZE_CMOCKA_LIBRARY}" ${CMAKE_DL_LIBS})
+  offze::algorithms "${OFFZE_LEVEL_ZERO_LOADER}" "${OFFZE_CMOCKA_LIBRARY}" ${CMAKE_DL_LIBS})
 offze_add_kernels(test_intel kernels.cl OPTIONS --no-native)
 
 set(capture "${CMAKE_CURRENT_SOURCE_DIR}/capture.sh")
@@ -55,6 +56,8 @@ foreach(gpu IN LISTS gpus_current)
   offze_add_intel_test(${gpu}_composite current ${gpu} WITH ${composite}
     GROUPS ${commands} images coverage)
 endforeach()
+
+offze_add_intel_test(library current pvc WITH ${flat} GROUPS library)
 
 # Building every kernel takes long, so most GPUs get that only from `ctest -C all`.
 foreach(driver IN ITEMS system current)

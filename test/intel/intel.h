@@ -36,6 +36,7 @@ static inline bool is_beside_another(void)
 
 int run_call_tests(void);
 int run_image_tests(void);
+int run_library_tests(void);
 int run_repository_tests(void);
 int run_path_tests(void);
 int run_rank_tests(void);

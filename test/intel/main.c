@@ -18,7 +18,7 @@ static const struct {
     {"calls", run_call_tests},        {"paths", run_path_tests},
     {"waits", run_wait_tests},        {"ranks", run_rank_tests},
     {"images", run_image_tests},      {"repository", run_repository_tests},
-    {"coverage", run_coverage_tests},
+    {"coverage", run_coverage_tests}, {"library", run_library_tests},
 };
 
 const intel_gpu *find_gpu(const char *name)

@@ -32,6 +32,12 @@ offze_add_kernels(test_kernel_variant variant_types.cl VARIANTS T=float,long
 offze_add_test(kernel_link SOURCES link_test.c LIBRARIES offze LABELS device)
 offze_add_kernels(test_kernel_link link.cl LINK link_more.cl OPTIONS -cl-std=CL3.0)
 
+offze_add_test(kernel_separate SOURCES separate_test.c LIBRARIES offze LABELS device)
+set(flags --separate-kernels --no-native -cl-std=CL3.0)
+offze_add_kernels(test_kernel_separate separate.cl OPTIONS ${flags})
+offze_add_kernels(test_kernel_separate separate.cl NAME joined PREFIX joined_
+  DEFINITIONS HAS_VARIABLE OPTIONS ${flags})
+
 offze_add_test(kernel_assert SOURCES assert_test.c KERNELS assert.cl assert_group.cl
   LIBRARIES offze LABELS device)
 offze_add_kernels(test_kernel_assert assert_group.cl NAME cpp PREFIX cpp_ OPTIONS -cl-std=CLC++2021)

@@ -57,7 +57,7 @@ static offze_status create(const offze_program *program, offze_device *device,
              device->info.max_allocation_bytes > UINT32_MAX
                  ? "-ze-opt-greater-than-4GB-buffer-required"
                  : "",
-             ofz_options_to_flags(program->bundle.spirv.options).text);
+             ofz_options_to_flags(program->bundle.spirv.options & OFZ_OPTIONS_OF_COMPILERS).text);
     ze_module_desc_t desc = {
         .stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
         .format = format,
@@ -93,18 +93,22 @@ static bool suits(const offze_image *image, const offze_program *program,
     return true;
 }
 
-static offze_status create_from_spirv(const offze_program *program, offze_device *device,
-                                      ze_module_handle_t *module)
+static offze_status create_from_spirv(const offze_program *program, ofz_module *module)
 {
+    offze_device *device = module->device;
     ofz_spirv fitted = program->bundle.spirv;
     void *owned = NULL;
-    const ofz_spirv_consumer consumer = {
-        device->info.features, device->float_atomics, device->info.backend == OFFZE_BACKEND_INTEL,
-        device->spirv_minor_version, device->info.max_argument_bytes};
+    const ofz_spirv_consumer consumer = {device->info.features,
+                                         device->float_atomics,
+                                         device->info.backend == OFFZE_BACKEND_INTEL,
+                                         device->spirv_minor_version,
+                                         device->info.max_argument_bytes,
+                                         module->only_kernel ? module->only_kernel->info.name
+                                                             : NULL};
     offze_status status = ofz_spirv_fit(consumer, &fitted, &owned);
     if (status == OFFZE_OK)
         status = create(program, device, ZE_MODULE_FORMAT_IL_SPIRV, fitted.words,
-                        fitted.word_count * sizeof *fitted.words, module);
+                        fitted.word_count * sizeof *fitted.words, &module->handle);
     free(owned);
     return status;
 }
@@ -158,9 +162,18 @@ static offze_status initialize(const offze_program *program, offze_device *devic
     return status;
 }
 
-static offze_status build(const offze_program *program, offze_device *device,
-                          ze_module_handle_t *module)
+/* Kernels that could share a variable must share a module. */
+static bool is_built_by_kernel(const ofz_spirv *spirv)
 {
+    return spirv->options & OFZ_OPTION_SEPARATE_KERNELS && !spirv->has_global_variables &&
+           spirv->tables.count == 0 && !ofz_spirv_find_internal(spirv, OFZ_INITIALIZER);
+}
+
+/* The module has `wanted`, or every kernel if that is NULL. */
+static offze_status build(const offze_program *program, const offze_kernel *wanted,
+                          ofz_module *module)
+{
+    offze_device *device = module->device;
     if (program->only_device)
         return ofz_fail(OFFZE_ERROR_UNSUPPORTED, "it runs only on the device it was adopted for");
     OFZ_TRY(ofz_context_open(device->context));
@@ -169,35 +182,38 @@ static offze_status build(const offze_program *program, offze_device *device,
     offze_status status = OFFZE_ERROR_BUILD;
     OFZ_EACH (image, &program->bundle.images)
         if (is_refusal(status) && suits(image, program, device))
-            status =
-                create(program, device, ZE_MODULE_FORMAT_NATIVE, image->bytes, image->size, module);
-    if (is_refusal(status))
-        status = create_from_spirv(program, device, module);
+            status = create(program, device, ZE_MODULE_FORMAT_NATIVE, image->bytes, image->size,
+                            &module->handle);
+    if (is_refusal(status)) {
+        module->only_kernel = is_built_by_kernel(&program->bundle.spirv) ? wanted : NULL;
+        status = create_from_spirv(program, module);
+    }
     OFZ_TRY(status);
-    OFZ_TRY(initialize(program, device, *module));
+    OFZ_TRY(initialize(program, device, module->handle));
     ofz_error_raise(&before);
     return OFFZE_OK;
 }
 
-static ofz_module *find(offze_program *program, const offze_device *device)
+static ofz_module *find(offze_program *program, const offze_device *device,
+                        const offze_kernel *wanted)
 {
     OFZ_EACH (module, &program->modules)
-        if (module->device == device)
+        if (module->device == device && (!module->only_kernel || module->only_kernel == wanted))
             return module;
     return NULL;
 }
 
 static offze_status find_or_build(offze_program *program, offze_device *device,
-                                  ze_module_handle_t *handle)
+                                  const offze_kernel *wanted, ze_module_handle_t *handle)
 {
-    const ofz_module *built = find(program, device);
+    const ofz_module *built = find(program, device, wanted);
     if (built) {
         *handle = built->handle;
         return OFFZE_OK;
     }
     ofz_module module = {.device = device};
     OFZ_TRY(ofz_vector_reserve(&program->modules, 1));
-    OFZ_TRY(build(program, device, &module.handle));
+    OFZ_TRY(build(program, wanted, &module));
     const offze_status status = ofz_tables_restore(program, &module);
     if (status != OFFZE_OK) {
         device->ze->zeModuleDestroy(module.handle);
@@ -208,14 +224,20 @@ static offze_status find_or_build(offze_program *program, offze_device *device,
     return OFFZE_OK;
 }
 
-offze_status ofz_module_get(offze_program *program, offze_device *device,
-                            ze_module_handle_t *module)
+static offze_status get_with(offze_program *program, offze_device *device,
+                             const offze_kernel *wanted, ze_module_handle_t *module)
 {
     OFZ_ASSERT_HELD(&program->lock);
-    offze_status status = find_or_build(program, device, module);
+    offze_status status = find_or_build(program, device, wanted, module);
     if (status != OFFZE_OK)
         ofz_error_prefix("building %s for %s", program->info.name, device->name);
     return status;
+}
+
+offze_status ofz_module_get(offze_program *program, offze_device *device,
+                            ze_module_handle_t *module)
+{
+    return get_with(program, device, NULL, module);
 }
 
 static bool has_sub_group_size(const offze_device_info *device, uint32_t size)
@@ -284,7 +306,7 @@ static offze_status create_kernel(offze_kernel *kernel, offze_device *device,
     ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
                              .pKernelName = kernel->info.name};
     fenv_t host;
-    OFZ_TRY(ofz_module_get(kernel->program, device, &module));
+    OFZ_TRY(get_with(kernel->program, device, kernel, &module));
     ofz_guest_hold_traps(&host);
     offze_status status = OFZ_ZE(device->ze, zeKernelCreate, module, &desc, handle);
     ofz_guest_restore_traps(&host);
@@ -353,7 +375,7 @@ offze_status ofz_module_get_native_image(offze_program *program, const offze_dev
                                          const offze_image **image)
 {
     OFZ_ASSERT_HELD(&program->lock);
-    ofz_module *module = find(program, device);
+    ofz_module *module = find(program, device, NULL);
     if (!module)
         return ofz_fail(OFFZE_ERROR_NOT_BUILT, "%s is not built for %s: call offze_program_build",
                         program->info.name, device->name);

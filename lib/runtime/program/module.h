@@ -5,7 +5,7 @@
 
 #include "runtime/program/parts.h"
 
-/* Builds the module if need be. */
+/* Builds the module of all the kernels if need be. */
 offze_status ofz_module_get(offze_program *program, offze_device *device,
                             ze_module_handle_t *module);
 

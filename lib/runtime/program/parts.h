@@ -45,7 +45,8 @@ typedef struct ofz_module {
     offze_device *device;
     ze_module_handle_t handle;
     bool borrowed;
-    offze_image *native; /* once someone has asked */
+    const offze_kernel *only_kernel; /* NULL if it has them all */
+    offze_image *native;             /* once someone has asked */
 } ofz_module;
 
 typedef struct ofz_constant {

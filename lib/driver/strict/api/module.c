@@ -76,7 +76,8 @@ static ze_result_t build(strict_module *module, const ze_module_desc_t *desc, bu
     if (desc->format != ZE_MODULE_FORMAT_IL_SPIRV)
         return ZE_RESULT_SUCCESS;
     STRICT_TRY_GROW(ofz_spirv_read(desc->pInputModule, desc->inputSize, &module->spirv));
-    ofz_options missing = module->spirv.options & ~ofz_options_parse(options);
+    ofz_options missing =
+        module->spirv.options & OFZ_OPTIONS_OF_COMPILERS & ~ofz_options_parse(options);
     STRICT_RULE(!missing, INVALID_ARGUMENT,
                 "the module was compiled with%s, which reaches the device only in pBuildFlags",
                 ofz_options_to_flags(missing).text);

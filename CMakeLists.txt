@@ -30,9 +30,16 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_path(OFFZE_LEVEL_ZERO_INCLUDE_DIR level_zero/ze_api.h REQUIRED)
+# What is installed finds libffi and zlib where the build did.
+if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+
+# By default icx takes no number for a NaN, and calls Intel's own libraries for copies and math.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:C,IntelLLVM>:-fp-model=precise;-no-intel-lib>")
+add_link_options("$<$<LINK_LANG_AND_ID:C,IntelLLVM>:-fp-model=precise;-no-intel-lib>")
+
+include(cmake/Dependencies.cmake)
 
 if(OFFZE_BUILD_TESTS)
   enable_testing()

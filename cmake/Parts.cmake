@@ -3,7 +3,7 @@
 function(offze_set_source_options target)
   target_include_directories(${target} PRIVATE
     "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/lib")
-  target_include_directories(${target} SYSTEM PRIVATE "${OFFZE_LEVEL_ZERO_INCLUDE_DIR}")
+  target_include_directories(${target} SYSTEM PRIVATE ${offze_dependency_folders})
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
   target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections
     -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes

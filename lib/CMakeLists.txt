@@ -42,6 +42,14 @@ target_link_options(offze PRIVATE
   "LINKER:--version-script=${exports}" LINKER:--gc-sections,-Bsymbolic-functions
   LINKER:-z,nodelete)
 
+# A linker that has a sysroot looks for the library's own dependencies only below that.
+foreach(dependency IN ITEMS "${OFFZE_FFI_LIBRARY}" "${ZLIB_LIBRARY}")
+  cmake_path(GET dependency PARENT_PATH folder)
+  if(NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+    target_link_options(offze INTERFACE "$<BUILD_INTERFACE:LINKER:-rpath-link=${folder}>")
+  endif()
+endforeach()
+
 # Whoever builds a program with either library gets the drivers too, and can find them.
 set(run_path "LINKER:-rpath,$<TARGET_FILE_DIR:offze::static>/offze")
 if(offze_is_top_level)

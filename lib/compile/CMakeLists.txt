@@ -1,5 +1,4 @@
 offze_add_part(offze_compile offze_image)
-target_include_directories(offze_compile_objects SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 file(RELATIVE_PATH includes_from_bin
   "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
 target_compile_definitions(offze_compile_objects PRIVATE

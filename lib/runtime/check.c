@@ -127,11 +127,14 @@ void ofz_check_free(void *handle)
         free(handle);
 }
 
-static void report_leak(const void *node, VISIT visit, void *count)
+static size_t leak_count; /* twalk passes no context, and twalk_r needs glibc 2.30 */
+
+static void report_leak(const void *node, VISIT visit, int depth)
 {
+    (void)depth;
     const note *noted = *(const note *const *)node;
     if ((visit != postorder && visit != leaf) || noted->is_destroyed || noted->may_last ||
-        ++*(size_t *)count > MOST_LEAKS_SHOWN)
+        ++leak_count > MOST_LEAKS_SHOWN)
         return;
     describe(noted, "was leaked");
     ofz_check_report(OFFZE_OK);
@@ -140,12 +143,11 @@ static void report_leak(const void *node, VISIT visit, void *count)
 /* A destructor runs after the program's exit handlers, which may still destroy things. */
 __attribute__((destructor)) static void report_leaks(void)
 {
-    size_t count = 0;
     if (ofz_alerts != OFZ_ALERT_CHECKING)
         return;
     ofz_lock_take(&lock);
-    twalk_r(notes, report_leak, &count);
+    twalk(notes, report_leak);
     ofz_lock_release(&lock);
-    if (count > MOST_LEAKS_SHOWN)
-        fprintf(stderr, "offze check: %zu more were leaked\n", count - MOST_LEAKS_SHOWN);
+    if (leak_count > MOST_LEAKS_SHOWN)
+        fprintf(stderr, "offze check: %zu more were leaked\n", leak_count - MOST_LEAKS_SHOWN);
 }

@@ -5,7 +5,6 @@ list(REMOVE_ITEM compile_sources ${query_sources} "${CMAKE_CURRENT_SOURCE_DIR}/b
 
 add_library(offze_compile_command OBJECT ${compile_sources})
 offze_set_source_options(offze_compile_command)
-target_include_directories(offze_compile_command SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 target_link_libraries(offze_compile_command PUBLIC offze_compile)
 
 # The command finds offze/kernel.h beside itself, in the build tree as in an installation.
@@ -24,7 +23,6 @@ set_target_properties(offze_bootstrap PROPERTIES
 add_executable(offze_tool ${query_sources})
 add_executable(offze::tool ALIAS offze_tool)
 offze_set_source_options(offze_tool)
-target_include_directories(offze_tool SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 target_link_libraries(offze_tool PRIVATE offze_static offze_compile_command)
 offze_add_kernels(offze_tool "${PROJECT_SOURCE_DIR}/kernels/selftest.cl")
 set_target_properties(offze_tool PROPERTIES OUTPUT_NAME offze EXPORT_NAME tool)

@@ -49,10 +49,14 @@ static void write_depfile(FILE *out, const job *self)
     OFZ_EACH (rule, &self->unit.rules) {
         print_targets(out, self);
         /* clang leaves the colons of paths as they are. Its own each end a line. */
-        for (const char *at = *rule + strlen("-:"); *at; at++)
+        for (const char *at = *rule + strlen("-:"); *at; at++) {
             fprintf(out,
                     *at == ':' && at[1] != '\n' && !self->options->plain_colons ? "\\%c" : "%c",
                     *at);
+            /* An empty rule for each header follows. CMake needs none, and 3.20 fails on them. */
+            if (self->options->plain_colons && *at == '\n' && at[-1] != '\\')
+                break;
+        }
     }
     if (self->unit.rules.count > 0)
         return;

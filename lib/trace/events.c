@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/rank.h"
+#include "base/thread_id.h"
 #include "base/vector.h"
 #include "trace/node.h"
 
@@ -170,7 +171,7 @@ static uint64_t queue_track(ofz_events *events, const offze_trace_record *record
 static uint64_t thread_track(void)
 {
     static _Thread_local pid_t thread;
-    return (uint64_t)(thread ? thread : (thread = gettid()));
+    return (uint64_t)(thread ? thread : (thread = ofz_thread_id()));
 }
 
 void ofz_events_start(ofz_events *events, FILE *out)

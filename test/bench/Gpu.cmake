@@ -5,6 +5,11 @@ offze_add_kernels(offze-bench cg.cl)
 # CUB tunes itself for each architecture that it is compiled for.
 set(OFFZE_BENCH_CUDA_ARCHITECTURES 80 90 CACHE STRING "What the benchmark's CUDA peer is built for")
 if(TARGET ze_offze_cuda AND OFFZE_NVCC)
+  # nvcc refuses a host compiler that is newer than it knows, or absent.
+  execute_process(COMMAND "${OFFZE_NVCC}" -E -x cu /dev/null
+    RESULT_VARIABLE nvcc_status OUTPUT_QUIET ERROR_QUIET)
+endif()
+if(nvcc_status EQUAL 0)
   list(TRANSFORM OFFZE_BENCH_CUDA_ARCHITECTURES
     REPLACE "^(.+)$" "-gencode=arch=compute_\\1,code=[sm_\\1,compute_\\1]" OUTPUT_VARIABLE targets)
   foreach(peer IN ITEMS cuda plain)

@@ -11,7 +11,6 @@ add_library(offze_fuzzed OBJECT EXCLUDE_FROM_ALL ${readers}
   "${lib}/base/intern.c" "${lib}/base/lock.c" "${lib}/base/arena.c")
 target_link_libraries(offze_fuzzed PUBLIC ZLIB::ZLIB)
 offze_set_source_options(offze_fuzzed)
-target_include_directories(offze_fuzzed SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(offze_fuzzed PUBLIC ${sanitizers})
 target_link_options(offze_fuzzed PUBLIC ${sanitizers})

@@ -1,12 +1,12 @@
 /* The process stays the host's. Most cases need a fresh one, and so run this program again. */
 #include <dlfcn.h>
 #include <fenv.h>
-#include <malloc.h>
 #include <signal.h>
 #include <sys/resource.h>
 
 #include "guest.offze.h"
 #include "runtime/common.h"
+#include "support/heap.h"
 
 static const int signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGUSR1, SIGUSR2,
                               SIGTERM, SIGXCPU, SIGXFSZ, SIGPIPE, SIGFPE};
@@ -162,12 +162,12 @@ static void a_plugin_leaves_no_program(void **state)
     size_t before = 0;
     (void)state;
     for (int load = -10; load < LOADS; load++) {
-        before = load == 0 ? mallinfo2().uordblks : before;
+        before = load == 0 ? heap_bytes() : before;
         assert_ok(offze_buffer_destroy(buffer_from_plugin(NULL)));
     }
     if (before == 0)
         skip_because("a sanitizer has replaced malloc");
-    assert_in_range(mallinfo2().uordblks, 0, before + (size_t)LOADS * BYTES_PER_LOAD);
+    assert_in_range(heap_bytes(), 0, before + (size_t)LOADS * BYTES_PER_LOAD);
 }
 
 int main(int argc, char **argv)

@@ -1,7 +1,7 @@
 /* Very large allocations, and very many commands. */
-#include <malloc.h>
 
 #include "runtime/common.h"
+#include "support/heap.h"
 
 /* For a size over the limit of one allocation. */
 static offze_status refusal_of(size_t bytes)
@@ -67,13 +67,6 @@ static void more_than_the_device_has_is_out_of_memory(void **state)
     assert_refused(*state, status, OFFZE_ERROR_OUT_OF_MEMORY, number(bytes));
 }
 
-static size_t heap_bytes(void)
-{
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
-
-/* A sanitizer's allocator does not show in those figures. */
 static bool heap_is_counted(void)
 {
     const size_t before = heap_bytes(), bytes = 1 << 20;

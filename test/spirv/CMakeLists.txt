@@ -1,6 +1,5 @@
 offze_add_test(spirv SOURCES spirv_test.c LIBRARIES offze_compile)
 offze_add_test(spirv_limits SOURCES limits_test.c LIBRARIES offze_spirv)
 foreach(test IN ITEMS test_spirv test_spirv_limits)
-  target_include_directories(${test} SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
   target_compile_definitions(${test} PRIVATE "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 endforeach()

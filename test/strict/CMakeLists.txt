@@ -25,5 +25,4 @@ offze_add_test(strict
   SOURCES main.c raw.c order_rules.c lifetime_rules.c call_rules.c profile_rules.c recent_rules.c
           intel_rules.c "${data}/kernels.offze" "${data}/doubles.offze"
   LIBRARIES offze_image offze_ze "${OFFZE_LOADER_LIBRARY}")
-target_include_directories(test_strict SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 add_dependencies(test_strict ze_offze_cpu)

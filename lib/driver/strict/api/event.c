@@ -1,7 +1,6 @@
 #include "driver/strict/api/event.h"
 
-#include <unistd.h>
-
+#include "base/thread_id.h"
 #include "driver/strict/api/entries.h"
 #include "driver/strict/run/engine.h"
 #include "driver/strict/run/history.h"
@@ -182,7 +181,7 @@ static ze_result_t host_signal(ze_event_handle_t handle)
     STRICT_FIND(strict_event, event, handle, STRICT_EVENT);
     OFZ_ZE_TRY(check_host_visible(event));
     OFZ_ZE_TRY(check_not_counting(event));
-    bool was_held = event->held_thread && event->held_thread == gettid();
+    bool was_held = event->held_thread && event->held_thread == ofz_thread_id();
     event->held_thread = 0;
     event->is_signalled = true;
     event->order = *ofz_strict_host_order();

@@ -1,7 +1,6 @@
 #include "driver/strict/api/list.h"
 
-#include <unistd.h>
-
+#include "base/thread_id.h"
 #include "driver/strict/api/entries.h"
 #include "driver/strict/api/event.h"
 #include "driver/strict/run/schedule.h"
@@ -209,7 +208,7 @@ static ze_result_t submit_at_once(strict_stream *stream, strict_command *command
     if (command->kind == STRICT_WAIT && !event->is_signalled && event->signallers.count == 0)
         stream->open_wait = event;
     else if (stream->open_wait && !stream->open_wait->is_signalled && may_block(stream, command))
-        stream->open_wait->held_thread = gettid();
+        stream->open_wait->held_thread = ofz_thread_id();
     return ZE_RESULT_SUCCESS;
 }
 

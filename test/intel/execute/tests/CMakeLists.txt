@@ -1,6 +1,5 @@
 add_executable(intel_execute_cases cases.c)
 offze_set_test_options(intel_execute_cases)
-target_include_directories(intel_execute_cases SYSTEM PRIVATE "${OFFZE_SPIRV_INCLUDE_DIR}")
 target_link_libraries(intel_execute_cases PRIVATE offze)
 offze_add_kernels(intel_execute_cases cases.cl OPTIONS --no-native)
 offze_add_kernels(intel_execute_cases cases.cl NAME unoptimized PREFIX unoptimized_

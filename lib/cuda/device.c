@@ -153,6 +153,9 @@ cudaError_t ofz_cuda_report(ofz_cuda_failure *failure)
 cudaError_t ofz_cuda_blame(ofz_cuda_device *device, offze_status status)
 {
     const cudaError_t error = ofz_cuda_translate(status);
+    /* CUDA prints a failed assertion, and its programs count on that. */
+    if (status == OFFZE_ERROR_KERNEL_FAILED && device->sticky.error == cudaSuccess)
+        fprintf(stderr, "%s\n", ofz_cuda_this_thread.message);
     if (status == OFFZE_ERROR_KERNEL_FAILED || status == OFFZE_ERROR_DEVICE_LOST)
         keep(&device->sticky);
     return error;

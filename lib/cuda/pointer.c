@@ -95,3 +95,22 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory, size_t b
     TRY(check_hint(memory, bytes, cudaCpuDeviceId, &(ofz_cuda_device *){0}));
     return ofz_cuda_use_stream(stream, &(ofz_cuda_target){0});
 }
+
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device)
+{
+    ofz_cuda_device *found;
+    REQUIRE(pool);
+    TRY(ofz_cuda_get_device(device, &found));
+    *pool = found->handle;
+    return cudaSuccess;
+}
+
+/* A queue's pool keeps its memory until the device runs short, whatever the threshold. */
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute, void *value)
+{
+    REQUIRE(pool);
+    REQUIRE(value);
+    if (attribute != cudaMemPoolAttrReleaseThreshold)
+        return FAIL(cudaErrorInvalidValue, "%d is no attribute that can be set", (int)attribute);
+    return cudaSuccess;
+}

@@ -102,6 +102,10 @@ static void managed_memory_takes_hints(void **state)
     memcpy(data.memory, data.want, BYTES);
     assert_cuda(cudaMemAdvise(data.memory, BYTES, cudaMemAdviseSetPreferredLocation, 0));
     assert_cuda(cudaStreamAttachMemAsync(0, data.memory, 0, cudaMemAttachGlobal));
+    cudaMemPool_t pool;
+    assert_error(cudaDeviceGetDefaultMemPool(&pool, 99), cudaErrorInvalidDevice, "99");
+    assert_cuda(cudaDeviceGetDefaultMemPool(&pool, 0));
+    assert_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &(uint64_t){0}));
     assert_cuda(cudaMemPrefetchAsync(data.memory, BYTES, 0, 0));
     advance_on(0, &data, 7);
     assert_cuda(cudaMemPrefetchAsync(data.memory, BYTES, cudaCpuDeviceId, 0));

@@ -69,6 +69,21 @@ static void parameters_of_each_kind_arrive(void **)
     assert_memory_equal(out.items, expected, sizeof expected);
 }
 
+__global__ void fill_between(int *begin, const int *end)
+{
+    for (int *at = begin + threadIdx.x; at < end; at += blockDim.x)
+        *at = (int)(end - at);
+}
+
+static void a_pointer_may_be_the_end_of_its_array(void **)
+{
+    array<int> data(1024);
+    fill_between<<<1, 32>>>(data, data + 1024);
+    finish();
+    for (int i = 0; i < 1024; i++)
+        assert_int_equal(data[i], 1024 - i);
+}
+
 template <class T> __device__ T *dynamic_part()
 {
     extern __shared__ __align__(16) unsigned char bytes[];
@@ -203,7 +218,7 @@ static void a_failed_assertion_is_an_error(void **)
 }
 
 RUN_TESTS(TEST(lambdas_and_functors_run), TEST(parameters_of_each_kind_arrive),
-          TEST(dynamic_shared_arrays_are_one),
+          TEST(a_pointer_may_be_the_end_of_its_array), TEST(dynamic_shared_arrays_are_one),
           TEST(a_barrier_does_not_wait_for_threads_that_have_returned),
           TEST(the_host_sets_and_reads_variables), TEST(printf_has_the_formats_of_c),
           TEST(a_failed_assertion_is_an_error))

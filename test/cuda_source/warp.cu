@@ -129,4 +129,30 @@ static void parts_of_a_warp_work_together(void **)
     assert_int_equal(missing, 0);
 }
 
-RUN_TESTS(TEST(warps_have_32_lanes_in_any_block), TEST(parts_of_a_warp_work_together))
+static __device__ void add_earlier(volatile int *own, int distance)
+{
+    *own += own[-distance];
+}
+
+/* Programs from before __syncwarp scan like this. */
+__global__ void scan_in_step(int *out)
+{
+    __shared__ int parts[64];
+    parts[threadIdx.x] = 0;
+    parts[32 + threadIdx.x] = value_of((int)threadIdx.x);
+    for (int distance = 1; distance < 32; distance *= 2)
+        add_earlier(&parts[32 + threadIdx.x], distance);
+    out[threadIdx.x] = parts[32 + threadIdx.x];
+}
+
+static void a_warp_runs_in_step(void **)
+{
+    array<int> out(32);
+    scan_in_step<<<1, 32>>>(out);
+    finish();
+    for (int t = 0; t < 32; t++)
+        assert_int_equal(out[t], sum(0, t + 1));
+}
+
+RUN_TESTS(TEST(a_warp_runs_in_step), TEST(warps_have_32_lanes_in_any_block),
+          TEST(parts_of_a_warp_work_together))

@@ -84,6 +84,9 @@ cudaError_t cudaMemPrefetchAsync(const void *memory, size_t bytes, int device,
                                  cudaStream_t stream OFFZE_DETAIL_OR(0));
 cudaError_t cudaMemAdvise(const void *memory, size_t bytes, enum cudaMemoryAdvise advice,
                           int device);
+cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t *pool, int device);
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t pool, enum cudaMemPoolAttr attribute,
+                                    void *value);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *memory,
                                      size_t bytes OFFZE_DETAIL_OR(0),
                                      unsigned flags OFFZE_DETAIL_OR(cudaMemAttachSingle));

@@ -178,6 +178,17 @@ enum cudaMemoryAdvise {
     cudaMemAdviseUnsetAccessedBy = 6
 };
 
+enum cudaMemLocationType { cudaMemLocationTypeDevice = 1, cudaMemLocationTypeHost = 2 };
+
+typedef struct cudaMemLocation {
+    enum cudaMemLocationType type;
+    int id;
+} cudaMemLocation;
+
+typedef struct offze_device *cudaMemPool_t;
+
+enum cudaMemPoolAttr { cudaMemPoolAttrReleaseThreshold = 4 };
+
 enum cudaLimit {
     cudaLimitStackSize = 0,
     cudaLimitPrintfFifoSize = 1,

@@ -41,7 +41,7 @@ static void add_strings(reader *self, const ofz_bit_entry *record)
         for (unsigned shift = 0, chunk = 32; chunk & 32 && shift < 30; shift += 5) {
             chunk = 0;
             for (unsigned place = 0; place < 6 && bit / 8 < blob->count; place++, bit++)
-                chunk |= (blob->items[bit / 8] >> bit % 8 & 1u) << place;
+                chunk |= ((unsigned)blob->items[bit / 8] >> bit % 8 & 1u) << place;
             length |= (size_t)(chunk & 31) << shift;
         }
         length = OFZ_MIN(length, blob->count - start);

@@ -115,7 +115,9 @@ static size_t define_gangs(ofz_gang *gang, const ofz_entry *entry, bool stops)
 static ofz_flow_options choose_options(const ofz_translator *self, const ofz_entry *entry)
 {
     const ofz_summary *summary = ofz_summary_of(&self->calls, entry->function);
-    const bool has_sub_groups = summary->facts & (OFZ_FACT_SEES_SUB_GROUPS | OFZ_FACT_TAKES_LOCK);
+    const bool is_in_step = entry->kernel->required_sub_group_size > 1;
+    const bool has_sub_groups =
+        is_in_step || summary->facts & (OFZ_FACT_SEES_SUB_GROUPS | OFZ_FACT_TAKES_LOCK);
     const bool is_plain = summary->weight > MOST_VECTORIZED ||
                           self->index.module->options & OFZ_OPTION_NO_OPTIMIZATION;
     const uint32_t wanted =
@@ -123,9 +125,12 @@ static ofz_flow_options choose_options(const ofz_translator *self, const ofz_ent
     uint32_t width = has_sub_groups ? OFZ_CPU_WIDEST_GANG : OFZ_CPU_GANG_WIDTH;
     while (wanted && width / 2 >= OFZ_MAX(wanted, OFZ_CPU_NARROWEST_GANG))
         width /= 2;
-    return (ofz_flow_options){is_plain ? OFZ_INLINE_COLLECTIVES : OFZ_INLINE_MOST, width,
-                              .spans_rows = has_sub_groups, .is_kernel = true,
-                              .keeps_variables_separate = is_plain};
+    return (ofz_flow_options){is_plain ? OFZ_INLINE_COLLECTIVES : OFZ_INLINE_MOST,
+                              width,
+                              .spans_rows = has_sub_groups,
+                              .is_kernel = true,
+                              .keeps_variables_separate = is_plain,
+                              .is_in_step = is_in_step};
 }
 
 void ofz_define_cpu_entry(ofz_translator *translator, const ofz_entry *entry)
@@ -133,7 +138,7 @@ void ofz_define_cpu_entry(ofz_translator *translator, const ofz_entry *entry)
     const unsigned facts = ofz_summary_of(&translator->calls, entry->function)->facts;
     const uint32_t *required = entry->kernel->required_local;
     const ofz_flow_options options = choose_options(translator, entry);
-    const bool needs_gangs = facts & OFZ_FACT_COLLECTIVE;
+    const bool needs_gangs = facts & OFZ_FACT_COLLECTIVE || options.is_in_step;
     const bool has_items = !needs_gangs || (required[0] | required[1] | required[2]) <= 1;
     ofz_gang gang = {0};
     uint32_t shortest_row = 0;

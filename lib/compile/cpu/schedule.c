@@ -62,7 +62,10 @@ static void schedule_node(scheduler *self, const ofz_node *node)
     ofz_slot *slot = ofz_slot_of(gang, node);
     const bool needs_lanes = slot->manner != OFZ_IN_LANES && needs(gang, node, &self->in_lanes);
     const bool has_loop = slot->manner == OFZ_IN_LANES || slot->manner == OFZ_IN_TURN;
-    if (needs_lanes || (!has_loop && !(slot->manner == OFZ_ONCE && only_computes(node))))
+    const bool stands_alone = gang->flow.options.is_in_step && node->facts & OFZ_FACT_USES_MEMORY &&
+                              !ofz_node_is(node, SpvOpLoad);
+    if (needs_lanes || stands_alone ||
+        (!has_loop && !(slot->manner == OFZ_ONCE && only_computes(node))))
         flush(self, &self->in_turn);
     if (needs_lanes)
         flush(self, &self->in_lanes);
@@ -73,6 +76,8 @@ static void schedule_node(scheduler *self, const ofz_node *node)
     batch *joined = slot->manner == OFZ_IN_LANES ? &self->in_lanes : &self->in_turn;
     joined->nodes[joined->count++] = ofz_node_number(gang, node);
     slot->loop = joined->loop;
+    if (stands_alone)
+        flush(self, &self->in_turn);
 }
 
 static void find_homes(ofz_gang *self, ofz_node *node)

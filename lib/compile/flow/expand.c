@@ -223,7 +223,8 @@ static bool is_inlined(const ofz_flow *flow, const uint32_t *call)
         return false;
     /* A lane that spins would never let the one run that it waits for. */
     return summary->facts & OFZ_FACT_COLLECTIVE ||
-           (flow->options.inlining == OFZ_INLINE_MOST && !(summary->facts & OFZ_FACT_MAY_SPIN));
+           (flow->options.inlining == OFZ_INLINE_MOST &&
+            (flow->options.is_in_step || !(summary->facts & OFZ_FACT_MAY_SPIN)));
 }
 
 static bool returns(const uint32_t *code)

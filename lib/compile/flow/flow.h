@@ -105,6 +105,9 @@ typedef struct ofz_flow_options {
     bool spans_rows; /* the lanes may differ in any local id, and not only in the first */
     bool is_kernel;  /* so that all lanes have the same arguments */
     bool keeps_variables_separate;
+    /* Every lane makes one access to memory before any makes the next, as on a GPU. Code that
+     * requires a size of sub-group may count on that. */
+    bool is_in_step;
 } ofz_flow_options;
 
 typedef struct ofz_flow {

@@ -19,6 +19,24 @@ template <class T> inline const void *offze_detail_cuda_symbol(const T &symbol)
     return (const void *)__builtin_addressof(symbol);
 }
 
+inline int offze_detail_cuda_ordinal(cudaMemLocation place)
+{
+    return place.type == cudaMemLocationTypeDevice ? place.id : cudaCpuDeviceId;
+}
+
+/* The forms that CUDA 13 has of these two. */
+inline cudaError_t cudaMemPrefetchAsync(const void *memory, size_t bytes, cudaMemLocation place,
+                                        unsigned, cudaStream_t stream = 0)
+{
+    return cudaMemPrefetchAsync(memory, bytes, offze_detail_cuda_ordinal(place), stream);
+}
+
+inline cudaError_t cudaMemAdvise(const void *memory, size_t bytes, cudaMemoryAdvise advice,
+                                 cudaMemLocation place)
+{
+    return cudaMemAdvise(memory, bytes, advice, offze_detail_cuda_ordinal(place));
+}
+
 template <class T> inline cudaError_t(cudaMalloc)(T **memory, size_t bytes)
 {
     return (cudaMalloc)(offze_detail_cuda_untyped(memory), bytes);

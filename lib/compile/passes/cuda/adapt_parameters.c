@@ -1,11 +1,12 @@
 /* Gives a CUDA kernel parameters that Level Zero can set, with the names and the types that they
  * have in the source.
  *
- * A bool arrives as a byte. And CUDA's programs pass anything for a pointer that a kernel does not
- * use, where the library would refuse what is not the device's memory, so that becomes a number. */
+ * A bool arrives as a byte. And the library would refuse a pointer outside the device's memory,
+ * which CUDA's programs pass for the end of an array, or where a kernel has no use for it. So one
+ * that is at most compared becomes a number. */
 #include "compile/passes/pass.h"
 
-enum { IS_USED = 1 };
+enum { IS_FOLLOWED = 1 };
 
 /* Gives the parameter that takes its place. The old one is left for its users. */
 static ofz_inst *retype(ofz_draft *draft, ofz_inst *old, unsigned width)
@@ -32,7 +33,9 @@ static void adapt(const ofz_program *program, ofz_inst *parameter)
                                           parameter->type, byte, ofz_int_constant(draft, 8, 0));
     } else if (program->has_host_half && !parameter->mark && ofz_is_pointer(parameter) &&
                parameter->type->pointer_type->storage == SpvStorageClassCrossWorkgroup) {
-        retype(draft, parameter, 64);
+        ofz_inst *number = retype(draft, parameter, 64);
+        parameter->replacement = OFZ_EMIT(ofz_at_start(draft, number->parent), SpvOpConvertUToPtr,
+                                          parameter->type, number);
     }
 }
 
@@ -63,11 +66,28 @@ static void describe(const ofz_program *program, const ofz_inst *entry,
     put_list(program, "layout", entry->text, layouts);
 }
 
+/* Where numbers become pointers, a pointer that becomes a number may yet be followed. */
+static void mark_followed(const ofz_inst *user, bool makes_pointers)
+{
+    const SpvOp op = user->op;
+    if (ofz_derives_pointer(user) || op == SpvOpPtrEqual || op == SpvOpPtrNotEqual ||
+        op == SpvOpPtrDiff || (op == SpvOpConvertPtrToU && !makes_pointers))
+        return;
+    OFZ_EACH_ID (operand, user) {
+        ofz_inst *origin = operand->inst;
+        while (ofz_derives_pointer(origin))
+            origin = origin->unary->value;
+        origin->mark = IS_FOLLOWED;
+    }
+}
+
 void ofz_adapt_parameters(ofz_program *program)
 {
+    bool makes_pointers = false;
     OFZ_EACH_WITHIN (inst, &program->draft->functions)
-        OFZ_EACH_ID (operand, inst)
-            operand->inst->mark = IS_USED;
+        makes_pointers |= inst->op == SpvOpConvertUToPtr;
+    OFZ_EACH_WITHIN (inst, &program->draft->functions)
+        mark_followed(inst, makes_pointers);
     OFZ_EACH (symbol, &program->symbols)
         if (symbol->inst)
             symbol->inst->data = symbol;

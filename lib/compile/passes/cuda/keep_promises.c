@@ -1,30 +1,28 @@
 /* States what CUDA promises of the code that a kernel reaches.
  *
- * A warp has 32 lanes. That matters to a kernel that calls a warp's functions, and to an older one
- * whose lanes pass values through `volatile` shared memory. And no product and sum are fused where
- * an intrinsic such as __fmul_rn computes one of them. Devices take that option only for a whole
- * module. */
+ * A warp has 32 lanes. That matters to a kernel that calls a warp's functions, and to any with
+ * shared memory, since many count on a warp's lanes running in step. And no product and sum are
+ * fused where an intrinsic such as __fmul_rn computes one of them. Devices take that option only
+ * for a whole module. */
 #include "compile/passes/pass.h"
 
-enum { USES_WARP = 1, HAS_VOLATILE = 2, HAS_SHARED = 4 };
+enum { SEES_WARP = 1 };
 
-static unsigned traits_of(const ofz_inst *inst)
+static bool sees_warp(const ofz_inst *inst)
 {
     const SpvOp op = inst->op;
-    if ((op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap) ||
-        (op == SpvOpControlBarrier && inst->collective->scope->constant->bits == SpvScopeSubgroup))
-        return USES_WARP;
-    unsigned traits = 0;
-    if (op == SpvOpLoad && inst->load->access & SpvMemoryAccessVolatileMask)
-        traits = HAS_VOLATILE;
     OFZ_EACH_ID (operand, inst) {
         const ofz_inst *used = ofz_base_of_address(operand->inst);
-        if (ofz_built_in_of(used) == SpvBuiltInSubgroupLocalInvocationId)
-            return USES_WARP;
-        if (ofz_is_pointer(used) && used->type->pointer_type->storage == SpvStorageClassWorkgroup)
-            traits |= HAS_SHARED;
+        if (ofz_built_in_of(used) == SpvBuiltInSubgroupLocalInvocationId ||
+            ((used->op == SpvOpVariable || used->op == SpvOpFunctionParameter) &&
+             ofz_is_pointer(used) &&
+             used->type->pointer_type->storage == SpvStorageClassWorkgroup &&
+             !strstr(ofz_name_of(ofz_function_of(inst)), "offze_detail")))
+            return true;
     }
-    return traits;
+    return (op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap) ||
+           (op == SpvOpControlBarrier &&
+            inst->collective->scope->constant->bits == SpvScopeSubgroup);
 }
 
 void ofz_keep_promises(ofz_program *program)
@@ -34,12 +32,12 @@ void ofz_keep_promises(ofz_program *program)
         if (strstr(ofz_name_of(function), "offze_detail_unfused"))
             program->options &= ~(ofz_options)OFZ_OPTION_MAD;
         OFZ_EACH_WITHIN (inst, function)
-            function->mark |= traits_of(inst);
+            function->mark |= inst->parent != function && sees_warp(inst) ? SEES_WARP : 0;
     }
     ofz_spread_to_callers(draft);
     OFZ_EACH_CHILD (entry, &draft->preamble) {
         ofz_inst *kernel = entry->op == SpvOpEntryPoint ? entry->entry_point->function : NULL;
-        if (!kernel || !(kernel->mark & USES_WARP || kernel->mark == (HAS_VOLATILE | HAS_SHARED)))
+        if (!kernel || !kernel->mark)
             continue;
         ofz_require(draft, SpvCapabilitySubgroupDispatch);
         ofz_add_note(kernel,

@@ -20,6 +20,17 @@ offze_add_example_test(lapack lapack 128)
 offze_add_example_test(heat_mpi sh "${CMAKE_CURRENT_SOURCE_DIR}/same_field.sh"
   "${MPIEXEC_EXECUTABLE}" "$<TARGET_FILE:heat_mpi>")
 
+if(TARGET openmp_owner AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(folder "${PROJECT_SOURCE_DIR}/examples/vendor")
+  offze_add_example(openmp_stand_in "${folder}/product.cl" "${folder}/openmp_owner.c" openmp_stand_in.c)
+  offze_set_test_options(openmp_stand_in)
+  target_compile_options(openmp_stand_in PRIVATE -fopenmp)
+  target_link_options(openmp_stand_in PRIVATE -fopenmp)
+  offze_add_example_test(openmp_stand_in openmp_stand_in)
+else()
+  offze_add_example_test(openmp_owner openmp_owner)
+endif()
+
 if(NOT TARGET tutorial)
   return()
 endif()

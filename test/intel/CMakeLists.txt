@@ -76,14 +76,18 @@ offze_register_test(intel_selftest LABELS intel
 set_tests_properties(intel_selftest PROPERTIES
   PASS_REGULAR_EXPRESSION "launches +failed: element.*FAILED" FAIL_REGULAR_EXPRESSION " passed")
 
-# For the same reason, the example of SYCL can only show that the driver accepts all of it.
-if(TARGET sycl)
-  offze_register_test(intel_current_example_sycl LABELS intel
-    COMMAND "${capture}" --current pvc $<TARGET_FILE:sycl>)
-  set_tests_properties(intel_current_example_sycl PROPERTIES PASS_REGULAR_EXPRESSION "were enqueued\nFAILED")
-else()
-  offze_skip_test(intel_current_example_sycl "DPC++ was not found")
-endif()
+# For the same reason, the examples of SYCL can only show that the driver accepts all of them.
+# DPC++ has a loader of its own inside, so execute.sh does not see its commands.
+foreach(example IN ITEMS sycl sycl_owner)
+  set(name intel_current_example_${example})
+  if(TARGET sycl)
+    offze_register_test(${name} LABELS intel
+      COMMAND "${capture}" --current pvc "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${example}")
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "were enqueued\nFAILED")
+  else()
+    offze_skip_test(${name} "DPC++ was not found")
+  endif()
+endforeach()
 
 # Twelve ranks on six cards of two tiles. TILES is how many of those the mask leaves.
 set(node CreateMultipleRootDevices=6)

@@ -1,0 +1,3 @@
+repo:
+  namespace: offze
+  api: v2.0

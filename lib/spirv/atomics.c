@@ -10,6 +10,9 @@ SpvOp ofz_spirv_float_atomic(const ofz_spirv_index *index, const uint32_t *code)
     static const char marker[] = "offze_detail_atomic_loop_";
     if (ofz_spirv_op(code) != SpvOpFunctionCall || ofz_spirv_length(code) != CALL_LENGTH)
         return SpvOpNop;
+    /* In C++ the marker is also in the names of what the loop calls, which work on bits. */
+    if (ofz_spirv_op(ofz_spirv_operand(index, code, TYPE)->code) != SpvOpTypeFloat)
+        return SpvOpNop;
     const char *name = ofz_spirv_operand(index, code, FUNCTION)->name;
     const char *found = name ? strstr(name, marker) : NULL;
     if (!found)

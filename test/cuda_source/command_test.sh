@@ -27,11 +27,13 @@ void prepare(int *x)
 END
 cat >launch.cu <<'END'
 #include "shared.h"
-extern __device__ int first;
-__device__ int shifted(int x) { return x + OFFSET + first; }
 __global__ void scale(int *x);
 void prepare(int *x);
 extern "C" void launch(int *x) { prepare(x), add<<<1, 1>>>(x, -1), scale<<<1, 1>>>(x); }
+END
+cat >function.cu <<'END'
+extern __device__ int first;
+__device__ int shifted(int x) { return x + OFFSET + first; }
 END
 cat >plain.c <<'END'
 #include <cuda_runtime_api.h>
@@ -60,9 +62,9 @@ program: main.cpp plain.c libparts.a
 	$(NVCC) $(FLAGS) -o $@ main.cpp plain.c -L. -lparts -lcudart
 in_steps: main.cpp plain.c libparts.a link.o
 	$(NVCC) $(FLAGS) -o $@ $^
-libparts.a: kernel.o launch.o
+libparts.a: kernel.o launch.o function.o
 	$(NVCC) -lib -o $@ $^
-link.o: kernel.o launch.o
+link.o: kernel.o launch.o function.o
 	$(NVCC) -dlink -o $@ $^
 %.o: %.cu
 	$(NVCC) $(FLAGS) -MMD -dc $<
@@ -96,4 +98,5 @@ refuses 'use cudaMallocManaged' '__managed__ int x;'
 refuses 'bad.cu:2: the %s' '__global__ void k(char *x)\n{ printf("%s", x); }'
 refuses 'bad.cu:2: clamp is declared and used, but not defined' \
     '__device__ float clamp(float, float, float);\n__global__ void k(float *x) { *x = clamp(*x, 0, 1); }'
+refuses 'no pointer to a function' '__global__ void k(void (*call)()) { call(); }'
 refuses 'unknown option --nonsense' '' --nonsense

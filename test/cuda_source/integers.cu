@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "check.h"
 
 typedef unsigned long long ull;
@@ -28,6 +30,13 @@ static unsigned by_lanes(unsigned x, unsigned y, Function combine)
         a[i] = (T)combine(a[i], b[i]);
     memcpy(&x, a, 4);
     return x;
+}
+
+static __device__ int which_are_least(unsigned x, unsigned y)
+{
+    bool high, low;
+    __vibmin_s16x2(x, y, &high, &low);
+    return 2 * high + low;
 }
 
 #define LANES(T, ...) by_lanes<T>(x, y, [](int p, int q) { return __VA_ARGS__; })
@@ -67,6 +76,19 @@ static unsigned by_lanes(unsigned x, unsigned y, Function combine)
     X(__vabsdiffu4(x, y), LANES(uint8_t, abs(p - q)))                                              \
     X(__vmaxs4(x, y), LANES(int8_t, p > q ? p : q))                                                \
     X(__vcmpgtu2(x, y), LANES(uint16_t, p > q ? -1 : 0))                                           \
+    X(__vavgs4(x, y), LANES(int8_t, (int)lround((p + q) / 2.0)))                                   \
+    X(__vhaddu2(x, y), LANES(uint16_t, (p + q) / 2))                                               \
+    X(__vsetles4(x, y), LANES(int8_t, p <= q ? 1 : 0))                                             \
+    X(__vabs4(x), LANES(int8_t, abs(p)))                                                           \
+    X(__vabsss4(x), LANES(int8_t, std::min(abs(p), 127)))                                          \
+    X(__vnegss4(x), LANES(int8_t, std::min(-p, 127)))                                              \
+    X(__vsads2(x, y), abs((short)x - (short)y) + abs((i >> 16) - (j >> 16)))                       \
+    X(__viaddmax_s32(i, j, z), std::max((int)(x + y), (int)z))                                     \
+    X(__viaddmin_s16x2_relu(x, y, x),                                                              \
+      LANES(int16_t, std::max(std::min<int>((short)(p + q), p), 0)))                               \
+    X(__vimin3_u32(x, y, z), std::min({x, y, z}))                                                  \
+    X(__vimax_s16x2_relu(x, y), LANES(int16_t, std::max({p, q, 0})))                               \
+    X(which_are_least(x, y), 2 * (i >> 16 <= j >> 16) + ((short)x <= (short)y))                    \
     X(min(i, y), x < y ? x : y)                                                                    \
     X(max(i, j), i < j ? j : i)                                                                    \
     X(abs(i | 1), labs(i | 1))                                                                     \

@@ -28,6 +28,12 @@ extern "C" __global__ void swap_ids(body *bodies, body extra, float4 weights, un
     bodies[threadIdx.x].id = ids[threadIdx.x ^ 1] + extra.id + (int)weights.w + step;
 }
 
+/* Intel's drivers are given this bundle too, and have an instruction for the addition. */
+__global__ void count_halves(float *total)
+{
+    atomicAdd(total, 0.5f);
+}
+
 __global__ void overloaded(int *out)
 {
     *out = 1;

@@ -191,6 +191,46 @@ static void printf_has_the_formats_of_c(void **)
     assert_string_equal(line, "-1099511627776  1.50 text c 8589934592% no 0xff\n");
 }
 
+struct job {
+    int *result;
+    int (*callback)(int);
+    int factor;
+};
+
+struct shape {
+    __host__ __device__ virtual int sides() const;
+};
+
+__host__ __device__ int shape::sides() const
+{
+    return 3;
+}
+
+static int twice(int x)
+{
+    return 2 * x;
+}
+
+extern const job known_jobs[];
+const job known_jobs[] = {{nullptr, twice, 7}};
+
+__global__ void pass_on(job given, job *copy)
+{
+    *given.result = given.callback ? given.factor : -1;
+    *copy = given;
+}
+
+static void the_host_may_have_pointers_to_functions(void **)
+{
+    array<int> result(1);
+    array<job> copy(1);
+    job given = known_jobs[0];
+    given.result = result;
+    pass_on<<<1, 1>>>(given, copy);
+    finish();
+    assert_int_equal(copy[0].callback(result[0]) + shape().sides(), 17);
+}
+
 static __device__ void check_limit(unsigned limit)
 {
     assert(threadIdx.x < limit);
@@ -221,4 +261,4 @@ RUN_TESTS(TEST(lambdas_and_functors_run), TEST(parameters_of_each_kind_arrive),
           TEST(a_pointer_may_be_the_end_of_its_array), TEST(dynamic_shared_arrays_are_one),
           TEST(a_barrier_does_not_wait_for_threads_that_have_returned),
           TEST(the_host_sets_and_reads_variables), TEST(printf_has_the_formats_of_c),
-          TEST(a_failed_assertion_is_an_error))
+          TEST(the_host_may_have_pointers_to_functions), TEST(a_failed_assertion_is_an_error))

@@ -49,6 +49,18 @@ static void structs_and_dynamic_shared_memory_are_passed(void **state)
     assert_true(bodies[0].id == 312 && bodies[1].id == 311);
 }
 
+static void reals_are_added_atomically(void **state)
+{
+    (void)state;
+    float total = 0;
+    offze_buffer *buffer;
+    assert_ok(
+        offze_buffer_create(OFFZE_BUFFER(float, .host = &total, .range = OFFZE_RANGE(1)), &buffer));
+    assert_ok(count_halves_launch(queue, OFFZE_ND_RANGE(.global = OFFZE_RANGE(1000)), buffer));
+    assert_ok(offze_buffer_destroy(buffer));
+    assert_true(total == 500);
+}
+
 static void assert_parameter(const char *kernel_name, size_t index, const char *name,
                              const char *type, size_t size, bool is_const)
 {
@@ -80,6 +92,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_template_runs_on_buffers),
         cmocka_unit_test(structs_and_dynamic_shared_memory_are_passed),
+        cmocka_unit_test(reals_are_added_atomically),
         cmocka_unit_test(parameters_have_the_types_of_the_source),
     };
     if (offze_queue_create(NULL, &queue) != OFFZE_OK)

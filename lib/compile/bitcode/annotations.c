@@ -38,8 +38,7 @@ static void take_annotation(ofz_bitcode *self, const ofz_bit_entry *annotation)
 void ofz_take_annotations(ofz_bitcode *self)
 {
     for (size_t i = 0; i < self->symbols.count; i++) {
-        ofz_symbol *symbol = &self->symbols.items[i];
-        uint64_t *fields = self->values.items[i]->fields.items;
+        const ofz_symbol *symbol = &self->symbols.items[i];
         if (self->values.items[i]->code != VARIABLE ||
             !(ofz_starts_with(symbol->name, "llvm.") ||
               ofz_starts_with(symbol->name, "__hip_cuid") ||
@@ -48,9 +47,7 @@ void ofz_take_annotations(ofz_bitcode *self)
         if (strcmp(symbol->name, "llvm.global.annotations") == 0)
             OFZ_EACH (annotation, &value_behind(self, i)->fields)
                 take_annotation(self, ofz_bitcode_value(self, *annotation));
-        *symbol = (ofz_symbol){"dropped", .linkage = OFZ_UNDEFINED};
-        fields[INITIALIZER] = 0;
-        fields[LINKAGE] = EXTERNAL;
+        ofz_bitcode_undefine(self, i, "dropped");
     }
 }
 

@@ -267,6 +267,14 @@ void ofz_bitcode_rename(ofz_bitcode *self, size_t symbol, size_t number)
         OFZ_PUSH(self->arena, &self->strings->blob, (unsigned char)*name);
 }
 
+void ofz_bitcode_undefine(ofz_bitcode *self, size_t variable, const char *name)
+{
+    uint64_t *fields = self->values.items[variable]->fields.items;
+    self->symbols.items[variable] = (ofz_symbol){name, .linkage = OFZ_UNDEFINED};
+    fields[INITIALIZER] = 0;
+    fields[LINKAGE] = EXTERNAL;
+}
+
 bool ofz_bitcode_is_kernel(const ofz_bitcode *self, size_t symbol)
 {
     enum { CONVENTION = 3, OF_KERNELS = 76 };

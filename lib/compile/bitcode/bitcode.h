@@ -27,6 +27,9 @@ ofz_bitcode *ofz_bitcode_prepare(ofz_arena *arena, const void *bytes, size_t siz
 /* Gives a symbol a name that means nothing to llvm-spirv. */
 void ofz_bitcode_rename(ofz_bitcode *self, size_t symbol, size_t number);
 
+/* Makes a variable a mere declaration, of that name. */
+void ofz_bitcode_undefine(ofz_bitcode *self, size_t variable, const char *name);
+
 bool ofz_bitcode_is_kernel(const ofz_bitcode *self, size_t symbol);
 
 /* The record of a symbol or of a constant outside functions; an empty one past the last. */

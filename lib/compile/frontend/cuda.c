@@ -6,6 +6,7 @@
 
 #include "compile/bitcode/annotations.h"
 #include "compile/bitcode/declarations.h"
+#include "compile/bitcode/function_pointers.h"
 #include "spirv/code.h"
 
 #define ALGORITHMS "use offze_queue_reduce, _scan, _sort and _select"
@@ -156,6 +157,7 @@ void ofz_compile_cuda_file(ofz_compilation *self)
     else
         ofz_make_cuda_bitcode(self);
     ofz_take_annotations(self->bitcode);
+    ofz_hide_function_pointers(self->bitcode);
     if (self->clang.source->has_host_half)
         share_kernels(self->bitcode);
     else

@@ -14,6 +14,10 @@ target_link_libraries(intel_cost PRIVATE
   intel_cost_main offze "${OFFZE_LEVEL_ZERO_LOADER}" ${CMAKE_DL_LIBS})
 offze_add_kernels(intel_cost step.cl OPTIONS --no-native)
 
+add_executable(intel_cost_cuda)
+target_link_libraries(intel_cost_cuda PRIVATE intel_cost_main)
+offze_add_cuda_sources(intel_cost_cuda cuda.cu OPTIONS -O2 --no-native)
+
 find_program(OFFZE_DPCPP icpx DOC "DPC++, for the benchmarks' SYCL peers")
 if(OFFZE_DPCPP)
   get_filename_component(dpcpp_folder "${OFFZE_DPCPP}" DIRECTORY)

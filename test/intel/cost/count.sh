@@ -38,6 +38,7 @@ count_dpcpp() {
 }
 
 count intel_cost >"$work/counts"
+count intel_cost_cuda >>"$work/counts"
 count_dpcpp >>"$work/counts"
 awk '
     function shown(count) { return count ? count : "-" }
@@ -47,13 +48,13 @@ awk '
         if (!count[$1, $2] || $3 < count[$1, $2]) count[$1, $2] = $3
     }
     END {
-        row = "%-20s %8s %8s %6s %8s %6s %8s %8s\n"
-        printf row, "step", "raw", "offze", "ratio", "buffers", "ratio", "DPC++", "buffers"
+        row = "%-20s %8s %8s %6s %8s %6s %8s %8s %8s\n"
+        printf row, "step", "raw", "offze", "ratio", "buffers", "ratio", "CUDA", "DPC++", "buffers"
         for (i = 1; i in steps; i++) {
             step = steps[i]; raw = count[step, "raw"]
             pointers = count[step, "offze"]; buffers = count[step, "offze_buffers"]
             printf row, step, raw, pointers, sprintf("%.3f", pointers / raw),
-                buffers, sprintf("%.3f", buffers / raw),
+                buffers, sprintf("%.3f", buffers / raw), shown(count[step, "cuda"]),
                 shown(count[step, "dpcpp"]), shown(count[step, "dpcpp_buffers"])
         }
     }' "$work/counts"

@@ -19,6 +19,9 @@
 extern __attribute__((visibility("hidden")))
 const char offze_detail_cuda_link __asm__(OFFZE_DETAIL_CUDA_LINK_SYMBOL);
 static __attribute__((used)) const char *const offze_detail_cuda_part = &offze_detail_cuda_link;
+
+/* clang keeps the part only if the file has a kernel or a variable of the device. */
+static __attribute__((used)) __device__ char offze_detail_cuda_keeper;
 #endif
 
 #endif

@@ -33,34 +33,6 @@ OFFZE_DETAIL_DEVICE u64 joined(u32 low, u32 high)
 {
     return (u64)high << 32 | low;
 }
-
-/* Lane `place` of a word of lanes of type T. */
-template <class T> OFFZE_DETAIL_DEVICE int lane_of(u32 word, unsigned place)
-{
-    return (T)(word >> 8 * sizeof(T) * place);
-}
-
-template <class T> OFFZE_DETAIL_DEVICE u32 dot_of_bytes(u32 x, u32 y, u32 total)
-{
-    for (unsigned i = 0; i < 4; i++)
-        total += (u32)(lane_of<T>(x, i) * lane_of<T>(y, i));
-    return total;
-}
-
-template <class T, class Function> OFFZE_DETAIL_DEVICE u32 by_lanes(u32 x, u32 y, Function function)
-{
-    constexpr unsigned width = 8 * sizeof(T);
-    u32 all = 0;
-    for (unsigned i = 0; i < 32 / width; i++)
-        all |= ((u32)function(lane_of<T>(x, i), lane_of<T>(y, i)) & ~(~0u << width)) << width * i;
-    return all;
-}
-
-template <class T> OFFZE_DETAIL_DEVICE int clamped(int x)
-{
-    constexpr int most = (1 << (8 * sizeof(T) - ((T)-1 < 0))) - 1, least = (T)-1 < 0 ? ~most : 0;
-    return x < least ? least : x > most ? most : x;
-}
 } // namespace offze_detail
 
 /* clang-format off */
@@ -95,9 +67,6 @@ OFFZE_DETAIL_INTEGER(unsigned, __sad, (int x, int y, unsigned z),
                      (x < y ? (u32)y - (u32)x : (u32)x - (u32)y) + z)
 OFFZE_DETAIL_INTEGER(unsigned, __usad, (unsigned x, unsigned y, unsigned z),
                      (x < y ? y - x : x - y) + z)
-OFFZE_DETAIL_INTEGER(int, __dp4a, (int x, int y, int z), dot_of_bytes<signed char>(x, y, z))
-OFFZE_DETAIL_INTEGER(unsigned, __dp4a, (unsigned x, unsigned y, unsigned z),
-                     dot_of_bytes<unsigned char>(x, y, z))
 
 #define OFFZE_DETAIL_FUNNEL(name, distance)                                                        \
     OFFZE_DETAIL_INTEGER(unsigned, __funnelshift_l##name, (unsigned low, unsigned high, unsigned n), \
@@ -115,31 +84,6 @@ OFFZE_DETAIL_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned select
         all |= ((selector >> 4 * i & 4 ? y : x) >> 8 * (selector >> 4 * i & 3) & 0xff) << 8 * i;
     return all;
 }
-
-/* The functions of two shorts or four bytes in a word. */
-#define OFFZE_DETAIL_PACKED(name, T, ...)                                                          \
-    OFFZE_DETAIL_INTEGER(unsigned, __v##name, (unsigned a, unsigned b),                            \
-                         by_lanes<T>(a, b, [](int x, int y) { typedef T Lane; return __VA_ARGS__; }))
-#define OFFZE_DETAIL_PACKED_OF(sign, count, T)                                                     \
-    OFFZE_DETAIL_PACKED(absdiff##sign##count, T, abs(x - y))                                       \
-    OFFZE_DETAIL_PACKED(add##sign##s##count, T, clamped<Lane>(x + y))                              \
-    OFFZE_DETAIL_PACKED(sub##sign##s##count, T, clamped<Lane>(x - y))                              \
-    OFFZE_DETAIL_PACKED(max##sign##count, T, x < y ? y : x)                                        \
-    OFFZE_DETAIL_PACKED(min##sign##count, T, x < y ? x : y)                                        \
-    OFFZE_DETAIL_PACKED(cmpgt##sign##count, T, -(x > y))                                           \
-    OFFZE_DETAIL_PACKED(cmpge##sign##count, T, -(x >= y))                                          \
-    OFFZE_DETAIL_PACKED(cmplt##sign##count, T, -(x < y))                                           \
-    OFFZE_DETAIL_PACKED(cmple##sign##count, T, -(x <= y))
-#define OFFZE_DETAIL_PACKED_BY(count, T)                                                           \
-    OFFZE_DETAIL_PACKED_OF(s, count, signed T)                                                     \
-    OFFZE_DETAIL_PACKED_OF(u, count, unsigned T)                                                   \
-    OFFZE_DETAIL_PACKED(add##count, unsigned T, x + y)                                             \
-    OFFZE_DETAIL_PACKED(sub##count, unsigned T, x - y)                                             \
-    OFFZE_DETAIL_PACKED(avgu##count, unsigned T, (x + y + 1) / 2)                                  \
-    OFFZE_DETAIL_PACKED(cmpeq##count, unsigned T, -(x == y))                                       \
-    OFFZE_DETAIL_PACKED(cmpne##count, unsigned T, -(x != y))
-OFFZE_DETAIL_PACKED_BY(2, short)
-OFFZE_DETAIL_PACKED_BY(4, char)
 
 #define OFFZE_DETAIL_BITS(To, name, From)                                                          \
     OFFZE_DETAIL_DEVICE To name(From x) { return __builtin_bit_cast(To, x); }

@@ -24,6 +24,7 @@
 #include "ids.h"
 #include "integers.h"
 #include "library.h"
+#include "packed.h"
 #include "rounding.h"
 #include "special.h"
 #include "warp.h"

@@ -41,11 +41,17 @@ struct operands {
     double d;
 };
 
-static __host__ __device__ void call_each(const operands &all, float *out)
+/* CUDA has some of these only for the device. */
+static __host__ __device__ bool call_each(const operands &all, float *out)
 {
+#if defined __OFFZE__ || defined __CUDA_ARCH__
     const auto [a, b, c, d] = all;
 #define CALL(call, ...) *out++ = (float)(call);
     CALLS(CALL)
+    return true;
+#else
+    return false;
+#endif
 }
 
 __global__ void call_on_device(const operands *all, float *out)
@@ -73,7 +79,8 @@ static void host_and_device_round_once(void **)
         const double d = all[i].d;
         float on_host[count];
         int place = 0;
-        call_each(all[i], on_host);
+        if (!call_each(all[i], on_host))
+            memcpy(on_host, on_device + i * count, sizeof on_host);
 #define COMPARE(call, ...)                                                                         \
     for (const float result : {on_host[place], on_device[i * count + place]})                      \
         if (result != (__VA_ARGS__))                                                               \

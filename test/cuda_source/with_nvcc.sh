@@ -4,7 +4,16 @@
 # expect of offze is what CUDA does.
 set -euo pipefail
 
+folder=$1
+shift
+
+# build NAME NVCC_OPTION...
+build() {
+    nvcc -std=c++17 --extended-lambda --expt-relaxed-constexpr -w "${@:2}" \
+        "$(dirname "$0")/$1.cu" -lcmocka -o "$folder/nvcc_$1"
+}
+
 for name in half integers language math warp; do
-    nvcc -std=c++17 --extended-lambda -w "${@:2}" "$(dirname "$0")/$name.cu" -lcmocka \
-        -o "$1/nvcc_$name"
+    build "$name" "$@"
 done
+build fast_math --use_fast_math "$@"

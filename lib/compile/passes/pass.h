@@ -14,7 +14,7 @@ ofz_pass ofz_order_blocks, ofz_restore_symbols, ofz_describe_parameters, ofz_unl
 
 /* For CUDA alone. */
 ofz_pass ofz_specialize_pointers, ofz_pass_dynamic_shared, ofz_rewrite_printf, ofz_adapt_parameters,
-    ofz_keep_promises, ofz_find_early_leavers;
+    ofz_relax_divisions, ofz_keep_promises, ofz_find_early_leavers;
 
 /* Fails with a message that starts with the file and the line of `culprit`. */
 OFZ_PRINTF(4)

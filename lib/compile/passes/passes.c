@@ -35,6 +35,7 @@ static const struct row {
     {ofz_remove_unused, FOR_CUDA},
     {ofz_adapt_parameters, FOR_CUDA},
     {ofz_remove_unused, ALWAYS},
+    {ofz_relax_divisions, FOR_CUDA},
     {ofz_keep_promises, FOR_CUDA},
     {ofz_find_early_leavers, FOR_CUDA},
     {ofz_infer_properties, ALWAYS},

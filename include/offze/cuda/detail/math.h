@@ -8,9 +8,9 @@
 /* clang-format off */
 #define OFFZE_DETAIL_UNARY(X)                                                                      \
     X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cosh) X(erf) X(erfc)      \
-    X(exp2) X(expm1) X(fabs) X(floor) X(lgamma) X(log1p) X(logb) X(rint) X(round) X(sinh) X(sqrt)  \
+    X(exp2) X(expm1) X(fabs) X(floor) X(lgamma) X(log1p) X(logb) X(rint) X(round) X(sinh)          \
     X(tanh) X(tgamma) X(trunc)
-#define OFFZE_DETAIL_RELAXABLE(X) X(cos) X(exp) X(log) X(log10) X(log2) X(sin) X(tan)
+#define OFFZE_DETAIL_RELAXABLE(X) X(cos) X(exp) X(log) X(log10) X(log2) X(sin) X(sqrt) X(tan)
 #define OFFZE_DETAIL_BINARY(X)                                                                     \
     X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(remainder)
 #define OFFZE_DETAIL_OTHERS(X)                                                                     \

@@ -74,7 +74,7 @@ template <direction to, class T> OFFZE_DETAIL_DEVICE T div(T x, T y)
 
 template <direction to, class T> OFFZE_DETAIL_DEVICE T root(T x)
 {
-    const T nearest = sqrt(x);
+    const T nearest = __spirv_ocl_sqrt(x);
     if (to == rn)
         return nearest;
     int n = 0;

@@ -165,10 +165,16 @@ static void the_host_sets_and_reads_variables(void **)
     assert_memory_equal(copy.items, values, sizeof values);
 }
 
+#ifdef __OFFZE__
+#define OF_SIZE "%zu"
+#else
+#define OF_SIZE "%lu" /* CUDA's printf lacks the other */
+#endif
+
 __global__ void print(long long wide, size_t size, bool yes)
 {
-    printf("%lld %5.2f %s %c %zu%% %s %#x\n", wide, 1.5f, "text", 'c', size, yes ? "yes" : "no",
-           255);
+    printf("%lld %5.2f %s %c " OF_SIZE "%% %s %#x\n", wide, 1.5f, "text", 'c', size,
+           yes ? "yes" : "no", 255);
 }
 
 static void printf_has_the_formats_of_c(void **)

@@ -137,7 +137,7 @@ static __device__ void add_earlier(volatile int *own, int distance)
 /* Programs from before __syncwarp scan like this. */
 __global__ void scan_in_step(int *out)
 {
-    __shared__ int parts[64];
+    __shared__ volatile int parts[64];
     parts[threadIdx.x] = 0;
     parts[32 + threadIdx.x] = value_of((int)threadIdx.x);
     for (int distance = 1; distance < 32; distance *= 2)

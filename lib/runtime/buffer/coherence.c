@@ -281,6 +281,13 @@ offze_status ofz_coherence_wait_issued(const offze_buffer *buffer)
     return status;
 }
 
+/* A steady launch takes no storage's lock, so one may come at any time. To wait for that with the
+ * lock held could block a host task before it. */
+static bool is_running_or_done(ofz_point point)
+{
+    return !ofz_point_is_reached(point) || !ofz_point_has_failed(point);
+}
+
 offze_status ofz_coherence_wait(const offze_buffer *buffer, offze_access access, bool own_uses_only)
 {
     ofz_error failure = {.error.status = OFFZE_OK}; /* its queue may recover before the end */
@@ -299,6 +306,6 @@ offze_status ofz_coherence_wait(const offze_buffer *buffer, offze_access access,
     }
     if (failure.error.status != OFFZE_OK)
         return ofz_error_raise(&failure);
-    point = find_conflict(buffer, access, own_uses_only, ofz_point_is_done);
+    point = find_conflict(buffer, access, own_uses_only, is_running_or_done);
     return point.stream ? ofz_point_wait(point, OFZ_FOREVER) : OFFZE_OK;
 }

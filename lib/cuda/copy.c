@@ -113,7 +113,7 @@ static cudaError_t copy_bytes(request r, cudaStream_t stream)
 
 cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind)
 {
-    return copy_bytes(linear(to, from, bytes, kind, false), cudaStreamLegacy);
+    return copy_bytes(linear(to, from, bytes, kind, false), NULL);
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
@@ -167,7 +167,7 @@ cudaError_t cudaMemcpy2D(void *to, size_t toPitch, const void *from, size_t from
                          size_t height, cudaMemcpyKind kind)
 {
     const cudaMemcpy3DParms copy = planar(to, toPitch, from, fromPitch, width, height, kind);
-    return copy_pitched(&copy, false, cudaStreamLegacy);
+    return copy_pitched(&copy, false, NULL);
 }
 
 cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t fromPitch,
@@ -179,7 +179,7 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t toPitch, const void *from, size_t
 
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy)
 {
-    return copy_pitched(copy, false, cudaStreamLegacy);
+    return copy_pitched(copy, false, NULL);
 }
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream)
@@ -241,14 +241,13 @@ static cudaError_t copy_symbol(request r, bool is_target, size_t offset, cudaStr
 cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset,
                                cudaMemcpyKind kind)
 {
-    return copy_symbol(linear((void *)symbol, from, bytes, kind, false), true, offset,
-                       cudaStreamLegacy);
+    return copy_symbol(linear((void *)symbol, from, bytes, kind, false), true, offset, NULL);
 }
 
 cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset,
                                  cudaMemcpyKind kind)
 {
-    return copy_symbol(linear(to, symbol, bytes, kind, false), false, offset, cudaStreamLegacy);
+    return copy_symbol(linear(to, symbol, bytes, kind, false), false, offset, NULL);
 }
 
 cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes,

@@ -17,6 +17,13 @@ int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaSt
     return 0;
 }
 
+int offze_detail_cuda_push_per_thread(dim3 grid, dim3 block, size_t sharedBytes,
+                                      cudaStream_t stream, const char *file, int line)
+{
+    return __hipPushCallConfiguration(grid, block, sharedBytes,
+                                      stream ? stream : cudaStreamPerThread, file, line);
+}
+
 /* A stub only hands these values on to hipLaunchKernel, which reads them where they were pushed. */
 int __hipPopCallConfiguration(dim3 *grid, dim3 *block, size_t *sharedBytes, cudaStream_t *stream)
 {
@@ -105,6 +112,7 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
                              size_t sharedBytes, cudaStream_t stream)
 {
     const offze_site site = ofz_cuda_this_thread.site;
-    __hipPushCallConfiguration(grid, block, sharedBytes, stream, site.file, site.line);
+    __hipPushCallConfiguration(grid, block, sharedBytes, ofz_cuda_resolve(stream), site.file,
+                               site.line);
     return launch_pushed(kernel, args);
 }

@@ -74,7 +74,7 @@ static cudaError_t set(cudaPitchedPtr to, int value, cudaExtent extent, bool is_
 
 cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent)
 {
-    return set(to, value, extent, false, cudaStreamLegacy);
+    return set(to, value, extent, false, NULL);
 }
 
 cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream)

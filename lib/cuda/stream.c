@@ -162,6 +162,7 @@ static cudaError_t get_per_thread(ofz_cuda_stream **stream)
 
 static cudaError_t find(cudaStream_t handle, ofz_cuda_target *target)
 {
+    handle = ofz_cuda_resolve(handle);
     ofz_cuda_stream *stream = ofz_cuda_look_up_stream(ofz_cuda_this_thread.ordinal, handle);
     if (!stream && ofz_cuda_is_legacy(handle))
         TRY(get_legacy(&stream));

@@ -31,6 +31,12 @@ extern ofz_cuda_map ofz_cuda_streams __attribute__((visibility("hidden"))); /* b
 /* Makes the stream's queue follow those that it synchronizes with. */
 cudaError_t ofz_cuda_order(const ofz_cuda_stream *stream);
 
+/* A call that does not tell what its stream 0 is gets the legacy stream, which orders the most. */
+static inline cudaStream_t ofz_cuda_resolve(cudaStream_t handle)
+{
+    return handle ? handle : ofz_cuda_this_thread.stream_0;
+}
+
 static inline bool ofz_cuda_is_legacy(cudaStream_t handle)
 {
     return (uintptr_t)handle <= (uintptr_t)cudaStreamLegacy;

@@ -5,14 +5,16 @@
 
 _Thread_local ofz_cuda_thread ofz_cuda_this_thread;
 
-void offze_detail_cuda_begin(const char *file, int line)
+void offze_detail_cuda_begin(const char *file, int line, cudaStream_t stream0)
 {
     ofz_cuda_this_thread.site = (offze_site){file, line};
+    ofz_cuda_this_thread.stream_0 = stream0;
 }
 
 cudaError_t offze_detail_cuda_end(cudaError_t error)
 {
     ofz_cuda_this_thread.site = (offze_site){0};
+    ofz_cuda_this_thread.stream_0 = NULL;
     return error;
 }
 

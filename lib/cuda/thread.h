@@ -43,7 +43,8 @@ typedef struct ofz_cuda_configuration {
 typedef struct ofz_cuda_thread {
     int ordinal;
     cudaError_t last_error;
-    offze_site site; /* of the present call, if known */
+    offze_site site;       /* of the present call, if known */
+    cudaStream_t stream_0; /* what stream 0 is there, if known */
     /* A launch's arguments may launch too. This is a ring, because one that throws is not popped.
      */
     unsigned depth;

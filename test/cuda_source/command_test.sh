@@ -71,10 +71,51 @@ link.o: kernel.o launch.o function.o
 END
 make --silent NVCC="$compiler"
 grep -q 'factor.h' kernel.d
+
+# The second thread's work would never start if it had to follow the first one's host function.
+cat >threads.cu <<'END'
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <thread>
+static std::atomic<int> got;
+__global__ void add(int *x) { *x += 2; }
+static void hold(void *seen)
+{
+    for (int i = 0; i < 20000 && !got; i++)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    *(int *)seen = got;
+}
+int main()
+{
+    int seen = 0, *x;
+    cudaMalloc(&x, sizeof *x);
+    cudaLaunchHostFunc(0, hold, &seen);
+    std::thread([x] {
+        int sum = 0;
+        void *args[] = {(void *)&x};
+        cudaEvent_t done;
+        cudaEventCreate(&done);
+        cudaMemset(x, 0, sizeof *x);
+        add<<<1, 1>>>(x);
+        cudaLaunchKernel(add, 1, 1, args);
+        cudaEventRecord(done);
+        cudaStreamWaitEvent(0, done);
+        cudaStreamSynchronize(0);
+        cudaMemcpy(&sum, x, sizeof sum, cudaMemcpyDeviceToHost);
+        got = sum;
+    }).join();
+    cudaStreamSynchronize(0);
+    printf("%d %s\n", seen, cudaGetErrorName(cudaGetLastError()));
+}
+END
+"$compiler" --default-stream per-thread -o threads threads.cu -lpthread
+
 # A library that was built with a sanitizer can be loaded only by a program that was too.
-if ! ldd program | grep -q 'lib[at]san'; then
+if [[ $(ldd program) != *lib[at]san* ]]; then
     [ "$(./program)" = '36 cudaSuccess' ]
     [ "$(./in_steps)" = '36 cudaSuccess' ]
+    [ "$(./threads)" = '4 cudaSuccess' ]
 fi
 
 # refuses WORDS SOURCE [OPTION...]

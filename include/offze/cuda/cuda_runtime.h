@@ -1,4 +1,4 @@
-/* CUDA's runtime API on offze, for any C or C++ compiler. docs/cuda.md says what it covers. */
+/* CUDA's runtime API on offze, for any C or C++ compiler. See docs/cuda-runtime.md. */
 #ifndef OFFZE_CUDA_RUNTIME_H
 #define OFFZE_CUDA_RUNTIME_H
 

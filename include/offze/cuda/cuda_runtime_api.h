@@ -171,8 +171,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
                                                                    size_t sharedBytes,
                                                                    unsigned flags);
 
-/* For the macros at the end: the thread's calls between these two come from that place. */
-void offze_detail_cuda_begin(const char *file, int line);
+/* For the macros at the end: the thread's calls between these two come from that place, where
+ * stream 0 stands for that stream. */
+void offze_detail_cuda_begin(const char *file, int line, cudaStream_t stream0);
 cudaError_t offze_detail_cuda_end(cudaError_t error);
 
 #pragma GCC visibility pop
@@ -204,7 +205,8 @@ OFFZE_DETAIL_BOTH struct cudaPitchedPtr make_cudaPitchedPtr(void *memory, size_t
  * declares functions of its own by these names defines OFFZE_CUDA_NO_SITES. */
 #ifndef OFFZE_CUDA_NO_SITES
 #define OFFZE_DETAIL_AT(call)                                                                      \
-    offze_detail_cuda_end((offze_detail_cuda_begin(__FILE__, __LINE__), call))
+    offze_detail_cuda_end(                                                                         \
+        (offze_detail_cuda_begin(__FILE__, __LINE__, OFFZE_DETAIL_STREAM_0), call))
 #define cudaMalloc(...) OFFZE_DETAIL_AT(cudaMalloc(__VA_ARGS__))
 #define cudaMallocHost(...) OFFZE_DETAIL_AT(cudaMallocHost(__VA_ARGS__))
 #define cudaHostAlloc(...) OFFZE_DETAIL_AT(cudaHostAlloc(__VA_ARGS__))
@@ -239,6 +241,22 @@ OFFZE_DETAIL_BOTH struct cudaPitchedPtr make_cudaPitchedPtr(void *memory, size_t
 #define cudaLaunchHostFunc(...) OFFZE_DETAIL_AT(cudaLaunchHostFunc(__VA_ARGS__))
 #define cudaStreamAddCallback(...) OFFZE_DETAIL_AT(cudaStreamAddCallback(__VA_ARGS__))
 #define cudaLaunchKernel(...) OFFZE_DETAIL_AT(cudaLaunchKernel(__VA_ARGS__))
+#endif
+
+/* Each file chooses what its stream 0 is, so every call that takes a stream must then tell. */
+#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define OFFZE_DETAIL_STREAM_0 cudaStreamLegacy
+#elif defined OFFZE_CUDA_NO_SITES
+#error "a default stream for each thread needs the macros that OFFZE_CUDA_NO_SITES turns off"
+#else
+#define OFFZE_DETAIL_STREAM_0 cudaStreamPerThread
+#define offze_cuda_get_queue(...) OFFZE_DETAIL_AT(offze_cuda_get_queue(__VA_ARGS__))
+#define cudaEventRecord(...) OFFZE_DETAIL_AT(cudaEventRecord(__VA_ARGS__))
+#define cudaMemPrefetchAsync(...) OFFZE_DETAIL_AT(cudaMemPrefetchAsync(__VA_ARGS__))
+#define cudaStreamAttachMemAsync(...) OFFZE_DETAIL_AT(cudaStreamAttachMemAsync(__VA_ARGS__))
+#define cudaStreamQuery(...) OFFZE_DETAIL_AT(cudaStreamQuery(__VA_ARGS__))
+#define cudaStreamSynchronize(...) OFFZE_DETAIL_AT(cudaStreamSynchronize(__VA_ARGS__))
+#define cudaStreamWaitEvent(...) OFFZE_DETAIL_AT(cudaStreamWaitEvent(__VA_ARGS__))
 #endif
 
 #endif

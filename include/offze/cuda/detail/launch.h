@@ -11,12 +11,20 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
+int offze_detail_cuda_push_per_thread(dim3 grid, dim3 block, size_t sharedBytes,
+                                      cudaStream_t stream, const char *file, int line);
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define OFFZE_DETAIL_PUSH __asm__("offze_detail_cuda_push_per_thread")
+#else
+#define OFFZE_DETAIL_PUSH
+#endif
+
 /* <<<>>> pushes its configuration, and the kernel's stub pops that and launches. The launch reads
  * what was pushed, and none of its own parameters but the kernel and its arguments. */
 int __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes OFFZE_DETAIL_OR(0),
                                cudaStream_t stream OFFZE_DETAIL_OR(0),
                                const char *file OFFZE_DETAIL_OR(__builtin_FILE()),
-                               int line OFFZE_DETAIL_OR(__builtin_LINE()));
+                               int line OFFZE_DETAIL_OR(__builtin_LINE())) OFFZE_DETAIL_PUSH;
 cudaError_t hipLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **args,
                             size_t sharedBytes, cudaStream_t stream);
 

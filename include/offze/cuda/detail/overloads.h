@@ -25,10 +25,10 @@ inline int offze_detail_cuda_ordinal(cudaMemLocation place)
 }
 
 /* The forms that CUDA 13 has of these two. */
-inline cudaError_t cudaMemPrefetchAsync(const void *memory, size_t bytes, cudaMemLocation place,
-                                        unsigned, cudaStream_t stream = 0)
+inline cudaError_t(cudaMemPrefetchAsync)(const void *memory, size_t bytes, cudaMemLocation place,
+                                         unsigned, cudaStream_t stream = 0)
 {
-    return cudaMemPrefetchAsync(memory, bytes, offze_detail_cuda_ordinal(place), stream);
+    return (cudaMemPrefetchAsync)(memory, bytes, offze_detail_cuda_ordinal(place), stream);
 }
 
 inline cudaError_t cudaMemAdvise(const void *memory, size_t bytes, cudaMemoryAdvise advice,

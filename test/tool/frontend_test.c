@@ -33,6 +33,7 @@ static void a_refusal_names_the_line_and_the_construct(void **state)
         {"", "typedef int five __attribute__((ext_vector_type(5))); five x = *p; *p = (x * x).s4;",
          "a vector of other than"},
         {"", "*p = *(int *)__builtin_alloca(*p);", "length is known only when it runs"},
+        {"", "static int first = *p; p[1] = first;", "needs a constant initializer"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put("k.clcpp",

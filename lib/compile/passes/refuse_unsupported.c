@@ -64,6 +64,17 @@ static void check_kernel(const ofz_program *program, const ofz_inst *entry)
                           "a parameter of kernel %s is not trivially copyable", entry->text);
 }
 
+/* clang tests a flag before it initializes such a variable, and the work-items would race for it.
+ */
+static void check_not_flag(const ofz_program *program, const ofz_inst *user, const ofz_inst *used)
+{
+    used = ofz_base_of_address(used);
+    if (used->op == SpvOpVariable && ofz_starts_with(ofz_name_of(used), "_ZGVZ"))
+        ofz_refuse_at(program, user, OFFZE_ERROR_UNSUPPORTED,
+                      "a function's static variable needs a constant initializer: make that "
+                      "constexpr, or move the variable to file scope");
+}
+
 static void check(const ofz_program *program, const ofz_inst *inst)
 {
     if (inst->type && inst->type->op == SpvOpTypeFloat && inst->type->number_type->width > 64)
@@ -71,8 +82,10 @@ static void check(const ofz_program *program, const ofz_inst *inst)
     if (inst->op == SpvOpVariableLengthArrayINTEL)
         ofz_refuse_at(program, inst, OFFZE_ERROR_UNSUPPORTED,
                       "a kernel cannot have an array whose length is known only when it runs");
-    OFZ_EACH_ID (operand, inst)
+    OFZ_EACH_ID (operand, inst) {
         check_defined(program, inst, operand->inst);
+        check_not_flag(program, inst, operand->inst);
+    }
 }
 
 void ofz_refuse_unsupported(ofz_program *program)

@@ -142,6 +142,11 @@ bool ofz_env_is_on(ofz_variable_id id)
     return switch_is(id, true);
 }
 
+bool ofz_env_is_off(ofz_variable_id id)
+{
+    return switch_is(id, false);
+}
+
 offze_status ofz_env_check_switches(void)
 {
     for (ofz_variable_id id = 0; id < OFZ_ENV_COUNT; id++)

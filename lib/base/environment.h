@@ -56,8 +56,9 @@ extern const ofz_variable ofz_variables[OFZ_ENV_COUNT];
 /* NULL if the variable is unset or empty. */
 const char *ofz_env_text(ofz_variable_id id);
 
-/* A switch with a bad value is off here, and ofz_env_check_switches() reports it. */
+/* A switch with a bad value is neither on nor off, and ofz_env_check_switches() reports it. */
 bool ofz_env_is_on(ofz_variable_id id);
+bool ofz_env_is_off(ofz_variable_id id);
 offze_status ofz_env_check_switches(void);
 
 #endif

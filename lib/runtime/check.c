@@ -35,11 +35,24 @@ offze_status ofz_check_report(offze_status status)
     return status;
 }
 
+static int compare_addresses(const void *a, const void *b)
+{
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
 static int compare(const void *a, const void *b)
 {
-    uintptr_t first = (uintptr_t)((const note *)a)->handle;
-    uintptr_t second = (uintptr_t)((const note *)b)->handle;
-    return (first > second) - (first < second);
+    return compare_addresses(((const note *)a)->handle, ((const note *)b)->handle);
+}
+
+bool ofz_check_is_news(const char *interned)
+{
+    static void *told;
+    ofz_lock_take(&lock);
+    const bool is_news = !tfind(interned, &told, compare_addresses);
+    tsearch(interned, &told, compare_addresses);
+    ofz_lock_release(&lock);
+    return is_news;
 }
 
 static note *find(const void *handle)

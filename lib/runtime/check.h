@@ -20,6 +20,9 @@ static inline bool ofz_checking(void)
 /* Prints the last error, since the program that is being checked may not. Gives its status. */
 offze_status ofz_check_report(offze_status status);
 
+/* Whether this is the first time that it is asked of the text. */
+bool ofz_check_is_news(const char *interned);
+
 /* These do nothing unless checking. `kind` is such as "queue", and lasts. */
 void ofz_check_note_made(const void *handle, const char *kind, offze_site site);
 void ofz_check_note_destroyed(const void *handle);

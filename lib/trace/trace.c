@@ -159,12 +159,13 @@ static offze_status start_graph(const char *pattern)
 static offze_status start_profile(const char *pattern)
 {
     char path[PATH_MAX];
-    if (strcmp(pattern, "0") == 0)
+    if (ofz_env_is_off(OFZ_ENV_PROFILE))
         return OFFZE_OK;
     OFZ_TRY(ofz_trace_path(pattern, path));
     OFZ_TRY(ofz_profile_create(&profile));
-    profile_file = strcmp(pattern, "1") == 0 ? fdopen(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "w")
-                                             : fopen(path, "we");
+    profile_file = ofz_env_is_on(OFZ_ENV_PROFILE)
+                       ? fdopen(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), "w")
+                       : fopen(path, "we");
     if (!profile_file)
         return ofz_fail(OFFZE_ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
     setvbuf(profile_file, NULL, _IOFBF, BUFSIZ);

@@ -38,7 +38,8 @@ endif()
 # The tutorial's planted bug is found, and its profile counts every launch, in steps too.
 offze_register_test(example_tutorial_bug COMMAND env OFFZE_CHECK=1 $<TARGET_FILE:tutorial> --wrong)
 set_tests_properties(example_tutorial_bug PROPERTIES PASS_REGULAR_EXPRESSION
-  "tutorial.c:[0-9]+: kernel smooth wrote outside argument 1 .to.[^\n]* at byte offset 400000")
+  "tutorial.c:[0-9]+: kernel smooth wrote outside argument 1 .to.[^\n]* at byte offset 400000"
+  FAIL_REGULAR_EXPRESSION "check: [^\n]*outside.*check: [^\n]*outside.*check: [^\n]*outside")
 offze_register_test(example_tutorial_profile COMMAND env OFFZE_PROFILE=1 $<TARGET_FILE:tutorial>)
 set_tests_properties(example_tutorial_profile PROPERTIES
   PASS_REGULAR_EXPRESSION "\nsmooth +200 " FAIL_REGULAR_EXPRESSION FAILED)

@@ -110,11 +110,11 @@ static int run_loop(bool leaks)
 {
     static uint32_t host[COUNT];
     offze_graph *graph;
+    if (!freopen(getenv("ERRORS"), "w", stderr))
+        return EXIT_FAILURE;
     offze_queue *queue = new_queue(NULL);
     offze_buffer *data = new_buffer(
         OFFZE_BUFFER(uint32_t, .host = host, .range = OFFZE_RANGE(COUNT), .name = "field"));
-    if (!freopen(getenv("ERRORS"), "w", stderr))
-        return EXIT_FAILURE;
     assert_ok(offze_queue_begin_graph(queue));
     assert_ok(advance_launch(queue, OVER(COUNT), data, COUNT, 1));
     assert_ok(offze_queue_end_graph(queue, &graph));
@@ -155,6 +155,18 @@ static void a_leak_is_named_at_exit(void **state)
     free(leaky);
 }
 
+static void a_profile_takes_the_words_of_a_switch(void **state)
+{
+    (void)state;
+    char *on = errors_of("OFFZE_PROFILE=on", "clean");
+    char *off = errors_of("OFFZE_PROFILE=off", "clean");
+    assert_contains(on, "\nadvance ");
+    assert_null(strstr(off, "\nadvance "));
+    assert_int_not_equal(access("off", F_OK), 0);
+    free(on);
+    free(off);
+}
+
 static void a_profile_counts_kernels_and_transfers_and_gives_hints(void **state)
 {
     unsigned long calls, bytes;
@@ -192,6 +204,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_host_reaches_a_buffer_only_through_a_map),
         queue_test(a_destroyed_handle_of_any_kind_is_refused),
         cmocka_unit_test(a_leak_is_named_at_exit),
+        cmocka_unit_test(a_profile_takes_the_words_of_a_switch),
         cmocka_unit_test(a_profile_counts_kernels_and_transfers_and_gives_hints),
     };
     if (argc > 1)

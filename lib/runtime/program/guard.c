@@ -31,8 +31,10 @@ offze_status ofz_guard_append_painting(ofz_binding *visitor, const ofz_guard *gu
 static void explain(const ofz_report *report)
 {
     const ofz_stray *stray = (const ofz_stray *)report->record;
-    ofz_check_report(ofz_fail(OFFZE_ERROR_KERNEL_FAILED, "%s, at byte offset %ld",
-                              (const char *)report->subject, stray->offset));
+    const char *subject = report->subject;
+    ofz_error_set(OFFZE_ERROR_KERNEL_FAILED, 0, "%s, at byte offset %ld", subject, stray->offset);
+    if (ofz_check_is_news(subject)) /* a loop would print the same at every turn */
+        ofz_check_report(OFFZE_ERROR_KERNEL_FAILED);
 }
 
 offze_status ofz_guard_append_inspection(ofz_binding *visitor, const ofz_guard *guard,

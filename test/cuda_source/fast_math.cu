@@ -9,8 +9,9 @@ struct results {
 
 __global__ void evaluate(const float2 *in, results *out)
 {
-    const auto [x, y] = in[threadIdx.x];
-    out[threadIdx.x] = {x / y, sqrtf(x), __fdiv_rn(x, y), __fsqrt_rn(x)};
+    const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+    const auto [x, y] = in[i];
+    out[i] = {x / y, sqrtf(x), __fdiv_rn(x, y), __fsqrt_rn(x)};
 }
 
 static float random_number()
@@ -24,7 +25,7 @@ static void only_plain_operations_may_be_approximate(void **)
     array<results> out(samples);
     for (int i = 0; i < samples; i++)
         in[i] = make_float2(random_number(), random_number());
-    evaluate<<<1, samples>>>(in, out);
+    evaluate<<<samples / 64, 64>>>(in, out);
     finish();
     for (int i = 0; i < samples; i++) {
         const float quotient = in[i].x / in[i].y, root = sqrtf(in[i].x);

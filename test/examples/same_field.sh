@@ -15,6 +15,8 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 # Nothing leaves this machine, and a rank that waits lets the others run.
 export OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1 OMPI_MCA_mpi_yield_when_idle=1
+# A rank would look for OpenCL's devices, which loads a second copy of Intel's driver.
+export HWLOC_COMPONENTS=-opencl
 # Open MPI leaks in modules that it unloads, which no suppression can name.
 export ASAN_OPTIONS="${ASAN_OPTIONS-}:detect_leaks=0"
 

@@ -8,8 +8,8 @@ function(add_flow_bundle first_seed count)
   set(bundle "${CMAKE_CURRENT_BINARY_DIR}/from_${first_seed}.offze")
   add_custom_command(OUTPUT "${bundle}"
     COMMAND flow_generate ${first_seed} ${count} > "${bundle}.cl"
-    COMMAND offze_bootstrap compile -w "-I${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN} "${bundle}.cl"
-      -o "${bundle}"
+    COMMAND offze_bootstrap compile -w "-I${CMAKE_CURRENT_SOURCE_DIR}" ${OFFZE_KERNEL_OPTIONS}
+      ${ARGN} "${bundle}.cl" -o "${bundle}"
     DEPENDS offze_bootstrap flow_generate language.h VERBATIM)
   set(bundles ${bundles} "${bundle}" PARENT_SCOPE)
 endfunction()

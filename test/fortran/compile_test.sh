@@ -4,7 +4,7 @@
 set -eu
 offze=$1 gfortran=$2 modules=$3
 
-if ! "$gfortran" --version 2>/dev/null | grep -q 'GNU Fortran'; then
+if ! "$gfortran" --version 2>/dev/null | grep 'GNU Fortran' >/dev/null; then
     echo "skipped: this test reads the messages of gfortran"
     exit 77
 fi

@@ -15,7 +15,7 @@ if [ "${1:-}" = --current ]; then
         echo "skipped: OFFZE_TEST_INTEL_DIR does not name a folder from test/intel/fetch_driver.sh"
         exit 77
     fi
-elif ! /sbin/ldconfig --print-cache | grep -q 'libze_intel_gpu\.so\.1 '; then
+elif ! /sbin/ldconfig --print-cache | grep 'libze_intel_gpu\.so\.1 ' >/dev/null; then
     echo "skipped: the system has no Level Zero driver for Intel GPUs"
     exit 77
 fi

@@ -6,7 +6,7 @@
 
 /* Gives each kernel's symbol its launch bounds, and hides the lists from llvm-spirv, which cannot
  * translate the addresses of functions in them. */
-void ofz_take_annotations(ofz_bitcode *bitcode);
+void ofz_take_annotations(ofz_bitcode *self);
 
 /* Whether any function has an `asm` statement. */
 bool ofz_has_assembly(const ofz_bitcode *bitcode);

@@ -8,6 +8,6 @@
 
 /* Makes them pointers to data, and leaves undefined each variable that leads to a function. Code
  * that calls through one, or uses such a variable, is still refused. */
-void ofz_hide_function_pointers(ofz_bitcode *bitcode);
+void ofz_hide_function_pointers(ofz_bitcode *self);
 
 #endif

@@ -180,7 +180,8 @@ __attribute__((constructor)) static void close_gate(void)
 
 static int wait_at_gate(void)
 {
-    const struct timespec deadline = {.tv_sec = time(NULL) + 60};
+    const struct timespec deadline = {
+        .tv_sec = time(NULL) + (time_t)number_from_environment("OFFZE_TEST_PATIENCE", 60)};
     while (sem_timedwait(&gate, &deadline) != 0)
         if (errno != EINTR)
             return errno;

@@ -35,7 +35,8 @@ without() {
         give_up "the patch that takes out the $1 no longer applies to $2"
     fi
     build
-    if suite_passes; then
+    # A case that fails may leave a queue held, which the next then waits for.
+    if OFFZE_TEST_PATIENCE=2 suite_passes; then
         give_up "the suite passes without the $1"
     fi
     evidence=$(grep -m 1 -E "$4" "$log") || give_up "without the $1, the suite fails for another reason"
@@ -55,7 +56,7 @@ without "barrier" lib/runtime/device/list.h \
     'no barrier or event between them'
 without "host scope" lib/runtime/device/pooled_event.c \
     's/scope = ZE_EVENT_SCOPE_FLAG_HOST/scope = ZE_EVENT_SCOPE_FLAG_DEVICE/' \
-    '\[  FAILED  \]'
+    '\[  FAILED  \] pinned_memory'
 without "deferred free" lib/runtime/memory/memory.c \
     's/status = ofz_streams_get_pending(&retired->users);/status = OFFZE_OK;/' \
     'zeMemFree: .* is in use'

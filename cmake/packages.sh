@@ -24,10 +24,11 @@ is_offered() {
     done
 }
 
+# apt does not wait for another's lock on its lists, and two steps of .ci/run may call it at once.
 apt_get() {
     local as_root=()
     [ "$(id -u)" = 0 ] || as_root=(sudo)
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive flock /var/lib/apt \
         apt-get -qq -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 "$@"
 }
 

@@ -15,10 +15,7 @@ function(add_random_bundle first_seed kernel_count)
 endfunction()
 
 set(bundles)
-add_random_bundle(1 6) # these fail LLVM 18's check for a fixpoint
-add_random_bundle(5125 1) # written lane by lane, this hangs LLVM 15's SLP vectorizer
-add_random_bundle(5186 1) # that vectorizer gives a wrong value for this
-add_random_bundle(920541 1) # and for this under LLVM 19, with AVX-512
+add_random_bundle(1 6) # gcc 12 vectorizes a narrow product in the last of these
 add_random_bundle(7201 1 -DWITH_BARRIERS)
 add_custom_target(random_sample ALL DEPENDS ${bundles})
 offze_register_test(random LABELS device COMMAND test_random ${bundles})

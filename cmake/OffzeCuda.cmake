@@ -54,7 +54,13 @@ function(offze_add_cuda_sources target)
   _offze_require_tools()
 
   set(options -Xcompiler=-fPIC)
-  _offze_append_flag(options -I "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  # A folder such as /usr/include must come after the C++ library, whose headers wrap those of C.
+  list(TRANSFORM CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES REPLACE "[^A-Za-z0-9/_-]" "."
+    OUTPUT_VARIABLE implicit)
+  list(JOIN implicit "|" implicit)
+  set(folders "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  _offze_append_flag(options -I "$<FILTER:${folders},EXCLUDE,^(${implicit})$>")
+  _offze_append_flag(options -idirafter= "$<FILTER:${folders},INCLUDE,^(${implicit})$>")
   _offze_append_flag(options -D "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
   list(APPEND options "$<$<CONFIG:Release>:-O3>" "$<$<CONFIG:RelWithDebInfo,MinSizeRel>:-O2>"
     "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" "$<$<CONFIG:Release,RelWithDebInfo,MinSizeRel>:-DNDEBUG>"

@@ -4,7 +4,7 @@
 
 declare -A conda_packages=(
     [cc]=gcc [c++]=gxx [cmake]=cmake [ninja]=ninja [make]=make [jq]=jq [dot]=graphviz
-    [llvm-spirv]='llvm-spirv-19 clang=19' [spirv-val]=spirv-tools
+    [llvm-spirv]='llvm-spirv-19 clangxx=19' [spirv-val]=spirv-tools
     [level_zero/ze_api.h]=level-zero-devel [spirv/unified1/spirv.h]=spirv-headers
     [ffi.h]=libffi [zlib.h]=zlib [cmocka.h]=cmocka
 )

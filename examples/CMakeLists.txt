@@ -22,6 +22,9 @@ add_subdirectory(vendor)
 
 add_executable(histogram)
 offze_add_cuda_sources(histogram histogram/histogram.cu OPTIONS -Xcompiler=-Wall,-Wextra)
+if(NOT OFFZE_BUILD_TESTS) # to build offze needs no C++ library
+  set_target_properties(histogram PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 find_package(MPI QUIET COMPONENTS C)
 if(MPI_C_FOUND)

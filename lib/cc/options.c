@@ -74,6 +74,7 @@ static const struct row {
 
     {"-I", "--include-path", WITH_VALUE, .action = FOR_ALL},
     {"-isystem", "--system-include", WITH_VALUE, .action = FOR_ALL},
+    {"-idirafter", "--include-directory-after", WITH_VALUE, .action = FOR_ALL},
     {"-include", "--pre-include", WITH_VALUE, .action = FOR_ALL},
     {"-D", "--define-macro", WITH_VALUE, .action = FOR_ALL},
     {"-U", "--undefine-macro", WITH_VALUE, .action = FOR_ALL},

@@ -140,4 +140,5 @@ refuses 'bad.cu:2: the %s' '__global__ void k(char *x)\n{ printf("%s", x); }'
 refuses 'bad.cu:2: clamp is declared and used, but not defined' \
     '__device__ float clamp(float, float, float);\n__global__ void k(float *x) { *x = clamp(*x, 0, 1); }'
 refuses 'no pointer to a function' '__global__ void k(void (*call)()) { call(); }'
+CCC_OVERRIDE_OPTIONS='#+-nostdinc++' refuses 'finds no C++ library' ''
 refuses 'unknown option --nonsense' '' --nonsense

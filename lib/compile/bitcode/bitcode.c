@@ -53,6 +53,10 @@ static void add_symbol(ofz_bitcode *self, ofz_bit_entry *record)
     const char *name = ofz_arena_format(self->arena, "%.*s", length, names->items + start);
     OFZ_PUSH(self->arena, &self->symbols, (ofz_symbol){name, .linkage = linkage_of(record)});
     OFZ_PUSH(self->arena, &self->values, record);
+    /* A newer clang calls CUDA's __constant__ variables constant, though the host sets them. */
+    if (record->code == VARIABLE && ofz_bit_field(record, IS_SET_FROM_OUTSIDE) &&
+        linkage_of(record) != OFZ_LOCAL)
+        record->fields.items[SPACE] &= ~(uint64_t)IS_CONSTANT;
 }
 
 static void read_tables(ofz_bitcode *self)

@@ -11,6 +11,11 @@
 
 #define ALGORITHMS "use offze_queue_reduce, _scan, _sort and _select"
 
+/* These go past clang's driver, since oneAPI's writes no rule for the device's half. */
+#define WRITE_RULE(path)                                                                           \
+    "-Xclang", "-dependency-file", "-Xclang", (path), "-Xclang", "-MT", "-Xclang", "-", "-Xclang", \
+        "-sys-header-deps"
+
 static const char *const libraries[][2] = {
     {"cub/", "offze has no CUB: " ALGORITHMS ", or cooperative groups inside a kernel"},
     {"thrust/", "offze has no Thrust: " ALGORITHMS},
@@ -45,11 +50,16 @@ static void refuse_libraries(const ofz_compilation *self)
 {
     ofz_arena *arena = self->clang.arena;
     const char *rule = ofz_scratch_file(self, "rule");
-    const char *const flags[] = {"-M", "-MG", "-MT", "-", "-MF", rule, NULL};
+    const char *const flags[] = {"-E", "-o", "/dev/null", WRITE_RULE(rule), "-Xclang", "-MG", NULL};
     if (!ofz_run_clang(&self->clang, self->path, false, flags, &(char *){NULL}))
         return;
     char *rest = ofz_arena_read_file(arena, rule, NULL);
     for (const char *path; (path = strsep(&rest, " \n"));) {
+        if (strcmp(path, "new") == 0)
+            ofz_arena_fail(arena, ofz_fail(OFFZE_ERROR_NOT_FOUND,
+                                           "%s finds no C++ library, which CUDA needs: install "
+                                           "Debian's g++ or conda-forge's clangxx",
+                                           self->clang.program));
         const char *folder = strstr(path, "/include/");
         const char *name = folder ? folder + strlen("/include/") : path;
         name += ofz_starts_with(name, "cccl/") ? strlen("cccl/") : 0;
@@ -70,9 +80,9 @@ static ofz_bitcode *read_bitcode(const ofz_compilation *self, const char *path)
 static ofz_bitcode *compile(const ofz_compilation *self, const char *option, char **log)
 {
     const char *path = ofz_scratch_file(self, "clang.bc");
-    const char *const flags[] = {"-c",   "-emit-llvm", "-o", path,  "-MD",
-                                 "-MP",  "-MT",        "-",  "-MF", ofz_scratch_file(self, "rule"),
-                                 option, NULL};
+    const char *const flags[] = {
+        "-c",      "-emit-llvm", "-o",   path, WRITE_RULE(ofz_scratch_file(self, "rule")),
+        "-Xclang", "-MP",        option, NULL};
     return ofz_run_clang(&self->clang, self->path, false, flags, log) ? read_bitcode(self, path)
                                                                       : NULL;
 }

@@ -37,11 +37,17 @@ static bool hides(const ofz_compilation *files, size_t count, const ofz_symbol *
            defines(files, count, symbol->name);
 }
 
-static bool translate(ofz_llvm_spirv *tool, ofz_arena *arena, const char *from, const char *to)
+/* CUDA's strings are global until a pass moves them. */
+static bool translate(ofz_llvm_spirv *tool, const ofz_clang *clang, const char *from,
+                      const char *to)
 {
+    ofz_arena *arena = clang->arena;
+    const char *more =
+        ofz_is_cuda(clang->source) ? ",+SPV_EXT_relaxed_printf_string_address_space" : "";
     for (size_t tries = 0; tries < OFZ_COUNT(spellings); tries++) {
+        const char *extensions = ofz_arena_format(arena, "%s%s", spellings[tool->spelling], more);
         const offze_status status =
-            OFZ_RUN(tool->program, "--spirv-max-version=1.4", spellings[tool->spelling],
+            OFZ_RUN(tool->program, "--spirv-max-version=1.4", extensions,
                     "--spirv-allow-unknown-intrinsics", "--spirv-fp-contract=fast",
                     "--preserve-ocl-kernel-arg-type-metadata-through-string", from, "-o", to);
         if (status != OFFZE_ERROR_BUILD) {
@@ -78,7 +84,7 @@ static void add_module(ofz_llvm_spirv *tool, ofz_program *program, const ofz_com
     const ofz_path to = ofz_scratch_path(file->scratch, "translated.spv");
     const ofz_bytes bitcode = ofz_bitstream_write(arena, file->bitcode->file);
     ofz_arena_check(arena, ofz_file_write(from.text, bitcode.items, bitcode.count));
-    if (!translate(tool, arena, from.text, to.text))
+    if (!translate(tool, &file->clang, from.text, to.text))
         ofz_arena_fail(arena, explain_failure(tool, file));
     size_t size;
     const void *words = ofz_arena_read_file(arena, to.text, &size);

@@ -162,6 +162,7 @@ static bool is_left_over(const ofz_inst *inst)
     if (inst->op == SpvOpExtension)
         return strcmp(inst->text, "SPV_INTEL_arbitrary_precision_integers") == 0 ||
                strcmp(inst->text, "SPV_ALTERA_arbitrary_precision_integers") == 0 ||
+               strcmp(inst->text, "SPV_EXT_relaxed_printf_string_address_space") == 0 ||
                strcmp(inst->text, "SPV_INTEL_variable_length_array") == 0;
     return inst->op == SpvOpCapability &&
            (inst->capability->value == SpvCapabilityArbitraryPrecisionIntegersINTEL ||

@@ -23,6 +23,31 @@ static void sink_cast(ofz_draft *draft, ofz_inst *derived)
     derived->unary->value = specific;
 }
 
+static bool points_into(const ofz_inst *type, SpvStorageClass storage)
+{
+    return type->op == SpvOpTypePointer && type->pointer_type->storage == storage;
+}
+
+/* A newer clang makes a kernel's parameter generic by storing it as one type and loading it as
+ * another, which hides its origin. */
+static void cast_parameter(ofz_draft *draft, ofz_inst *store)
+{
+    ofz_inst *view = store->store->pointer, *parameter = store->store->value;
+    if (view->op != SpvOpBitcast || !ofz_derives_pointer(view) ||
+        parameter->op != SpvOpFunctionParameter ||
+        !points_into(parameter->type, SpvStorageClassCrossWorkgroup))
+        return;
+    ofz_inst *generic = ofz_pointee_of(view->unary->value);
+    if (!points_into(generic, SpvStorageClassGeneric))
+        return;
+    const ofz_cursor at = ofz_before(draft, store);
+    ofz_inst *global =
+        ofz_pointer_type(draft, SpvStorageClassCrossWorkgroup, generic->pointer_type->pointee);
+    store->store->value =
+        OFZ_EMIT(at, SpvOpPtrCastToGeneric, generic, ofz_cast_pointer(at, parameter, global));
+    store->store->pointer = view->unary->value;
+}
+
 static void specialize(ofz_draft *draft, ofz_inst *inst)
 {
     const SpvOp op = inst->op;
@@ -30,6 +55,8 @@ static void specialize(ofz_draft *draft, ofz_inst *inst)
         inst->copy->source = origin_of(inst->copy->source);
     if (op == SpvOpLoad || op == SpvOpStore || op == SpvOpCopyMemorySized) {
         inst->unary->value = origin_of(inst->unary->value);
+        if (op == SpvOpStore)
+            cast_parameter(draft, inst);
     } else if (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) {
         ofz_inst *origin = origin_of(inst->unary->value);
         if (origin->type->pointer_type->storage != SpvStorageClassFunction)

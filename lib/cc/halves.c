@@ -71,6 +71,11 @@ static void compile_host_half(const ofz_cc_job *job, const ofz_source *source, c
     char *log;
     if (binary)
         OFZ_CC_ADD(job, &flags, "-c", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", binary);
+    /* clang names a symbol by this, and leaves it empty in version 19. */
+    const char *folder = ofz_arena_adopt(job->arena, realpath(".", NULL));
+    OFZ_CC_ADD(
+        job, &flags, "-Xclang",
+        ofz_arena_format(job->arena, "-cuid=%s:%s:%s", folder ? folder : "", source->path, output));
     ofz_cc_add_all(job, &flags, &job->options.for_host);
     OFZ_CC_ADD(job, &flags, "-o", output, NULL);
     if (!ofz_run_clang(&host.clang, source->path, false, flags.items, &log))

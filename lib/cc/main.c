@@ -84,6 +84,8 @@ static void link_program(const ofz_cc_job *job)
                options->host_compiler ? ofz_cc_host_compiler(job) : ofz_cc_find_clang(job));
     if (!options->host_compiler)
         OFZ_CC_ADD(job, &command, "--driver-mode=g++", "-Qunused-arguments", "-w");
+    /* A linker with a sysroot of its own, as conda's has, does not see what liboffze needs. */
+    OFZ_CC_ADD(job, &command, "-Wl,--allow-shlib-undefined");
     ofz_cc_add_all(job, &command, &options->for_host);
     const ofz_strings words = compile_all(job);
     const char *linked = ofz_cc_scratch_file(job, "linked.o");

@@ -96,6 +96,10 @@ const ofz_variable ofz_variables[] = {
                       "/usr/bin:/bin",
                       "where to look for the tools that compile kernels"},
     [OFZ_ENV_TMPDIR] = {.name = "TMPDIR", "/tmp", "the folder for temporary files"},
+    [OFZ_ENV_LD_PRELOAD] =
+        {.name = "LD_PRELOAD",
+         "none",
+         "where it shows valgrind, the CPU driver keeps its kernels' files until exit"},
 
     /* The first that is set counts. The schedulers come last, and Slurm after Flux, which may run
      * inside it. Under another launcher their variables describe the batch script or a daemon, and

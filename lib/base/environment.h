@@ -35,6 +35,7 @@ typedef enum ofz_variable_id {
     OFZ_ENV_HOME,
     OFZ_ENV_PATH,
     OFZ_ENV_TMPDIR,
+    OFZ_ENV_LD_PRELOAD,
 
     /* For each launcher that tells it, the number of ranks on the node. */
     OFZ_ENV_FIRST_RANK_COUNT,

@@ -53,6 +53,7 @@ static const language_case cases[] = {
     {"constant_rows", 1, {4, 2}, {9}},
     {"bit_fields", 1, {0x1abc, 2, -77, 1 << 16}, {0xabc, 2, 9, 2, -77, 4, -(1 << 16), 56}},
     {"tables_that_point_to_themselves", 1, {5}, {2, 3, 1, 2, 3}},
+    {"arrays_of_null_and_shared_pointers", 1, {0, 1, 2}, {1, 9, 9, 1, 7}},
     {"bits_of_a_constant_vector", 1, {0}, {-1, 0}},
     {"rounding_in_a_loop", 1, {5}, {5}},
     {"jumps_against_the_order_of_the_source", 1, {10, 4}, {12}},

@@ -74,6 +74,17 @@ CASE(tables_that_point_to_themselves)
         out[i] = at->value;
 }
 
+constant long seven = 7, nine = 9;
+constant long *constant nowhere[3] = {0};
+constant long *constant row[2] = {&seven, &nine};
+constant long *constant rows[3][2] = {{&seven, &nine}, {0, 0}, {0, &seven}};
+
+CASE(arrays_of_null_and_shared_pointers)
+{
+    out[0] = !nowhere[in[2]], out[1] = *row[in[1]], out[2] = *rows[in[0]][in[1]];
+    out[3] = !rows[in[1]][in[1]], out[4] = *rows[in[2]][in[1]];
+}
+
 CASE(bits_of_a_constant_vector)
 {
     const char16 bytes = (char16)in[0];

@@ -1,6 +1,7 @@
 #include "compile/frontend/llvm_spirv.h"
 
 #include "base/file.h"
+#include "compile/bitcode/pointer_arrays.h"
 #include "compile/passes/lower_built_ins.h"
 
 /* The passes take the integers of odd widths apart, and refuse the last by name. */
@@ -38,12 +39,14 @@ static bool hides(const ofz_compilation *files, size_t count, const ofz_symbol *
 }
 
 /* CUDA's strings are global until a pass moves them. */
-static bool translate(ofz_llvm_spirv *tool, const ofz_clang *clang, const char *from,
-                      const char *to)
+static bool translate(ofz_llvm_spirv *tool, const ofz_compilation *file, const char *to)
 {
-    ofz_arena *arena = clang->arena;
+    ofz_arena *arena = file->clang.arena;
+    const char *from = ofz_scratch_file(file, "prepared.bc");
+    const ofz_bytes bitcode = ofz_bitstream_write(arena, file->bitcode->file);
+    ofz_arena_check(arena, ofz_file_write(from, bitcode.items, bitcode.count));
     const char *more =
-        ofz_is_cuda(clang->source) ? ",+SPV_EXT_relaxed_printf_string_address_space" : "";
+        ofz_is_cuda(file->clang.source) ? ",+SPV_EXT_relaxed_printf_string_address_space" : "";
     for (size_t tries = 0; tries < OFZ_COUNT(spellings); tries++) {
         const char *extensions = ofz_arena_format(arena, "%s%s", spellings[tool->spelling], more);
         const offze_status status =
@@ -80,11 +83,9 @@ static offze_status explain_failure(const ofz_llvm_spirv *tool, const ofz_compil
 static void add_module(ofz_llvm_spirv *tool, ofz_program *program, const ofz_compilation *file)
 {
     ofz_arena *arena = program->arena;
-    const ofz_path from = ofz_scratch_path(file->scratch, "prepared.bc");
     const ofz_path to = ofz_scratch_path(file->scratch, "translated.spv");
-    const ofz_bytes bitcode = ofz_bitstream_write(arena, file->bitcode->file);
-    ofz_arena_check(arena, ofz_file_write(from.text, bitcode.items, bitcode.count));
-    if (!translate(tool, &file->clang, from.text, to.text))
+    if (!translate(tool, file, to.text) &&
+        !(ofz_unroll_pointer_arrays(file->bitcode) && translate(tool, file, to.text)))
         ofz_arena_fail(arena, explain_failure(tool, file));
     size_t size;
     const void *words = ofz_arena_read_file(arena, to.text, &size);

@@ -2,10 +2,12 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/environment.h"
 #include "base/process.h"
 #include "driver/cpu/parts.h"
 
@@ -46,15 +48,38 @@ static void *write_and_open(const char *path, ofz_blob code)
     return library;
 }
 
-/* A file with a name is what gdb and valgrind can read, and they have read it when dlopen returns.
- */
+typedef struct folder {
+    ofz_scratch scratch;
+    struct folder *next;
+} folder;
+
+static _Atomic(folder *) kept_folders;
+
+__attribute__((destructor)) static void remove_kept_folders(void)
+{
+    for (folder *kept = kept_folders, *next; kept; kept = next) {
+        next = kept->next;
+        ofz_scratch_remove(&kept->scratch);
+        free(kept);
+    }
+}
+
+/* A file with a name is what gdb and valgrind can read. gdb has read it when dlopen returns, but a
+ * newer valgrind waits until it has something to report. */
 static void *open_from_folder(ofz_blob code)
 {
     ofz_scratch scratch;
     if (ofz_scratch_create(&scratch) != OFFZE_OK)
         return NULL;
     void *library = write_and_open(ofz_scratch_path(&scratch, "kernels.so").text, code);
-    ofz_scratch_remove(&scratch);
+    const char *preloads = ofz_env_text(OFZ_ENV_LD_PRELOAD);
+    folder *kept = preloads && strstr(preloads, "vgpreload") ? malloc(sizeof *kept) : NULL;
+    if (kept) {
+        kept->scratch = scratch;
+        kept->next = atomic_exchange(&kept_folders, kept);
+    } else {
+        ofz_scratch_remove(&scratch);
+    }
     return library;
 }
 

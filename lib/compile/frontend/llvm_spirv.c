@@ -10,10 +10,16 @@
     "+SPV_EXT_shader_atomic_float_min_max,+SPV_INTEL_" long_constants ",+SPV_" integers            \
     "_arbitrary_precision_integers,+SPV_INTEL_variable_length_array"
 
-/* Two have been renamed, and builds of one version differ in which name they know. */
-static const char *const spellings[] = {EXTENSIONS("INTEL", "long_composites"),
-                                        EXTENSIONS("INTEL", "long_constant_composite"),
-                                        EXTENSIONS("ALTERA", "long_composites")};
+/* CUDA's strings are global until a pass moves them. A build that minds has this extension. */
+#define GLOBAL_FORMATS ",+SPV_EXT_relaxed_printf_string_address_space"
+
+/* A build refuses a name that it does not know, and builds of one version differ in those. */
+static const char *const spellings[] = {
+    EXTENSIONS("INTEL", "long_composites") GLOBAL_FORMATS,
+    EXTENSIONS("INTEL", "long_constant_composite"),
+    EXTENSIONS("INTEL", "long_constant_composite") GLOBAL_FORMATS,
+    EXTENSIONS("ALTERA", "long_composites") GLOBAL_FORMATS,
+};
 
 static bool defines(const ofz_compilation *files, size_t count, const char *name)
 {
@@ -38,19 +44,15 @@ static bool hides(const ofz_compilation *files, size_t count, const ofz_symbol *
            defines(files, count, symbol->name);
 }
 
-/* CUDA's strings are global until a pass moves them. */
 static bool translate(ofz_llvm_spirv *tool, const ofz_compilation *file, const char *to)
 {
     ofz_arena *arena = file->clang.arena;
     const char *from = ofz_scratch_file(file, "prepared.bc");
     const ofz_bytes bitcode = ofz_bitstream_write(arena, file->bitcode->file);
     ofz_arena_check(arena, ofz_file_write(from, bitcode.items, bitcode.count));
-    const char *more =
-        ofz_is_cuda(file->clang.source) ? ",+SPV_EXT_relaxed_printf_string_address_space" : "";
     for (size_t tries = 0; tries < OFZ_COUNT(spellings); tries++) {
-        const char *extensions = ofz_arena_format(arena, "%s%s", spellings[tool->spelling], more);
         const offze_status status =
-            OFZ_RUN(tool->program, "--spirv-max-version=1.4", extensions,
+            OFZ_RUN(tool->program, "--spirv-max-version=1.4", spellings[tool->spelling],
                     "--spirv-allow-unknown-intrinsics", "--spirv-fp-contract=fast",
                     "--preserve-ocl-kernel-arg-type-metadata-through-string", from, "-o", to);
         if (status != OFFZE_ERROR_BUILD) {

@@ -19,7 +19,7 @@ compared=0 failed=0
 for ((seed = $3; compared < $4; seed++)); do
     # OpenCL compares a global address with a private one only if one of them has been made generic.
     csmith --seed $seed --no-argc "${@:5}" |
-        sed -E 's/([!=]=) &/\1 (void *)\&/g; s/\(&([^ ()]+ [!=]=)/((void *)\&\1/g
+        sed -E 's/([!=]=) &/\1 (void *)\&/g; s/\(&(([^ ()[]|\[[^]]*\])+ [!=]=)/((void *)\&\1/g
                 s/, &([^ (){},]+\)+ [!=]=)/, (void *)\&\1/g' >program.cl
     "${CC:-cc}" -w -O0 -fsigned-char -I"$here" -I"$here/.." -I$headers "$here/../expect.c" \
         -x c program.cl -o host -lm

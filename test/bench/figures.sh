@@ -59,6 +59,15 @@ first_result() {
     done | sort -n | sed -n "6s/.*/start to first result, $1: & ms/p"
 }
 
+# Of 11 processes. A wrong result is named and does not stop this, since capture mode gives no other.
+first_use() {
+    for _ in {1..11}; do
+        "$bench" --first-use "$1" || true
+    done 2>"$work/problems" | sort -n -k 3 | awk '{ time[NR] = $3 }
+        NR == 11 { print $1, $2, time[6], "ms, from", time[1], "to", time[11] }'
+    sort -u "$work/problems"
+}
+
 strip -o "$work/stripped.so" "$build/lib/liboffze.so"
 echo "stripped liboffze.so: $(stat -c %s "$work/stripped.so") bytes"
 if command -v valgrind >/dev/null; then
@@ -70,5 +79,5 @@ for contestant in offze pocl sycl cuda; do
     first_result $contestant
 done
 for name in reduce scan sort; do
-    for _ in {1..11}; do "$bench" --first-use $name; done | sort -n -k 3 | sed -n 6p
+    first_use $name
 done

@@ -59,10 +59,10 @@ first_result() {
     done | sort -n | sed -n "6s/.*/start to first result, $1: & ms/p"
 }
 
-# Of 11 processes. A wrong result is named and does not stop this, since capture mode gives no other.
+# Of 11 processes. A wrong result fails the script only at its end, since capture mode gives no other.
 first_use() {
     for _ in {1..11}; do
-        "$bench" --first-use "$1" || true
+        "$bench" --first-use "$1" || touch "$work/failed"
     done 2>"$work/problems" | sort -n -k 3 | awk '{ time[NR] = $3 }
         NR == 11 { print $1, $2, time[6], "ms, from", time[1], "to", time[11] }'
     sort -u "$work/problems"
@@ -81,3 +81,4 @@ done
 for name in reduce scan sort; do
     first_use $name
 done
+[ ! -e "$work/failed" ]

@@ -79,11 +79,12 @@ INLINE void copy_by_words(To *to, From *from)
     }
 }
 
-/* The compiler joins neighbouring accesses if it knows that the first is aligned for them all. */
-template <typename T, u32 alignment> INLINE T *aligned_for(pointer address)
-{
-    return (T *)(alignment > alignof(T) ? __builtin_assume_aligned(address, alignment) : address);
-}
+/* The compiler joins neighbouring accesses if it knows that the first is aligned for them all. A
+ * type says so, since __builtin_assume_aligned would keep a variable in memory. */
+template <typename T, u32 alignment>
+struct alignas(alignment > alignof(T) ? alignment : alignof(T)) aligned {
+    T value;
+};
 
 template <typename T, u32 alignment, bool is_volatile> INLINE T load(pointer address)
 {
@@ -94,7 +95,7 @@ template <typename T, u32 alignment, bool is_volatile> INLINE T load(pointer add
     else if constexpr (least < alignof(T))
         copy<sizeof(T), least>(&value, address);
     else
-        value = *aligned_for<T, alignment>(address);
+        value = ((aligned<T, alignment> *)address)->value;
     return value;
 }
 
@@ -106,7 +107,7 @@ template <typename T, u32 alignment, bool is_volatile> INLINE void store(pointer
     else if constexpr (least < alignof(T))
         copy<sizeof(T), least>(address, &value);
     else
-        *aligned_for<T, alignment>(address) = value;
+        ((aligned<T, alignment> *)address)->value = value;
 }
 
 #define VECTOR(T, lanes) vector<T, lanes>

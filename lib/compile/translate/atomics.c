@@ -83,9 +83,12 @@ bool ofz_put_atomic(ofz_translator *self)
     }
     if (op == SpvOpMemoryBarrier) {
         /* OpenCL 1.2's mem_fence has the scope of a group. Yet programs that pass data between
-         * groups rely on a global one reaching the whole device, as it does on every GPU. */
-        put_fence(self, !(semantics_of(ofz_operand(self, 1)) &
-                          SpvMemorySemanticsCrossWorkgroupMemoryMask));
+         * groups rely on a global one reaching the whole device, as it does on every GPU. It is
+         * never sequentially consistent, so a fence that is means the scope that it names. */
+        const uint64_t semantics = semantics_of(ofz_operand(self, 1));
+        put_fence(self, !(semantics & SpvMemorySemanticsCrossWorkgroupMemoryMask) ||
+                            (semantics & SpvMemorySemanticsSequentiallyConsistentMask &&
+                             stays_in_group(ofz_operand(self, 0))));
         return true;
     }
     if (op == SpvOpControlBarrier) {

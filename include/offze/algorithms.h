@@ -48,7 +48,7 @@ typedef struct offze_sort {
 #define OFFZE_SORT(T, ...) OFFZE_DETAIL_COUNTED_DESC(offze_sort, .type = OFFZE_TYPE(T), __VA_ARGS__)
 
 /* Sorts in place. Equal keys keep their order, and -0.0 equals 0.0. A NaN goes beyond the infinity
- * of its sign. The scratch memory is as large as the arrays. */
+ * of its sign. The scratch memory is a little larger than the arrays. */
 OFFZE_API offze_status offze_queue_sort(offze_queue *queue, const offze_sort *sort);
 
 /* Build it with OFFZE_SELECTION(T, .from = ..., .flags = ..., .to = ..., .result = &selected),

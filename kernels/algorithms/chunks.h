@@ -1,6 +1,5 @@
-/* Sharing out chunks. Each is one sub-group's, so these kernels have no barrier, and no group ever
- * waits for another. Which sub-group gets a chunk does not matter, so each kernel may have a SIMD
- * width of its own. On a CPU a sub-group may be one work-item, which streams through its chunk. */
+/* What the algorithms' kernels share. A sub-group streams through its chunk, and on a CPU it may be
+ * one work-item. No kernel depends on a width, so the compiler may choose that. */
 #ifndef OFZ_KERNELS_ALGORITHMS_CHUNKS_H
 #define OFZ_KERNELS_ALGORITHMS_CHUNKS_H
 
@@ -11,13 +10,28 @@
 #define LANE get_sub_group_local_id()
 #define WIDTH get_sub_group_size()
 
-#define EACH_CHUNK(chunk, chunks)                                                                  \
-    for (ulong chunk = get_group_id(0) * get_num_sub_groups() + get_sub_group_id();                \
-         chunk < (chunks).number; chunk += get_num_groups(0) * get_num_sub_groups())
+/* For a function whose callers' constants must shape its code. */
+#define INLINE static inline __attribute__((always_inline))
 
-static inline ulong end_of(ofz_chunks chunks, ulong chunk)
+/* Some elements of the input. */
+typedef struct span {
+    ulong start;
+    uint size;
+} span;
+
+static inline span share_of(ofz_cut cut, ulong index)
 {
-    return min((chunk + 1) * chunks.share, chunks.count);
+    const ulong start = index * cut.share;
+    return (span){start, min(cut.share, cut.count - start)};
+}
+
+/* The sub-groups of a group divide its portion equally. */
+static inline span chunk_of(ofz_cut cut, uint portion, uint sub_group)
+{
+    const span whole = share_of(cut, portion);
+    const uint size = (uint)cut.share / get_num_sub_groups(),
+               offset = min(sub_group * size, whole.size);
+    return (span){whole.start + offset, min(size, whole.size - offset)};
 }
 
 static inline void copy_words(global uint *to, ulong target, global const uint *from, ulong source,

@@ -15,9 +15,10 @@ kernel void reduce_region(global const void *x, global const void *y, global con
                           global void *results, global void *locations, ofz_region_plan ofz_plan)
 {
     const uint operation = ofz_plan.operation;
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
-        const ulong start = chunk * ofz_plan.chunks.share + LANE,
-                    end = end_of(ofz_plan.chunks, chunk);
+    for (ulong chunk = get_group_id(0) * get_num_sub_groups() + get_sub_group_id();
+         chunk < ofz_plan.chunks.number; chunk += get_num_groups(0) * get_num_sub_groups()) {
+        const span share = share_of(ofz_plan.chunks, chunk);
+        const ulong start = share.start + LANE, end = share.start + share.size;
         ulong column = start, row = 0, plane = 0, where = NOWHERE;
         T best = identity_of(operation);
         for (ulong i = start; i < end; i += WIDTH, column += WIDTH) {

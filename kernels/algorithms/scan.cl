@@ -1,110 +1,116 @@
-/* A scan in two passes: the total of each chunk, and then, once those have been scanned in the same
- * way, each chunk from its own start. */
-#include "numbers.h"
+/* A scan in one launch. Each sub-group adds up its chunk, learns from the tree what comes before
+ * it, and then scans the chunk from there. */
+#include "scan_kinds.h"
 
-typedef JOIN(T, 4) quad;
+typedef struct input {
+    global const T *from;
+    ulong flip;
+} input;
 
-enum { QUADS = 4 }; /* that a work-item has in flight */
+#include "tree.h"
 
-static inline bool is_whole_quad(global const T *at, ulong first, ulong end)
+enum { PARTS = OFZ_VECTOR_BYTES / sizeof(T), VECTORS = OFZ_SCAN_VECTORS };
+
+typedef T vector __attribute__((ext_vector_type(PARTS)));
+
+/* A chunk goes by in rounds. In each, neighbouring work-items have neighbouring vectors. */
+#define EACH_ROUND(round, chunk)                                                                   \
+    _Pragma("nounroll") for (uint round = 0; round < (chunk).size; round += VECTORS * WIDTH * PARTS)
+#define EACH_VECTOR(k) _Pragma("unroll") for (uint k = 0; k < VECTORS; k++)
+#define EACH_PART(part) _Pragma("unroll") for (uint part = 0; part < PARTS; part++)
+
+static inline uint place_of(uint round, uint k)
 {
-    return first + 4 <= end && (ulong)at % sizeof(quad) == 0;
+    return round + (k * WIDTH + LANE) * PARTS;
 }
 
-static inline quad load_quad(global const T *from, ulong first, ulong end, T identity)
+static inline bool is_whole(global const T *array, span chunk, uint round)
 {
-    if (is_whole_quad(from, first, end))
-        return *(global const quad *)(from + first);
-    return (quad)(first < end ? from[first] : identity,
-                  first + 1 < end ? from[first + 1] : identity,
-                  first + 2 < end ? from[first + 2] : identity,
-                  first + 3 < end ? from[first + 3] : identity);
+    return round + VECTORS * WIDTH * PARTS <= chunk.size && (ulong)array % sizeof(vector) == 0;
 }
 
-static inline void store_quad(global T *to, ulong first, ulong end, quad values)
+static inline vector flipped(vector values, ulong flip)
 {
-    if (is_whole_quad(to, first, end)) {
-        *(global quad *)(to + first) = values;
-        return;
-    }
-    const T parts[] = {values.s0, values.s1, values.s2, values.s3};
-#pragma unroll
-    for (uint i = 0; i < 4; i++)
-        if (first + i < end)
-            to[first + i] = parts[i];
-}
-
-static inline ulong place_of(ulong tile, uint k)
-{
-    return tile + 4 * (k * WIDTH + LANE);
-}
-
-static inline void load_tile(quad values[QUADS], global const T *from, ulong tile, ulong end,
-                             T identity)
-{
-    if (is_whole_quad(from, tile + 4 * (QUADS * WIDTH - 1), end)) {
-#pragma unroll
-        for (uint k = 0; k < QUADS; k++)
-            values[k] = *(global const quad *)(from + place_of(tile, k));
-    } else {
-#pragma unroll
-        for (uint k = 0; k < QUADS; k++)
-            values[k] = load_quad(from, place_of(tile, k), end, identity);
-    }
-}
-
-static inline quad running(uint operation, T start, quad values)
-{
-    values.s0 = combine(operation, start, values.s0);
-    values.s1 = combine(operation, values.s0, values.s1);
-    values.s2 = combine(operation, values.s1, values.s2);
-    values.s3 = combine(operation, values.s2, values.s3);
+    EACH_PART (part)
+        values[part] = FLIP(values[part], flip);
     return values;
 }
 
-kernel void scan_totals(global const void *from, global void *totals, ofz_scan_plan ofz_plan)
+static inline void load_round(vector values[VECTORS], input source, span chunk, uint round)
 {
-    const uint operation = ofz_plan.operation;
-    const T identity = identity_of(operation);
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
-        const ulong end = end_of(ofz_plan.chunks, chunk);
-        T total = identity;
-        for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += 4 * QUADS * WIDTH) {
-            quad values[QUADS];
-            load_tile(values, from, tile, end, identity);
-#pragma unroll
-            for (uint k = 0; k < QUADS; k++)
-                total = combine(operation, total, running(operation, identity, values[k]).s3);
-        }
-        total = ACROSS(sub_group_reduce, operation, total);
-        if (LANE == 0)
-            ((global T *)totals)[chunk] = total;
-    }
+    global const T *from = source.from + chunk.start;
+    if (is_whole(from, chunk, round))
+        EACH_VECTOR (k)
+            values[k] = flipped(*(global const vector *)(from + place_of(round, k)), source.flip);
+    else
+        EACH_VECTOR (k)
+            EACH_PART (part)
+                values[k][part] = place_of(round, k) + part < chunk.size
+                                      ? FLIP((from + place_of(round, k))[part], source.flip)
+                                      : IDENTITY;
 }
 
-/* `starts` is null if there is one chunk. The last chunks go first, while a cache still has them.
- */
-kernel void scan_chunks(global const void *from, global void *to, global const void *starts,
-                        ofz_scan_plan ofz_plan)
+static inline void store_round(const vector values[VECTORS], global T *array, span chunk,
+                               uint round)
 {
-    const uint operation = ofz_plan.operation;
-    const T identity = identity_of(operation);
-    EACH_CHUNK (turn, ofz_plan.chunks) {
-        const ulong chunk = ofz_plan.chunks.number - 1 - turn, end = end_of(ofz_plan.chunks, chunk);
-        T carry = starts ? ((global const T *)starts)[chunk] : identity;
-        for (ulong tile = chunk * ofz_plan.chunks.share; tile < end; tile += 4 * QUADS * WIDTH) {
-            quad values[QUADS];
-            load_tile(values, from, tile, end, identity);
-#pragma unroll
-            for (uint k = 0; k < QUADS; k++) {
-                const T own = running(operation, identity, values[k]).s3;
-                const T before =
-                    combine(operation, carry, ACROSS(sub_group_scan_exclusive, operation, own));
-                const quad after = running(operation, before, values[k]);
-                carry = sub_group_broadcast(combine(operation, before, own), WIDTH - 1);
-                store_quad(to, place_of(tile, k), end,
-                           ofz_plan.is_exclusive ? (quad)(before, after.s012) : after);
-            }
-        }
+    global T *to = array + chunk.start;
+    if (is_whole(to, chunk, round))
+        EACH_VECTOR (k)
+            *(global vector *)(to + place_of(round, k)) = values[k];
+    else
+        EACH_VECTOR (k)
+            EACH_PART (part)
+                if (place_of(round, k) + part < chunk.size)
+                    (to + place_of(round, k))[part] = values[k][part];
+}
+
+/* Starting from the identity keeps a NaN out of a minimum. */
+static inline T total_of_vector(vector values)
+{
+    T total = IDENTITY;
+    EACH_PART (part)
+        total = combine(total, values[part]);
+    return total;
+}
+
+static inline T total_of_chunk(input source, span chunk)
+{
+    T total = IDENTITY;
+    EACH_ROUND (round, chunk) {
+        vector values[VECTORS];
+        load_round(values, source, chunk, round);
+        EACH_VECTOR (k)
+            total = combine(total, total_of_vector(values[k]));
+    }
+    return ACROSS(sub_group_reduce)(total);
+}
+
+/* `carry` is the total of all before the sub-group's vectors, and then takes them in. */
+static inline vector scan_vectors(vector values, T *carry, ofz_scan_plan plan)
+{
+    const T own = total_of_vector(values), others = ACROSS(sub_group_scan_exclusive)(own);
+    T running = combine(*carry, others);
+    *carry = combine(*carry, sub_group_broadcast(combine(others, own), WIDTH - 1));
+    EACH_PART (part) {
+        const T before = running;
+        running = combine(running, values[part]);
+        values[part] = plan.is_exclusive ? before : running;
+    }
+    return flipped(values, plan.flip);
+}
+
+kernel void scan_portions(global const void *from, global void *to, global ulong *board,
+                          ofz_scan_plan ofz_plan)
+{
+    local tree_room room;
+    const input source = {from, ofz_plan.flip};
+    span chunk;
+    T carry = take_chunk((tree){board, ofz_plan.portions, source, from == to}, &room, &chunk);
+    EACH_ROUND (round, chunk) {
+        vector values[VECTORS];
+        load_round(values, source, chunk, round);
+        EACH_VECTOR (k)
+            values[k] = scan_vectors(values[k], &carry, ofz_plan);
+        store_round(values, to, chunk, round);
     }
 }

@@ -1,82 +1,101 @@
-/* A selection in two passes: how many each chunk selects, and then, once those counts have been
- * scanned, the copying. Each variant defines FLAG, an unsigned type. */
-#include "chunks.h"
+/* A selection in one launch. Each sub-group counts its chunk's flags, learns from the tree how many
+ * come before them, and then copies. Each variant defines FLAG, an unsigned type. */
+#define T ulong
+#define BITS ulong
+#define IDENTITY 0
+#define combine(a, b) ((a) + (b))
+#define ACROSS(function) function##_add
 
-enum { FLAGS = 8 }; /* that a work-item has in flight */
+typedef struct input {
+    global const FLAG *flags;
+    FLAG flag_bits;
+} input;
 
-/* Bit k says whether element `first + k * WIDTH` of a chunk is selected. Places in a chunk have 32
- * bits, which a GPU counts faster. */
-static inline uint read_flags(global const FLAG *flags, FLAG flag_bits, uint first, uint size)
+#include "tree.h"
+
+enum { FLAGS = OFZ_SELECT_FLAGS };
+
+/* Bit k says whether element `first + k * WIDTH` of the chunk is selected. */
+static inline uint read_flags(input source, span chunk, uint first)
 {
+    global const FLAG *flags = source.flags + chunk.start;
     FLAG read[FLAGS];
     uint bits = 0;
 #pragma unroll
     for (uint k = 0; k < FLAGS; k++)
-        read[k] = first + k * WIDTH < size ? flags[first + k * WIDTH] : 0;
+        read[k] = first + k * WIDTH < chunk.size ? flags[first + k * WIDTH] : 0;
 #pragma unroll
     for (uint k = 0; k < FLAGS; k++)
-        bits |= (uint)((read[k] & flag_bits) != 0) << k;
+        bits |= (uint)((read[k] & source.flag_bits) != 0) << k;
     return bits;
 }
 
-kernel void select_count(global const void *flags, global ulong *counts, ofz_select_plan ofz_plan)
+static inline T total_of_chunk(input source, span chunk)
 {
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
-        const ulong start = chunk * ofz_plan.chunks.share;
-        const uint size = end_of(ofz_plan.chunks, chunk) - start;
-        uint count = 0;
-        for (uint tile = 0; tile < size; tile += FLAGS * WIDTH)
-            count += popcount(read_flags((global const FLAG *)flags + start, ofz_plan.flag_bits,
-                                         tile + LANE, size));
-        count = sub_group_reduce_add(count);
-        if (LANE == 0)
-            counts[chunk] = count;
-    }
+    uint count = 0;
+#pragma nounroll
+    for (uint round = 0; round < chunk.size; round += FLAGS * WIDTH)
+        count += popcount(read_flags(source, chunk, round + LANE));
+    return sub_group_reduce_add(count);
 }
 
-static inline __attribute__((always_inline)) void copy_chunk(global const uint *from,
-                                                             global const FLAG *flags,
-                                                             FLAG flag_bits, global uint *to,
-                                                             uint size, ulong words)
+/* Gives the number copied. If `is_small`, an element is one aligned access. */
+INLINE uint copy_chunk(input source, span chunk, global const uint *from, global uint *to,
+                       ulong words, bool is_small)
 {
     uint next = 0;
-    for (uint tile = 0; tile < size; tile += FLAGS * WIDTH) {
-        /* Loading the first words before any store keeps them all in flight. */
-        uint heads[FLAGS];
+#pragma nounroll
+    for (uint round = 0; round < chunk.size; round += FLAGS * WIDTH) {
+        /* Loading them all before any store keeps them in flight together. */
+        ulong small[FLAGS];
 #pragma unroll
-        for (uint k = 0; k < FLAGS; k++)
-            heads[k] = from[min(tile + k * WIDTH + LANE, size - 1) * words];
-        const uint bits = read_flags(flags, flag_bits, tile + LANE, size);
+        for (uint k = 0; k < FLAGS && is_small; k++) {
+            const uint at = min(round + k * WIDTH + LANE, chunk.size - 1);
+            small[k] = words == 1 ? from[at] : ((global const ulong *)from)[at];
+        }
+        const uint bits = read_flags(source, chunk, round + LANE);
 #pragma unroll
         for (uint k = 0; k < FLAGS; k++) {
             const uint4 votes = sub_group_ballot(bits >> k & 1);
             const uint target = next + sub_group_ballot_exclusive_scan(votes);
             next += sub_group_ballot_bit_count(votes);
-            if (bits >> k & 1 && words == 1)
-                to[target] = heads[k];
-            else if (bits >> k & 1)
-                copy_words(to, target, from, tile + k * WIDTH + LANE, words);
+            if (!(bits >> k & 1))
+                continue;
+            if (!is_small)
+                copy_words(to, target, from, round + k * WIDTH + LANE, words);
+            else if (words == 1)
+                to[target] = small[k];
+            else
+                ((global ulong *)to)[target] = small[k];
         }
     }
+    return next;
 }
 
-/* `ends` has the number selected up to the end of each chunk. `total` may be null. */
-kernel void select_copy(global const void *from, global const void *flags, global void *to,
-                        global const ulong *ends, global void *total, ofz_select_plan ofz_plan)
+/* `total` and `total_copy` get the number selected. Either may be null. */
+kernel void select_portions(global const void *from, global const void *flags, global void *to,
+                            global void *total, global ulong *total_copy, global ulong *board,
+                            ofz_select_plan ofz_plan)
 {
-    if (total && get_global_id(0) == 0)
-        *(global ulong *)total = ends[ofz_plan.chunks.number - 1];
+    local tree_room room;
+    const input source = {flags, ofz_plan.flag_bits};
+    const ulong words = ofz_plan.words;
+    span chunk;
+    ulong selected = take_chunk((tree){board, ofz_plan.portions, source}, &room, &chunk);
+    global const uint *first = (global const uint *)from + chunk.start * words;
+    global uint *target = (global uint *)to + selected * words;
+    if (words == 1)
+        selected += copy_chunk(source, chunk, first, target, 1, true);
+    else if (words == 2 && ((ulong)from | (ulong)to) % sizeof(ulong) == 0)
+        selected += copy_chunk(source, chunk, first, target, 2, true);
+    else
+        selected += copy_chunk(source, chunk, first, target, words, false);
 
-    EACH_CHUNK (chunk, ofz_plan.chunks) {
-        const ulong start = chunk * ofz_plan.chunks.share, words = ofz_plan.words;
-        const uint size = end_of(ofz_plan.chunks, chunk) - start;
-        global const uint *source = (global const uint *)from + start * words;
-        global uint *target = (global uint *)to + (chunk > 0 ? ends[chunk - 1] : 0) * words;
-        if (words == 1) /* so that the commonest size has code of its own */
-            copy_chunk(source, (global const FLAG *)flags + start, ofz_plan.flag_bits, target, size,
-                       1);
-        else
-            copy_chunk(source, (global const FLAG *)flags + start, ofz_plan.flag_bits, target, size,
-                       words);
-    }
+    if (room.portion < ofz_plan.portions.cut.number - 1 ||
+        get_sub_group_id() < get_num_sub_groups() - 1 || LANE > 0)
+        return;
+    if (total)
+        *(global ulong *)total = selected;
+    if (total_copy)
+        *total_copy = selected;
 }

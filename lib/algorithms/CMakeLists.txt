@@ -8,7 +8,13 @@ target_link_libraries(offze_algorithms PUBLIC offze::offze)
 
 set(folder "${PROJECT_SOURCE_DIR}/kernels/algorithms")
 target_include_directories(offze_algorithms PRIVATE "${folder}")
-offze_add_own_kernels(offze_algorithms "${folder}/scan.cl" "${folder}/region.cl"
-  VARIANTS T=int,uint,long,ulong,float,double)
-offze_add_own_kernels(offze_algorithms "${folder}/select.cl" VARIANTS FLAG=uchar,ushort,uint,ulong)
-offze_add_own_kernels(offze_algorithms "${folder}/sort.cl" VARIANTS KEY=uint,ulong)
+# The groups of a launch talk through atomic loads and stores, which OpenCL C 1.2 lacks.
+function(add_algorithm variants)
+  list(TRANSFORM ARGN PREPEND "${folder}/")
+  offze_add_own_kernels(offze_algorithms ${ARGN} VARIANTS ${variants} OPTIONS -cl-std=CL2.0)
+endfunction()
+add_algorithm(T=int,uint,long,ulong,float,double region.cl)
+add_algorithm(
+  KIND=uint_sum,ulong_sum,float_sum,double_sum,uint_min,ulong_min,float_min,double_min scan.cl)
+add_algorithm(FLAG=uchar,ushort,uint,ulong select.cl)
+add_algorithm(KEY=uint,ulong sort.cl sort_small.cl)

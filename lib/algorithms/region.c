@@ -1,6 +1,10 @@
 /* Reductions over a region. */
-#include "algorithms/chunks.h"
+#include "algorithms/shares.h"
 #include "region.offze.h"
+
+_Static_assert(OFZ_SUM == (int)OFFZE_SUM && OFZ_MIN == (int)OFFZE_MIN &&
+                   OFZ_MAX == (int)OFFZE_MAX && OFZ_DOT == (int)OFFZE_DOT,
+               "the kernel takes an offze_operation");
 
 typedef struct findings {
     offze_arg values, locations;
@@ -15,7 +19,7 @@ static size_t extent_of(offze_range range, size_t dimension, size_t otherwise)
 static offze_status launch(const ofz_call *call, const char *variant, ofz_region_plan plan,
                            findings from, offze_arg y, findings to)
 {
-    const offze_nd_range range = ofz_call_range_for(call, plan.chunks);
+    const offze_nd_range range = ofz_call_range_of_chunks(call, plan.chunks);
     return (reduce_region_launch)(call->queue, &range, variant, from.values, y, from.locations,
                                   ofz_or_null(to.values), ofz_or_null(to.locations),
                                   OFFZE_VALUE(ofz_region_plan, plan));
@@ -39,7 +43,7 @@ static offze_status enqueue(ofz_call *call, const offze_region_reduction *asked,
                             const char *variant)
 {
     size_t row = asked->shape.extent[0];
-    ofz_region_plan plan = {ofz_call_cut(call, offze_range_count(asked->range)),
+    ofz_region_plan plan = {ofz_call_cut_chunks(call, offze_range_count(asked->range)),
                             .first = offze_range_linear_id(asked->shape, asked->offset),
                             .width = asked->range.extent[0],
                             .height = extent_of(asked->range, 1, 1),
@@ -53,7 +57,7 @@ static offze_status enqueue(ofz_call *call, const offze_region_reduction *asked,
         TRY(ofz_call_take_scratch(call, count * asked->type.size, &to.values));
         TRY(ofz_call_take_scratch(call, count * sizeof(uint64_t), &to.locations));
         TRY(launch(call, variant, plan, from, y, to));
-        plan = (ofz_region_plan){ofz_call_cut(call, count), .width = count, .height = 1,
+        plan = (ofz_region_plan){ofz_call_cut_chunks(call, count), .width = count, .height = 1,
                                  .operation =
                                      asked->operation == OFFZE_DOT ? OFFZE_SUM : asked->operation};
         from = to;

@@ -1,32 +1,35 @@
-#include "algorithms/scan.h"
-
+#include "algorithms/shares.h"
 #include "scan.offze.h"
 
-_Static_assert(OFZ_SUM == (int)OFFZE_SUM && OFZ_MIN == (int)OFFZE_MIN &&
-                   OFZ_MAX == (int)OFFZE_MAX && OFZ_DOT == (int)OFFZE_DOT,
-               "the kernels take an offze_operation");
-
-offze_status ofz_enqueue_scan(ofz_call *call, const offze_scan *scan)
+static const char *variant_for(const offze_scan *scan)
 {
-    const ofz_scan_plan plan = {ofz_call_cut(call, scan->count), scan->operation, scan->exclusive};
-    const offze_nd_range range = ofz_call_range_for(call, plan.chunks);
-    const offze_arg numbers = OFFZE_VALUE(ofz_scan_plan, plan);
-    offze_arg starts = OFFZE_POINTER(NULL);
-    const char *variant;
-    TRY(ofz_call_check_number(call, scan->type, &variant));
+    static const char *const variants[2][2][2] = {
+        {{"uint_sum", "uint_min"}, {"ulong_sum", "ulong_min"}},
+        {{"float_sum", "float_min"}, {"double_sum", "double_min"}}};
+    return variants[scan->type.kind == OFFZE_TYPE_FLOAT][scan->type.size == sizeof(uint64_t)]
+                   [scan->operation != OFFZE_SUM];
+}
 
-    if (plan.chunks.number > 1) {
-        TRY(ofz_call_take_scratch(call, plan.chunks.number * scan->type.size, &starts));
-        TRY((scan_totals_launch)(call->queue, &range, variant, scan->from, starts, numbers));
-        TRY(ofz_enqueue_scan(call, &(offze_scan){.type = scan->type,
-                                                 .operation = scan->operation,
-                                                 .from = starts,
-                                                 .to = starts,
-                                                 .count = plan.chunks.number,
-                                                 .exclusive = true}));
-    }
-    return (scan_chunks_launch)(call->queue, &range, variant, scan->from, scan->to, starts,
-                                numbers);
+/* The bits to invert, so that the wanted extreme is the least of the variant's numbers. */
+static uint64_t flip_for(const offze_scan *scan)
+{
+    const uint64_t sign = ofz_sign_bit(scan->type);
+    if (scan->type.kind == OFFZE_TYPE_FLOAT)
+        return scan->operation == OFFZE_MAX ? sign : 0;
+    return scan->operation == OFFZE_MAX ? ~sign : sign;
+}
+
+static offze_status enqueue(ofz_call *call, const offze_scan *scan)
+{
+    enum { MOST_ROUNDS = 3 }; /* more would leave the cache before they are read again */
+    const size_t per_round = OFZ_SCAN_VECTORS * (OFZ_VECTOR_BYTES / scan->type.size);
+    const ofz_scan_plan plan = {ofz_call_cut_for_tree(call, scan->count, per_round, MOST_ROUNDS),
+                                flip_for(scan), scan->exclusive};
+    const offze_nd_range range = ofz_call_range_of_groups(call, plan.portions.cut.number);
+    offze_arg board;
+    TRY(ofz_call_take_tree(call, plan.portions, &board));
+    return (scan_portions_launch)(call->queue, &range, variant_for(scan), scan->from, scan->to,
+                                  board, OFFZE_VALUE(ofz_scan_plan, plan));
 }
 
 static offze_status check_and_scan(ofz_call *call, const void *desc)
@@ -47,7 +50,7 @@ static offze_status check_and_scan(ofz_call *call, const void *desc)
         !ofz_operands_overlap((ofz_operand){"", scan.from, 1}, (ofz_operand){"", scan.to, 1}))
         return ofz_call_fail(call, OFFZE_ERROR_INVALID_ARGUMENT,
                              "'s `to` overlaps a part of its `from`");
-    return scan.count ? ofz_enqueue_scan(call, &scan) : OFFZE_OK;
+    return scan.count ? enqueue(call, &scan) : OFFZE_OK;
 }
 
 offze_status offze_queue_scan(offze_queue *queue, const offze_scan *scan)

@@ -1,30 +1,31 @@
-#include "algorithms/scan.h"
+#include "algorithms/shares.h"
 #include "select.offze.h"
 
 static offze_status enqueue(ofz_call *call, const offze_selection *asked)
 {
     static const char *const variants[] = {
         [1] = "uchar", [2] = "ushort", [4] = "uint", [8] = "ulong"};
+    enum { MOST_ROUNDS = 8 };
     const char *variant = variants[asked->flag_size];
     const offze_buffer_info *flags = ofz_buffer_of(asked->flags);
     const bool has_sign = flags && flags->type.kind == OFFZE_TYPE_FLOAT;
-    const ofz_select_plan plan = {ofz_call_cut(call, asked->count),
-                                  asked->type.size / sizeof(uint32_t),
-                                  .flag_bits = ~((uint64_t)has_sign << (8 * asked->flag_size - 1))};
-    const offze_nd_range range = ofz_call_range_for(call, plan.chunks);
-    const offze_arg numbers = OFFZE_VALUE(ofz_select_plan, plan);
-    offze_arg ends;
-    TRY(ofz_call_take_scratch(call, plan.chunks.number * sizeof(uint64_t), &ends));
-    TRY((select_count_launch)(call->queue, &range, variant, asked->flags, ends, numbers));
-    TRY(ofz_enqueue_scan(
-        call, OFFZE_SCAN(uint64_t, .from = ends, .to = ends, .count = plan.chunks.number)));
-    TRY((select_copy_launch)(call->queue, &range, variant, asked->from, asked->flags, asked->to,
-                             ends, ofz_or_null(asked->device_result), numbers));
+    const ofz_select_plan plan = {
+        ofz_call_cut_for_tree(call, asked->count, OFZ_SELECT_FLAGS, MOST_ROUNDS),
+        asked->type.size / sizeof(uint32_t),
+        .flag_bits = ~((uint64_t)has_sign << (8 * asked->flag_size - 1))};
+    const offze_nd_range range = ofz_call_range_of_groups(call, plan.portions.cut.number);
+    offze_arg board, for_host = OFFZE_POINTER(NULL);
+    TRY(ofz_call_take_tree(call, plan.portions, &board));
+    if (asked->result)
+        TRY(ofz_call_take_scratch(call, sizeof(uint64_t), &for_host));
+    TRY((select_portions_launch)(call->queue, &range, variant, asked->from, asked->flags, asked->to,
+                                 ofz_or_null(asked->device_result), for_host, board,
+                                 OFFZE_VALUE(ofz_select_plan, plan)));
     if (!asked->result)
         return OFFZE_OK;
 
-    const uint64_t *total = (const uint64_t *)ends.data + plan.chunks.number - 1;
-    TRY(offze_queue_copy_at(call->queue, asked->result, total, sizeof *total, call->site));
+    TRY(offze_queue_copy_at(call->queue, asked->result, for_host.data, sizeof(uint64_t),
+                            call->site));
     return offze_queue_wait(call->queue);
 }
 

@@ -1,62 +1,104 @@
-#include "algorithms/scan.h"
+#include "algorithms/shares.h"
 #include "sort.offze.h"
+#include "sort_small.offze.h"
 
 typedef struct pairs {
     offze_arg keys, values;
 } pairs;
 
-/* Whole tiles, for enough groups to keep the device busy to the end. */
-static ofz_chunks cut_for_groups(const ofz_call *call, size_t count)
+static const char *variant_for(const offze_sort *asked)
 {
-    enum {
-        GROUPS_PER_UNIT = 16,
-        MAX_GROUPS = 4096,
-        SMALLEST_SHARE = OFZ_KEYS_PER_ITEM * OFZ_MAX_GROUP_SIZE
-    };
-    size_t groups =
-        GROUPS_PER_UNIT * (size_t)(call->device->compute_units + !call->device->compute_units);
-    size_t share = ofz_divide_up(ofz_divide_up(count, SMALLEST_SHARE),
-                                 groups < MAX_GROUPS ? groups : MAX_GROUPS) *
-                   SMALLEST_SHARE;
-    return (ofz_chunks){count, share, ofz_divide_up(count, share)};
+    return asked->type.size == sizeof(uint64_t) ? "ulong" : "uint";
 }
 
-static offze_status enqueue_pass(ofz_call *call, const char *variant, ofz_sort_plan plan,
-                                 offze_arg counts, pairs from, pairs to)
+/* A buffer that offze has allocated is aligned to its elements. */
+static bool has_wide_values(const offze_sort *asked)
 {
-    const offze_nd_range range = ofz_call_range_of_groups(call, plan.chunks.number);
-    const offze_arg numbers = OFFZE_VALUE(ofz_sort_plan, plan);
-    bool is_alone = ofz_call_group_size(call) == 1;
-    TRY((is_alone ? sort_count_alone_launch : sort_count_launch)(call->queue, &range, variant,
-                                                                 from.keys, counts, numbers));
-    TRY(ofz_enqueue_scan(call,
-                         OFFZE_SCAN(uint32_t, .from = counts, .to = counts,
-                                    .count = OFZ_DIGITS * plan.chunks.number, .exclusive = true)));
-    return (is_alone ? sort_move_alone_launch : sort_move_launch)(
-        call->queue, &range, variant, from.keys, to.keys, from.values, to.values, counts, numbers);
+    const offze_buffer_info *buffer = ofz_buffer_of(asked->values);
+    const void *address = buffer ? buffer->device_memory : asked->values.data;
+    return asked->value_size == sizeof(uint64_t) && (uintptr_t)address % sizeof(uint64_t) == 0;
 }
 
-/* The passes come in twos, to the scratch memory and back. */
-static offze_status enqueue(ofz_call *call, const offze_sort *asked)
+/* All but the portions. The passes come in twos, to spare memory and back. */
+static ofz_sort_plan make_plan(const offze_sort *asked)
 {
-    const char *variant = asked->type.size == sizeof(uint64_t) ? "ulong" : "uint";
-    const uint64_t sign =
-        asked->type.kind == OFFZE_TYPE_UNSIGNED ? 0 : UINT64_C(1) << (8 * asked->type.size - 1);
-    ofz_sort_plan plan = {cut_for_groups(call, asked->count),
-                          .flip = asked->descending ? ~sign : sign,
-                          .is_float = asked->type.kind == OFFZE_TYPE_FLOAT,
-                          .words = asked->value_size / sizeof(uint32_t)};
-    pairs own = {asked->keys, ofz_or_null(asked->values)}, spare;
-    offze_arg counts;
-    TRY(ofz_call_take_scratch(call, asked->count * asked->type.size, &spare.keys));
-    TRY(ofz_call_take_scratch(call, asked->count * asked->value_size, &spare.values));
-    TRY(ofz_call_take_scratch(call, OFZ_DIGITS * plan.chunks.number * sizeof(uint32_t), &counts));
-    for (; plan.shift < asked->key_bits; plan.shift += OFZ_DIGIT_BITS) {
-        TRY(enqueue_pass(call, variant, plan, counts, own, spare));
-        plan.shift += OFZ_DIGIT_BITS;
-        TRY(enqueue_pass(call, variant, plan, counts, spare, own));
+    const uint64_t sign = ofz_sign_bit(asked->type);
+    return (ofz_sort_plan){
+        .last_plain = asked->type.kind == OFFZE_TYPE_FLOAT ? sign - 1 : UINT64_MAX,
+        .flip = asked->descending ? ~sign : sign,
+        .words = asked->value_size / sizeof(uint32_t),
+        .is_wide = has_wide_values(asked),
+        .passes = 2 * (unsigned)ofz_divide_up(asked->key_bits, 2 * OFZ_DIGIT_BITS)};
+}
+
+/* The local memory that a group has for its keys. */
+static size_t room_for_keys(const ofz_call *call)
+{
+    return call->device->local_memory_bytes - OFZ_SORT_FIXED_BYTES;
+}
+
+/* Each group adds all its counts to the board, so there are only enough to fill the device. */
+static offze_status count_digits(const ofz_call *call, const offze_sort *asked, ofz_sort_plan plan,
+                                 offze_arg board)
+{
+    enum { GROUPS_PER_CORE = 8, MOST_PORTIONS = 256 };
+    const ofz_cut cut = plan.portions.cut;
+    const size_t portions = ofz_divide_up(cut.number, GROUPS_PER_CORE * ofz_call_cores(call));
+    plan.portions.cut = ofz_cut_into(cut.count, cut.share * ofz_least(portions, MOST_PORTIONS));
+    const offze_nd_range range = ofz_call_range_of_groups(call, plan.portions.cut.number);
+    return (sort_count_launch)(call->queue, &range, variant_for(asked), asked->keys, board,
+                               OFFZE_VALUE(ofz_sort_plan, plan));
+}
+
+static offze_status sort_by_portions(ofz_call *call, const offze_sort *asked, ofz_sort_plan plan)
+{
+    /* Larger portions leave in longer runs, but then fewer groups share a core. */
+    enum { MOST_KEYS_PER_ITEM = 24, MOST_BYTES = 72 * 1024 };
+    const size_t items = ofz_call_group_size(call),
+                 room = ofz_least(room_for_keys(call), MOST_BYTES),
+                 per_key = asked->type.size + (plan.is_wide ? 8
+                                               : plan.words ? 4
+                                                            : 0),
+                 fit = room / (items * per_key);
+    plan.portions = ofz_call_cut_portions(call, asked->count, OFZ_SORT_KEYS,
+                                          ofz_least(fit, MOST_KEYS_PER_ITEM) / OFZ_SORT_KEYS);
+    pairs arrays[2] = {{asked->keys, ofz_or_null(asked->values)}};
+    offze_arg board;
+    TRY(ofz_call_take_scratch(call, asked->count * asked->type.size, &arrays[1].keys));
+    TRY(ofz_call_take_scratch(call, asked->count * asked->value_size, &arrays[1].values));
+    TRY(ofz_call_take_board(call, OFZ_SORT_ROWS + OFZ_DIGITS * plan.portions.cut.number, &board));
+    TRY(count_digits(call, asked, plan, board));
+
+    const offze_nd_range range = ofz_call_range_of_groups(call, plan.portions.cut.number);
+    for (; plan.pass < plan.passes; plan.pass++) {
+        const pairs from = arrays[plan.pass % 2], to = arrays[1 - plan.pass % 2];
+        const offze_arg numbers = OFFZE_VALUE(ofz_sort_plan, plan);
+        TRY(items == 1
+                ? (sort_alone_launch)(call->queue, &range, variant_for(asked), from.keys, to.keys,
+                                      from.values, to.values, board, numbers)
+                : (sort_portions_launch)(call->queue, &range, variant_for(asked), from.keys,
+                                         to.keys, from.values, to.values, board,
+                                         OFFZE_LOCAL(plan.portions.cut.share * per_key), numbers));
     }
     return OFFZE_OK;
+}
+
+/* One group sorts what its local memory holds, unless many would be done sooner. */
+static offze_status enqueue(ofz_call *call, const offze_sort *asked)
+{
+    enum { MOST_FOR_ONE_GROUP = 8192 };
+    ofz_sort_plan plan = make_plan(asked);
+    const size_t items = ofz_call_group_size(call), round = items * OFZ_SMALL_SORT_KEYS,
+                 padded = ofz_divide_up(asked->count, round) * round,
+                 bytes = 2 * padded * (asked->type.size + (plan.words ? sizeof(uint16_t) : 0));
+    if (items == 1 || padded > MOST_FOR_ONE_GROUP || bytes > room_for_keys(call))
+        return sort_by_portions(call, asked, plan);
+
+    const offze_nd_range range = ofz_call_range_of_groups(call, 1);
+    plan.portions.cut = ofz_cut_into(asked->count, padded);
+    return (sort_small_launch)(call->queue, &range, variant_for(asked), asked->keys,
+                               ofz_or_null(asked->values), OFFZE_LOCAL(bytes),
+                               OFFZE_VALUE(ofz_sort_plan, plan));
 }
 
 static offze_status check_values(const ofz_call *call, offze_sort *asked)

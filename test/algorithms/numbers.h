@@ -9,17 +9,17 @@
 #include "support/fixture.h"
 #include "support/host.h"
 
-/* Around the sizes of a vector, a sub-group, a tile and a chunk, and then a seeded one. */
+/* Around the sizes of a vector, a sub-group, a round and a portion, and then a seeded one. */
 static inline size_t size_to_try(size_t index, uint64_t *seed)
 {
-    static const size_t awkward[] = {0,   1,   2,    3,    5,    31,    33,
-                                     127, 513, 2047, 2048, 4097, 32769, 100003};
+    static const size_t awkward[] = {0,   1,    2,    3,    5,    31,   33,    127,
+                                     513, 2047, 2048, 4097, 8192, 8193, 32769, 100003};
     const size_t limit = number_from_environment(
         "OFFZE_TEST_ELEMENTS", selected_info()->backend == OFFZE_BACKEND_CPU ? 300000 : 9000000);
     return index < COUNT_OF(awkward) ? awkward[index] : random_below(seed, limit);
 }
 
-enum { SIZES = 16, TYPES = 6 };
+enum { SIZES = 18, TYPES = 6 };
 
 static inline offze_type type_to_try(size_t index)
 {

@@ -73,6 +73,26 @@ static void a_sort_may_be_told_that_keys_are_small(void **state)
             9001, &seed);
 }
 
+/* A struct of two floats has 8 bytes, and needs an alignment of only 4. */
+static void values_of_two_words_may_have_any_alignment(void **state)
+{
+    enum { COUNT = 9001 };
+    uint32_t *keys = new_memory(NULL, OFFZE_MEMORY_PINNED, 3 * COUNT * sizeof *keys),
+             *values = keys + COUNT;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        keys[i] = COUNT - 1 - i;
+        values[2 * i] = 2 * keys[i];
+        values[2 * i + 1] = 2 * keys[i] + 1;
+    }
+    assert_ok(offze_queue_sort(*state, OFFZE_SORT(uint32_t, .keys = OFFZE_POINTER(keys),
+                                                  .values = OFFZE_POINTER(values), .value_size = 8,
+                                                  .count = COUNT)));
+    assert_ok(offze_queue_wait(*state));
+    for (uint32_t i = 0; i < 2 * COUNT; i++)
+        assert_int_equal(values[i], i);
+    assert_ok(offze_memory_free(keys));
+}
+
 static void a_recorded_sort_orders_zeros_infinities_and_nans(void **state)
 {
     float keys[] = {NAN, 0.0f, INFINITY, -0.0f, -NAN, 1e-45f, 0.0f, -INFINITY, -1};
@@ -121,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         queue_test(sorts_match_the_host),
         queue_test(a_sort_may_be_told_that_keys_are_small),
+        queue_test(values_of_two_words_may_have_any_alignment),
         queue_test(a_recorded_sort_orders_zeros_infinities_and_nans),
         queue_test(a_wrong_sort_is_refused_and_changes_nothing),
     };

@@ -59,6 +59,18 @@ endforeach()
 
 offze_add_intel_test(library current pvc WITH ${flat} GROUPS library)
 
+set(algorithms scan select sort sort_small)
+list(TRANSFORM algorithms REPLACE ".+"
+  "${PROJECT_BINARY_DIR}/lib/algorithms/offze_algorithms.kernels/\\0.offze")
+foreach(gpu IN LISTS gpus_current)
+  if(NOT gpu STREQUAL pvc)
+    set(offze_test_configurations CONFIGURATIONS all)
+  endif()
+  offze_register_test(intel_current_${gpu}_spills LABELS intel COMMAND
+    "${CMAKE_CURRENT_SOURCE_DIR}/spills.sh" $<TARGET_FILE:offze_bootstrap> ${gpu} ${algorithms})
+  unset(offze_test_configurations)
+endforeach()
+
 # Building every kernel takes long, so most GPUs get that only from `ctest -C all`.
 foreach(driver IN ITEMS system current)
   foreach(gpu IN LISTS gpus_${driver})

@@ -31,7 +31,7 @@ static void each_kernel_is_built_once_unless_it_has_an_image(void **state)
     assert_ok(offze_queue_scan(*state, OFFZE_SCAN(uint32_t, .from = all, .count = N)));
     assert_built(1, 1);
     assert_ok(offze_queue_sort(*state, OFFZE_SORT(uint32_t, .keys = all, .count = N)));
-    assert_built(2, 1);
+    assert_built(1, 1);
     assert_ok(offze_memory_free(memory));
 }
 

@@ -34,8 +34,9 @@ __attribute__((noreturn)) OFZ_PRINTF(1) void bench_fail(const char *format, ...)
 /* Zeroed, the caller's to free(). */
 void *bench_allocate(size_t bytes);
 
-/* Uniform in [0, 1), and the same on every run. */
+/* Uniform, and the same on every run. The first is in [0, 1). */
 double bench_random(void);
+uint64_t bench_random_bits(void);
 
 /* A unit that ends in "/s" is `work` a second; any other is microseconds for each of `work`. */
 typedef struct bench_contest {

@@ -22,10 +22,17 @@ void *bench_allocate(size_t bytes)
     return memory;
 }
 
+static unsigned short random_state[3] = {1, 2, 3};
+
 double bench_random(void)
 {
-    static unsigned short state[3] = {1, 2, 3};
-    return erand48(state);
+    return erand48(random_state);
+}
+
+uint64_t bench_random_bits(void)
+{
+    const uint64_t high = (uint32_t)jrand48(random_state);
+    return high << 32 | (uint32_t)jrand48(random_state);
 }
 
 static double time_sample(const struct bench_side *side)

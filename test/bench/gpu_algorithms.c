@@ -1,111 +1,198 @@
-/* The rows scan, select and sort, on random numbers of 32 bits. Half of them are selected. */
+/* The rows scan, select and sort. Each is a grid of kinds and sizes, on random numbers, and its
+ * results must be CUB's. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <offze/algorithms.h>
 
+#include "base/vector.h"
 #include "gpu.h"
+
+static const struct kind {
+    const char *row, *name;
+    bench_algorithm algorithm;
+    bool is_real;
+    size_t size, other_size;
+} kinds[] = {{"scan", "u32", BENCH_SCAN, false, 4, 0},
+             {"scan", "u64", BENCH_SCAN, false, 8, 0},
+             {"scan", "f32", BENCH_SCAN, true, 4, 0},
+             {"scan", "f64", BENCH_SCAN, true, 8, 0},
+             {"select", "u32,u8", BENCH_SELECT, false, 4, 1},
+             {"select", "u32,u32", BENCH_SELECT, false, 4, 4},
+             {"select", "u64,u32", BENCH_SELECT, false, 8, 4},
+             {"sort", "u32", BENCH_SORT, false, 4, 0},
+             {"sort", "u64", BENCH_SORT, false, 8, 0},
+             {"sort", "u32,u32", BENCH_SORT, false, 4, 4},
+             {"sort", "u64,u32", BENCH_SORT, false, 8, 4},
+             {"sort", "u64,u64", BENCH_SORT, false, 8, 8}};
+
+static const size_t counts[] = {3000, 30000, 300000, 3000000, 1 << 24, 1 << 26};
+
+/* A sample makes several calls, each on its own part of the arrays, so that its wait counts less.
+ */
+enum { MOST_CALLS = 16, MOST_ELEMENTS_FOR_SEVERAL = 1 << 24 };
 
 typedef struct contest {
     bench_gpu_sides sides;
-    bench_algorithm algorithm;
-    bench_job jobs[BENCH_SIDES];
-    offze_buffer *selected;
+    bench_algorithm_job jobs[BENCH_SIDES];
 } contest;
 
-/* Our sort works in place, so each sample starts from a copy of the input. */
+/* A sort of ours works in place, so each sample starts from a copy of the input. */
 static void copy_input(void *state)
 {
-    const bench_job *job = &((contest *)state)->jobs[BENCH_OURS];
-    BENCH_CHECK(offze_queue_copy_buffer(bench.queue, job->out, job->a));
+    const bench_algorithm_job *job = &((contest *)state)->jobs[BENCH_OURS];
+    const size_t all = job->count * job->calls;
+    if (job->algorithm != BENCH_SORT)
+        return;
+    BENCH_CHECK(offze_queue_copy(bench.queue, job->to, job->from, all * job->size));
+    BENCH_CHECK(offze_queue_copy(bench.queue, job->other_to, job->other, all * job->other_size));
     BENCH_CHECK(offze_queue_wait(bench.queue));
 }
 
-static offze_status enqueue(const contest *both)
+static offze_status enqueue(const bench_algorithm_job *job, size_t call)
 {
-    const bench_job *job = &both->jobs[BENCH_OURS];
-    offze_buffer *out = job->out, *a = job->a, *flags = job->b;
-    if (both->algorithm == BENCH_SCAN)
-        return offze_queue_scan(bench.queue,
-                                OFFZE_SCAN(uint32_t, .from = OFFZE_USE(a), .to = OFFZE_USE(out)));
-    if (both->algorithm == BENCH_SELECT)
-        return offze_queue_select(bench.queue,
-                                  OFFZE_SELECTION(uint32_t, .from = OFFZE_USE(a),
-                                                  .flags = OFFZE_USE(flags), .to = OFFZE_USE(out),
-                                                  .device_result = OFFZE_USE(both->selected)));
-    return offze_queue_sort(bench.queue, OFFZE_SORT(uint32_t, .keys = OFFZE_USE(out)));
+    const offze_type types[2][2] = {{OFFZE_TYPE(uint32_t), OFFZE_TYPE(uint64_t)},
+                                    {OFFZE_TYPE(float), OFFZE_TYPE(double)}};
+    const offze_type type = types[job->is_real][job->size == sizeof(uint64_t)];
+    const size_t count = job->count, at = call * count * job->size,
+                 other_at = call * count * job->other_size;
+    const offze_arg from = OFFZE_POINTER(job->from + at), to = OFFZE_POINTER(job->to + at);
+    if (job->algorithm == BENCH_SCAN)
+        return offze_queue_scan(
+            bench.queue, &(offze_scan){.type = type, .from = from, .to = to, .count = count});
+    if (job->algorithm == BENCH_SELECT)
+        return offze_queue_select(
+            bench.queue, &(offze_selection){.type = type,
+                                            .from = from,
+                                            .flags = OFFZE_POINTER(job->other + other_at),
+                                            .flag_size = job->other_size,
+                                            .to = to,
+                                            .count = count,
+                                            .device_result = OFFZE_POINTER(job->selected + call)});
+    return offze_queue_sort(bench.queue,
+                            &(offze_sort){.type = type,
+                                          .keys = to,
+                                          .values = job->other_size
+                                                        ? OFFZE_POINTER(job->other_to + other_at)
+                                                        : (offze_arg){0},
+                                          .value_size = job->other_size,
+                                          .count = count});
 }
 
 static void ours(void *state)
 {
-    const contest *both = state;
-    for (uint32_t repeat = 0; repeat < both->jobs[BENCH_OURS].repeats; repeat++)
-        BENCH_CHECK(enqueue(both));
+    const bench_algorithm_job *job = &((contest *)state)->jobs[BENCH_OURS];
+    for (size_t call = 0; call < job->calls; call++)
+        BENCH_CHECK(enqueue(job, call));
     BENCH_CHECK(offze_queue_wait(bench.queue));
 }
 
 static void theirs(void *state)
 {
     const contest *both = state;
-    both->sides.peer->run_algorithm(both->algorithm, &both->jobs[BENCH_THEIRS]);
+    both->sides.peer->run_algorithm(&both->jobs[BENCH_THEIRS]);
 }
 
-static int by_value(const void *left, const void *right)
+/* Both sides use such memory. It holds a copy of `host`, or zeros. */
+static void *on_device(const void *host, size_t bytes)
 {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    void *memory;
+    BENCH_CHECK(offze_queue_alloc(bench.queue, bytes, &memory));
+    BENCH_CHECK(host ? offze_queue_copy(bench.queue, memory, host, bytes)
+                     : offze_queue_fill(bench.queue, memory, "", 1, bytes));
+    BENCH_CHECK(offze_queue_wait(bench.queue));
+    return memory;
 }
 
-/* In place. Gives the number of results. */
-static size_t run_on_host(bench_algorithm algorithm, uint32_t *values, const uint32_t *flags,
-                          size_t n)
+/* Half of the flags are set. Reals are -1, 0 or 1, so that their sums are exact in any order. */
+typedef enum contents { BITS, FLAGS, REALS } contents;
+
+static void *make_input(contents wanted, size_t size, size_t count)
 {
-    size_t count = algorithm == BENCH_SELECT ? 0 : n;
-    if (algorithm == BENCH_SORT)
-        qsort(values, n, sizeof *values, by_value);
-    for (size_t i = 1; algorithm == BENCH_SCAN && i < n; i++)
-        values[i] += values[i - 1];
-    for (size_t i = 0; algorithm == BENCH_SELECT && i < n; i++)
-        if (flags[i])
-            values[count++] = values[i];
-    return count;
+    unsigned char *host = bench_allocate(count * size);
+    for (size_t i = 0; size && i < count; i++) {
+        const uint64_t bits = bench_random_bits();
+        const double real = (double)(bits % 3) - 1;
+        memcpy(host + i * size,
+               wanted == BITS          ? (const void *)&bits
+               : wanted == FLAGS       ? (const void *)&(uint64_t){bits % 2}
+               : size == sizeof(float) ? (const void *)&(float){(float)real}
+                                       : (const void *)&real,
+               size);
+    }
+    void *memory = on_device(host, count * size);
+    free(host);
+    return memory;
+}
+
+static void compare_and_free(const bench_row *row, void *our_memory, void *their_memory,
+                             size_t bytes)
+{
+    char *host = bench_allocate(2 * bytes);
+    BENCH_CHECK(offze_queue_copy(bench.queue, host, our_memory, bytes));
+    BENCH_CHECK(offze_queue_copy_and_wait(bench.queue, host + bytes, their_memory, bytes));
+    if (memcmp(host, host + bytes, bytes) != 0)
+        bench_fail("%s: the two sides' results differ", row->name);
+    free(host);
+    BENCH_CHECK(offze_queue_free(bench.queue, our_memory));
+    BENCH_CHECK(offze_queue_free(bench.queue, their_memory));
+}
+
+/* `input` has all but the job's counts and outputs. */
+static void measure_cell(const bench_row *row, contest *both, bench_algorithm_job input,
+                         size_t count)
+{
+    input.count = count;
+    input.calls = OFZ_MAX(OFZ_MIN(MOST_ELEMENTS_FOR_SEVERAL / count, MOST_CALLS), 1);
+    const size_t bytes = count * input.calls * input.size,
+                 other_bytes =
+                     input.algorithm == BENCH_SORT ? count * input.calls * input.other_size : 0;
+    bench_algorithm_job *jobs = both->jobs;
+    for (int side = 0; side < BENCH_SIDES; side++) {
+        jobs[side] = input;
+        jobs[side].to = on_device(NULL, bytes);
+        jobs[side].other_to = on_device(NULL, other_bytes);
+        jobs[side].selected = on_device(NULL, input.calls * sizeof(uint64_t));
+    }
+    bench_compare(row,
+                  &(bench_contest){
+                      "us", (double)input.calls, {ours, both, copy_input}, {theirs, both, NULL}});
+    compare_and_free(row, jobs[0].to, jobs[1].to, bytes);
+    compare_and_free(row, jobs[0].other_to, jobs[1].other_to, other_bytes);
+    compare_and_free(row, jobs[0].selected, jobs[1].selected, input.calls * sizeof(uint64_t));
+}
+
+static void measure_kind(const bench_row *row, contest *both, const struct kind *kind)
+{
+    const size_t sizes = bench.is_quick ? 2 : OFZ_COUNT(counts),
+                 most = counts[sizes - 1] * (bench.is_quick ? MOST_CALLS : 1);
+    const bench_algorithm_job input = {
+        kind->algorithm,
+        kind->is_real,
+        kind->size,
+        kind->other_size,
+        .from = make_input(kind->is_real ? REALS : BITS, kind->size, most),
+        .other =
+            make_input(kind->algorithm == BENCH_SELECT ? FLAGS : BITS, kind->other_size, most)};
+    for (size_t i = 0; i < sizes; i++) {
+        char name[64];
+        bench_row cell = *row;
+        snprintf(name, sizeof name, "%s/%s/%zu", row->name, kind->name, counts[i]);
+        cell.name = name;
+        measure_cell(&cell, both, input, counts[i]);
+    }
+    BENCH_CHECK(offze_queue_free(bench.queue, input.from));
+    BENCH_CHECK(offze_queue_free(bench.queue, input.other));
 }
 
 void bench_measure_algorithm(const bench_row *row)
 {
-    contest both = {.algorithm = strcmp(row->name, "scan") == 0     ? BENCH_SCAN
-                                 : strcmp(row->name, "select") == 0 ? BENCH_SELECT
-                                                                    : BENCH_SORT};
+    contest both;
     if (!bench_start_gpu_row(row, &both.sides))
         return;
-    const size_t n = bench.is_quick ? 1 << 14 : 1 << 26, bytes = n * sizeof(uint32_t);
-    const uint32_t repeats = both.algorithm == BENCH_SORT ? 1 : 8;
-    uint32_t *values = bench_allocate(bytes), *flags = bench_allocate(bytes);
-    for (size_t i = 0; i < n; i++) {
-        values[i] = (uint32_t)(bench_random() * UINT32_MAX);
-        flags[i] = bench_random() < 0.5;
-    }
-    for (int side = 0; side < BENCH_SIDES; side++) {
-        const bench_contestant *who = both.sides.contestant[side];
-        both.jobs[side] =
-            (bench_job){who->upload(flags, BENCH_UINT32, n), who->upload(values, BENCH_UINT32, n),
-                        who->upload(flags, BENCH_UINT32, n), .n = n, .repeats = repeats};
-    }
-    BENCH_CHECK(
-        offze_buffer_create(OFFZE_BUFFER(uint64_t, .range = OFFZE_RANGE(1)), &both.selected));
-    bench_compare(
-        row, &(bench_contest){"us", repeats, {ours, &both, copy_input}, {theirs, &both, NULL}});
-    BENCH_CHECK(offze_buffer_destroy(both.selected));
-
-    const size_t count = run_on_host(both.algorithm, values, flags, n);
-    uint32_t *results = flags;
-    for (int side = 0; side < BENCH_SIDES; side++) {
-        both.sides.contestant[side]->collect(both.jobs[side].out, results, bytes);
-        both.sides.contestant[side]->collect(both.jobs[side].a, NULL, 0);
-        both.sides.contestant[side]->collect(both.jobs[side].b, NULL, 0);
-        if (memcmp(results, values, count * sizeof *values) != 0)
-            bench_fail("%s: the results of side %d are not the host's", row->name, side);
-    }
-    free(values);
-    free(flags);
+    for (const struct kind *kind = kinds; kind < kinds + OFZ_COUNT(kinds); kind++)
+        if (strcmp(kind->row, row->name) == 0)
+            measure_kind(row, &both, kind);
+    BENCH_CHECK(offze_queue_trim(bench.queue));
 }

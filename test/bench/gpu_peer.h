@@ -11,6 +11,8 @@ enum {
 };
 
 #ifndef __OPENCL_C_VERSION__
+#include <stdbool.h>
+
 #include "contestant.h"
 
 #ifdef __cplusplus
@@ -33,7 +35,17 @@ typedef enum bench_cg_array {
 
 typedef enum bench_algorithm { BENCH_SCAN, BENCH_SELECT, BENCH_SORT } bench_algorithm;
 
-/* Arrays come from the contestant's `upload`. Each function waits for its work. */
+/* Each of the calls takes the next `count` elements of the arrays, which are in device memory. */
+typedef struct bench_algorithm_job {
+    bench_algorithm algorithm;
+    bool is_real;            /* or else the numbers are unsigned */
+    size_t size, other_size; /* of a number, and of its flag or value */
+    size_t count, calls;
+    char *from, *to, *other, *other_to;
+    uint64_t *selected; /* one for each call */
+} bench_algorithm_job;
+
+/* Other arrays come from the contestant's `upload`. Each function waits for its work. */
 typedef struct bench_gpu_peer {
     /* out[0] = the sum of n floats of a, `repeats` times. */
     void (*sum)(const bench_job *job);
@@ -48,8 +60,7 @@ typedef struct bench_gpu_peer {
     /* Allocates and frees each size in turn. The last block gets 4 bytes that come back in `echo`.
      */
     void (*churn)(const uint32_t *sizes, uint32_t count, uint32_t *echo);
-    /* From n numbers of 32 bits in `a` to `out`. A selection has its flags in `b`. */
-    void (*run_algorithm)(bench_algorithm algorithm, const bench_job *job);
+    void (*run_algorithm)(const bench_algorithm_job *job);
     /* `repeats` steps of BENCH_STEP_KERNELS launches, whose `repeat` is the step's number. Odd
      * steps have `out` and `a` swapped. */
     void (*run_steps)(const bench_job *job);

@@ -125,9 +125,9 @@ void bench_report(const bench_row *row, const bench_result *result)
     if (writes_json) {
         write_json(row, result);
     } else if (result->skipped) {
-        printf("%-15s %-22s skipped: %s\n", row->name, row->peer, result->skipped);
+        printf("%-23s %-22s skipped: %s\n", row->name, row->peer, result->skipped);
     } else {
-        printf("%-15s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% ", row->name, row->peer, result->unit,
+        printf("%-23s %-22s %-8s %9.4g %5.1f%% %9.4g %5.1f%% ", row->name, row->peer, result->unit,
                result->ours, 100 * result->ours_spread, result->theirs,
                100 * result->theirs_spread);
         printf(has_ratio(row) ? "%6.2f\n" : "  none: the control is off\n", result->ratio);
@@ -165,7 +165,7 @@ static void run_rows(const bool *chosen)
     if (writes_json)
         putchar('[');
     else
-        printf("%s\n%-15s %-22s %-8s %9s %6s %9s %6s %6s\n", bench.info->name, "name", "peer",
+        printf("%s\n%-23s %-22s %-8s %9s %6s %9s %6s %6s\n", bench.info->name, "name", "peer",
                "unit", "ours", "spread", "theirs", "spread", "ratio");
     for (size_t i = 0; i < OFZ_COUNT(rows); i++)
         if ((!chosen || chosen[i]) && fits_device(&rows[i]))

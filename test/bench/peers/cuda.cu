@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <type_traits>
 
 #include <cub/block/block_reduce.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -377,30 +378,65 @@ void churn(const uint32_t *sizes, uint32_t count, uint32_t *echo)
     finish();
 }
 
-cudaError_t call_cub(bench_algorithm algorithm, const bench_job *job, void *scratch, size_t &bytes)
+template <class T> T *part_of(char *array, const bench_algorithm_job *job, size_t call)
 {
-    static int *selected;
-    auto *out = static_cast<uint32_t *>(job->out), *a = static_cast<uint32_t *>(job->a);
-    int n = job->n;
-    if (!selected)
-        CHECK(cudaMalloc(&selected, sizeof *selected));
-    if (algorithm == BENCH_SCAN)
-        return cub::DeviceScan::InclusiveSum(scratch, bytes, a, out, n, stream);
-    if (algorithm == BENCH_SELECT)
-        return cub::DeviceSelect::Flagged(scratch, bytes, a, static_cast<uint32_t *>(job->b), out,
-                                          selected, n, stream);
-    return cub::DeviceRadixSort::SortKeys(scratch, bytes, a, out, n, 0, 32, stream);
+    return reinterpret_cast<T *>(array) + call * job->count;
 }
 
-void run_algorithm(bench_algorithm algorithm, const bench_job *job)
+// CUB is fastest with counts of 32 bits.
+template <bench_algorithm algorithm, class T, class Other = void>
+cudaError_t call_cub(const bench_algorithm_job *job, size_t call, void *scratch, size_t &bytes)
 {
-    void *scratch;
+    T *from = part_of<T>(job->from, job, call), *to = part_of<T>(job->to, job, call);
+    const int n = job->count;
+    if constexpr (algorithm == BENCH_SCAN)
+        return cub::DeviceScan::InclusiveSum(scratch, bytes, from, to, n, stream);
+    else if constexpr (algorithm == BENCH_SELECT)
+        return cub::DeviceSelect::Flagged(scratch, bytes, from,
+                                          part_of<Other>(job->other, job, call), to,
+                                          job->selected + call, n, stream);
+    else if constexpr (std::is_void_v<Other>)
+        return cub::DeviceRadixSort::SortKeys(scratch, bytes, from, to, n, 0, 8 * sizeof(T),
+                                              stream);
+    else
+        return cub::DeviceRadixSort::SortPairs(
+            scratch, bytes, from, to, part_of<Other>(job->other, job, call),
+            part_of<Other>(job->other_to, job, call), n, 0, 8 * sizeof(T), stream);
+}
+
+// Only the kinds that the benchmark has.
+auto choose_cub(const bench_algorithm_job *job)
+{
+    const bool is_long = job->size == sizeof(uint64_t);
+    if (job->algorithm == BENCH_SCAN && job->is_real)
+        return is_long ? call_cub<BENCH_SCAN, double> : call_cub<BENCH_SCAN, float>;
+    if (job->algorithm == BENCH_SCAN)
+        return is_long ? call_cub<BENCH_SCAN, uint64_t> : call_cub<BENCH_SCAN, uint32_t>;
+    if (job->algorithm == BENCH_SELECT)
+        return is_long                ? call_cub<BENCH_SELECT, uint64_t, uint32_t>
+               : job->other_size == 1 ? call_cub<BENCH_SELECT, uint32_t, uint8_t>
+                                      : call_cub<BENCH_SELECT, uint32_t, uint32_t>;
+    if (job->other_size == 0)
+        return is_long ? call_cub<BENCH_SORT, uint64_t> : call_cub<BENCH_SORT, uint32_t>;
+    return !is_long                              ? call_cub<BENCH_SORT, uint32_t, uint32_t>
+           : job->other_size == sizeof(uint32_t) ? call_cub<BENCH_SORT, uint64_t, uint32_t>
+                                                 : call_cub<BENCH_SORT, uint64_t, uint64_t>;
+}
+
+// The scratch memory is kept from sample to sample, so that none of them pays for it.
+void run_algorithm(const bench_algorithm_job *job)
+{
+    static void *scratch;
+    static size_t room;
+    const auto run_call = choose_cub(job);
     size_t bytes;
-    CHECK(call_cub(algorithm, job, nullptr, bytes));
-    CHECK(cudaMallocAsync(&scratch, bytes, stream));
-    for (uint32_t repeat = 0; repeat < job->repeats; repeat++)
-        CHECK(call_cub(algorithm, job, scratch, bytes));
-    CHECK(cudaFreeAsync(scratch, stream));
+    CHECK(run_call(job, 0, nullptr, bytes));
+    if (bytes > room) {
+        CHECK(cudaFree(scratch));
+        CHECK(cudaMalloc(&scratch, room = bytes));
+    }
+    for (size_t call = 0; call < job->calls; call++)
+        CHECK(run_call(job, call, scratch, bytes));
     finish();
 }
 

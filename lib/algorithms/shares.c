@@ -15,10 +15,12 @@ static size_t narrowest_sub_group(const offze_device_info *device)
 size_t ofz_call_group_size(const ofz_call *call)
 {
     const offze_device_info *device = call->device;
-    size_t width = narrowest_sub_group(device);
-    size_t size = width == 1 && !device->is_gpu ? 1 : OFZ_MAX_SUB_GROUPS * width;
-    while (size > 1 && (size > OFZ_MAX_GROUP_SIZE || size > device->max_group_size))
-        size /= 2;
+    const size_t width = narrowest_sub_group(device),
+                 wanted = width == 1 && !device->is_gpu ? 1 : OFZ_MAX_SUB_GROUPS * width,
+                 most = ofz_least(wanted, ofz_least(OFZ_MAX_GROUP_SIZE, device->max_group_size));
+    size_t size = 1;
+    while (2 * size <= most)
+        size *= 2;
     return size;
 }
 

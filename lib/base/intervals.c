@@ -3,13 +3,13 @@
 #include "base/intervals.h"
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "base/hash.h"
 
 static uint64_t priority(const ofz_interval *node)
 {
-    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t mixed = (uintptr_t)node * golden_ratio;
-    return (mixed ^ mixed >> 29) * golden_ratio;
+    uint64_t mixed = (uintptr_t)node * OFZ_GOLDEN_RATIO;
+    return (mixed ^ mixed >> 29) * OFZ_GOLDEN_RATIO;
 }
 
 static bool precedes(const ofz_interval *a, const ofz_interval *b)
@@ -60,18 +60,35 @@ static ofz_interval *without(ofz_interval *tree, const ofz_interval *removed)
     return measured(tree);
 }
 
-static ofz_interval *find(ofz_interval *tree, size_t begin, size_t end, const ofz_interval *after)
+static bool reaches_past(const ofz_interval *tree, size_t place)
 {
-    for (; tree && tree->reach > begin; tree = tree->children[1]) {
-        if (after && !precedes(after, tree))
-            continue;
-        ofz_interval *earlier = find(tree->children[0], begin, end, after);
-        if (earlier || tree->begin >= end)
-            return earlier;
-        if (tree->end > begin)
+    return tree && tree->reach > place;
+}
+
+/* The first interval that ends past `place`. The tree must have one. */
+static ofz_interval *first_past(ofz_interval *tree, size_t place)
+{
+    for (;;)
+        if (reaches_past(tree->children[0], place))
+            tree = tree->children[0];
+        else if (tree->end <= place)
+            tree = tree->children[1];
+        else
             return tree;
+}
+
+/* The same among those that follow `after`, or NULL. Each node at which the way to `after` turns
+ * left follows it, with its right subtree, and a deeper one comes earlier. */
+static ofz_interval *next_past(ofz_interval *tree, size_t place, const ofz_interval *after)
+{
+    ofz_interval *turn = NULL;
+    while (reaches_past(tree, place)) {
+        const bool follows = precedes(after, tree);
+        if (follows && (tree->end > place || reaches_past(tree->children[1], place)))
+            turn = tree;
+        tree = tree->children[!follows];
     }
-    return NULL;
+    return !turn || turn->end > place ? turn : first_past(turn->children[1], place);
 }
 
 void ofz_intervals_add(ofz_intervals *set, ofz_interval *interval)
@@ -87,5 +104,8 @@ void ofz_intervals_remove(ofz_intervals *set, const ofz_interval *interval)
 
 void *ofz_intervals_find(const ofz_intervals *set, size_t begin, size_t end, const void *after)
 {
-    return find(set->root, begin, end, after);
+    if (!reaches_past(set->root, begin))
+        return NULL;
+    ofz_interval *found = after ? next_past(set->root, begin, after) : first_past(set->root, begin);
+    return found && found->begin < end ? found : NULL;
 }

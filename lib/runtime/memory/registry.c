@@ -1,63 +1,69 @@
 #include "runtime/memory/registry.h"
 
-#include <search.h>
 #include <stdlib.h>
 
-static ofz_lock lock = OFZ_LOCK(REGISTRY); /* guards the tree */
-static void *tree;
+#include "base/intervals.h"
 
-/* Allocations never overlap, so any overlap is a match. */
-static int compare(const void *left, const void *right)
+typedef struct entry {
+    ofz_interval addresses;
+    ofz_allocation allocation;
+} entry;
+
+static ofz_lock lock = OFZ_LOCK(REGISTRY); /* guards the entries, which never overlap */
+static ofz_intervals entries;
+
+static entry *find(const void *start, size_t bytes)
 {
-    const ofz_allocation *a = left, *b = right;
-    uintptr_t a_start = (uintptr_t)a->start, b_start = (uintptr_t)b->start;
-    if (a_start < b_start)
-        return b_start - a_start >= a->bytes ? -1 : 0;
-    return a_start - b_start >= b->bytes;
+    OFZ_ASSERT_HELD(&lock);
+    return ofz_intervals_find(&entries, (uintptr_t)start, (uintptr_t)start + bytes, NULL);
 }
 
 offze_status ofz_registry_add(const ofz_allocation *allocation)
 {
-    ofz_allocation *copy = malloc(sizeof *copy);
-    if (!copy)
+    const uintptr_t start = (uintptr_t)allocation->start;
+    entry *added = malloc(sizeof *added);
+    if (!added)
         return ofz_out_of_memory();
-    *copy = *allocation;
+    *added = (entry){{.begin = start, .end = start + allocation->bytes}, *allocation};
     ofz_lock_take(&lock);
-    void **node = tsearch(copy, &tree, compare);
-    ofz_allocation *known = node ? *node : NULL;
-    const bool is_shared =
-        known && known != copy && known->borrowed && copy->borrowed && known->start == copy->start;
+    entry *known = find(allocation->start, allocation->bytes);
+    const bool is_shared = known && known->allocation.borrowed && allocation->borrowed &&
+                           known->allocation.start == allocation->start;
     if (is_shared)
-        known->borrowers++;
+        known->allocation.borrowers++;
+    else if (!known)
+        ofz_intervals_add(&entries, &added->addresses);
     ofz_lock_release(&lock);
-    if (known != copy)
-        free(copy);
-    if (known == copy || is_shared)
-        return OFFZE_OK;
-    return node ? ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is known to offze already",
-                           (void *)allocation->start)
-                : ofz_out_of_memory();
+    if (known)
+        free(added);
+    if (known && !is_shared)
+        return ofz_fail(OFFZE_ERROR_INVALID_POINTER, "%p is known to offze already",
+                        (void *)allocation->start);
+    return OFFZE_OK;
+}
+
+static void discard(entry *known)
+{
+    ofz_intervals_remove(&entries, &known->addresses);
+    free(known);
 }
 
 void ofz_registry_remove(const ofz_allocation *allocation)
 {
     ofz_lock_take(&lock);
-    void **node = tfind(allocation, &tree, compare);
-    void *copy = node ? *node : NULL;
-    tdelete(allocation, &tree, compare);
+    entry *known = find(allocation->start, allocation->bytes);
+    if (known)
+        discard(known);
     ofz_lock_release(&lock);
-    free(copy);
 }
 
 void ofz_registry_give_back(const ofz_allocation *allocation)
 {
     ofz_lock_take(&lock);
-    ofz_allocation **node = tfind(allocation, &tree, compare);
-    ofz_allocation *ended = node && --(*node)->borrowers == 0 ? *node : NULL;
-    if (ended)
-        tdelete(allocation, &tree, compare);
+    entry *known = find(allocation->start, allocation->bytes);
+    if (known && --known->allocation.borrowers == 0)
+        discard(known);
     ofz_lock_release(&lock);
-    free(ended);
     allocation->device->context->frees++;
 }
 
@@ -68,26 +74,25 @@ bool ofz_registry_find(const void *pointer, ofz_allocation *allocation)
 
 bool ofz_registry_note_users(const void *pointer, uint64_t users, ofz_allocation *allocation)
 {
-    ofz_allocation key = {.start = (char *)pointer, .bytes = 1};
     ofz_lock_take(&lock);
-    ofz_allocation **node = tfind(&key, &tree, compare);
-    if (node) {
-        (*node)->users |= users;
-        *allocation = **node;
+    entry *known = find(pointer, 1);
+    if (known) {
+        known->allocation.users |= users;
+        *allocation = known->allocation;
     }
     ofz_lock_release(&lock);
-    return node != NULL;
+    return known != NULL;
 }
 
 bool ofz_registry_retire(ofz_allocation *allocation)
 {
     ofz_lock_take(&lock);
-    ofz_allocation **node = tfind(allocation, &tree, compare);
-    bool is_first = node && !(*node)->retired;
+    entry *known = find(allocation->start, allocation->bytes);
+    const bool is_first = known && !known->allocation.retired;
     if (is_first) {
-        (*node)->retired = true;
-        (*node)->block = NULL;
-        allocation->users = (*node)->users;
+        known->allocation.retired = true;
+        known->allocation.block = NULL;
+        allocation->users = known->allocation.users;
     }
     ofz_lock_release(&lock);
     allocation->device->context->frees++;

@@ -1,9 +1,10 @@
 #include "runtime/program/run.h"
 
+#include "base/hash.h"
+
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    return ((hash << 7 | hash >> 57) ^ word) * golden_ratio;
+    return ((hash << 7 | hash >> 57) ^ word) * OFZ_GOLDEN_RATIO;
 }
 
 static bool make_room(ofz_dispatch_run *run, size_t bytes)

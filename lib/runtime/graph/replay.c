@@ -223,9 +223,8 @@ static offze_status update(ofz_stage *stage, uint64_t version)
     return ofz_batch_close(batch);
 }
 
-static bool can_be_updated(const ofz_stage *stage)
+static bool can_be_updated(const ofz_stage *stage, const ofz_instance *instance)
 {
-    const ofz_instance *instance = stage->chosen;
     return instance->version && instance->batch.list.is_mutable && suits_mutable_list(stage);
 }
 
@@ -233,7 +232,7 @@ static offze_status bring_up_to_date(ofz_stream *stream, ofz_stage *stage)
 {
     ofz_instance *instance = stage->chosen;
     uint64_t version = instance->version;
-    bool can_update = can_be_updated(stage);
+    bool can_update = can_be_updated(stage, instance);
     offze_status status;
     instance->version = 0;
     if (can_update) {
@@ -334,22 +333,28 @@ __attribute__((noinline)) static offze_status replay_in_general(offze_graph *gra
     return status;
 }
 
+/* Whether it is known to be idle, and needs no new list. */
+static bool is_ready(const ofz_stream *stream, const ofz_stage *stage, const ofz_instance *instance)
+{
+    return instance->sequence <= stream->completed &&
+           (instance->version == stage->version || can_be_updated(stage, instance));
+}
+
 /* The instance that ran last is the likeliest to hold the right values, and after a wait it is
- * idle. Without one, the oldest is asked. */
+ * idle. */
 static bool choose_steady_instance(ofz_stream *stream, ofz_stage *stage)
 {
     if (!stage->chosen || stage->chosen->batch.runner || stage->chosen->batch.list.reports.first)
         return false;
-    if (stage->chosen->sequence > stream->completed) {
-        ofz_instance *next =
-            stage->instances + (stage->chosen - stage->instances + 1) % OFZ_REPLAYS_IN_FLIGHT;
-        if (next->sequence > stream->completed)
-            ofz_checkpoint_poll(stream);
-        if (next->sequence > stream->completed || stream->detours)
-            return false;
-        stage->chosen = next;
-    }
-    return stage->chosen->version == stage->version || can_be_updated(stage);
+    if (is_ready(stream, stage, stage->chosen))
+        return true;
+    ofz_checkpoint_poll(stream);
+    for (size_t i = 0; i < OFZ_REPLAYS_IN_FLIGHT && !stream->detours; i++)
+        if (is_ready(stream, stage, &stage->instances[i])) {
+            stage->chosen = &stage->instances[i];
+            return true;
+        }
+    return false;
 }
 
 /* A lease with a grant shows that its buffer is alive, on the device and not mapped. */

@@ -6,11 +6,14 @@
 
 #define OFZ_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+#define OFZ_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define OFZ_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
 /* Returns from the calling function unless `call` succeeds. */
 #define OFZ_TRY(call)                                                                              \
     do {                                                                                           \
         offze_status ofz_tried = (call);                                                           \
-        if (__builtin_expect(ofz_tried != OFFZE_OK, 0))                                            \
+        if (OFZ_UNLIKELY(ofz_tried != OFFZE_OK))                                                   \
             return ofz_tried;                                                                      \
     } while (0)
 
@@ -22,7 +25,7 @@
 /* Returns from the calling function if a pointer parameter is NULL. */
 #define OFZ_REQUIRE(pointer)                                                                       \
     do {                                                                                           \
-        if (__builtin_expect(!(pointer), 0))                                                       \
+        if (OFZ_UNLIKELY(!(pointer)))                                                              \
             return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "%s: %s is NULL", __func__, #pointer);   \
     } while (0)
 
@@ -46,7 +49,7 @@ __attribute__((cold)) void ofz_error_set_site(offze_site site);
 
 static inline offze_status ofz_at(offze_site site, offze_status status)
 {
-    if (__builtin_expect(status != OFFZE_OK, 0))
+    if (OFZ_UNLIKELY(status != OFFZE_OK))
         ofz_error_set_site(site);
     return status;
 }

@@ -13,7 +13,7 @@ offze_status ofz_heed_alerts(const void *handle);
 
 static inline offze_status ofz_check_handle(const void *handle)
 {
-    return __builtin_expect(ofz_alerts, 0) ? ofz_heed_alerts(handle) : OFFZE_OK;
+    return OFZ_UNLIKELY(ofz_alerts) ? ofz_heed_alerts(handle) : OFFZE_OK;
 }
 
 /* Returns from the calling function if its handle is NULL, or the process was forked. */

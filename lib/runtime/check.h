@@ -14,7 +14,7 @@ extern unsigned char ofz_alerts;
 
 static inline bool ofz_checking(void)
 {
-    return __builtin_expect(ofz_alerts & OFZ_ALERT_CHECKING, 0);
+    return OFZ_UNLIKELY(ofz_alerts & OFZ_ALERT_CHECKING);
 }
 
 /* Prints the last error, since the program that is being checked may not. Gives its status. */

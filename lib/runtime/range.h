@@ -21,6 +21,17 @@ static inline size_t ofz_extent(const offze_range *range, size_t dim, size_t unu
     return dim < range->dims ? range->extent[dim] : unused;
 }
 
+/* `valid` has at most three dimensions. */
+static inline bool ofz_range_is(const offze_range *valid, const offze_range *other)
+{
+    if (valid->dims != other->dims)
+        return false;
+    for (size_t d = 0; d < valid->dims; d++)
+        if (valid->extent[d] != other->extent[d])
+            return false;
+    return true;
+}
+
 static inline size_t ofz_divide_up(size_t value, size_t divisor)
 {
     return value / divisor + (value % divisor != 0);

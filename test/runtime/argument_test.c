@@ -169,6 +169,31 @@ static void element_types_match_by_kind_and_size(void **state)
     }
 }
 
+/* The second buffer often has the address of the first. */
+static void a_new_buffer_does_not_pass_for_a_destroyed_one(void **state)
+{
+    offze_buffer *good = new_buffer(OFFZE_BUFFER(uint32_t, .range = OFFZE_RANGE(1)));
+    for (int i = 0; i < 2; i++)
+        assert_ok(advance_launch(*state, OVER(1), good, 1, 1));
+    assert_ok(offze_buffer_destroy(good));
+    offze_buffer *wrong = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(1)));
+    assert_ok(offze_queue_fill_buffer(*state, wrong, &(float){1}));
+    assert_status(advance_launch(*state, OVER(1), wrong, 1, 1), OFFZE_ERROR_ARGUMENT_TYPE);
+    assert_ok(offze_buffer_destroy(wrong));
+}
+
+/* After a free the library takes every argument for unset, and marks it with those very bits. */
+static void a_value_of_all_ones_is_set_after_a_free(void **state)
+{
+    offze_buffer *out = new_buffer(OFFZE_BUFFER(int64_t, .range = OFFZE_RANGE(9)));
+    assert_ok(scalars_launch(*state, ONE_ITEM, out, 0, 0, 0, 0, 0, 0, 0, 0, 0));
+    assert_ok(offze_queue_wait(*state));
+    assert_ok(offze_memory_free(new_memory(NULL, OFFZE_MEMORY_DEVICE, BYTES)));
+    assert_ok(scalars_launch(*state, ONE_ITEM, out, -1, -1, 0, -1, 0, 0, -1, UINT64_MAX, 0));
+    assert_buffer_holds(out, (int64_t[]){-1, -1, 0, -1, 0, 0, -1, -1, 0});
+    assert_ok(offze_buffer_destroy(out));
+}
+
 static void wrong_arguments_are_named(void **state)
 {
     offze_buffer *buffer = new_buffer(OFFZE_BUFFER(int, .range = OFFZE_RANGE(1)));
@@ -239,6 +264,8 @@ int main(void)
         queue_test(pointers_stored_in_memory_of_each_kind),
         queue_test(one_buffer_as_two_arguments),
         queue_test(element_types_match_by_kind_and_size),
+        queue_test(a_new_buffer_does_not_pass_for_a_destroyed_one),
+        queue_test(a_value_of_all_ones_is_set_after_a_free),
         queue_test(wrong_arguments_are_named),
         queue_test(pointer_that_the_device_cannot_use_is_refused),
         queue_test(pointer_off_its_alignment_is_refused),

@@ -103,6 +103,25 @@ static void only_plain_descriptors_stay_on_the_steady_path(void **state)
     finish_tracked_buffer(data);
 }
 
+/* Every pointer that the queue has room for is known, wherever it lies. A few more only cost
+ * checks. */
+static void many_pointers_stay_on_the_steady_path(void **state)
+{
+    enum { ROOM = OFZ_KNOWN_POINTER_ENTRIES / 2 };
+    offze_queue *queue = *state;
+    tracked *data = new_tracked_memory(queue);
+    assert_ok(offze_queue_wait(queue));
+    for (size_t round = 0; round < 3; round++)
+        for (size_t i = 0; i < (round < 2 ? ROOM : COUNT); i++) {
+            queue->host_written.end = 1;
+            assert_ok(advance_launch(queue, OVER(1), data->memory + i, 1, 5));
+            advance_on_host(data->want + i, 1, 5);
+            if (round == 1)
+                assert_int_equal(queue->host_written.end, 1);
+        }
+    finish_tracked_memory(queue, data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -110,6 +129,7 @@ int main(void)
         queue_test(destroyed_queues_leave_nothing_behind),
         queue_test(a_list_does_not_keep_every_fills_pattern),
         queue_test(only_plain_descriptors_stay_on_the_steady_path),
+        queue_test(many_pointers_stay_on_the_steady_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,9 +91,14 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
 {
     ofz_stream *stream = queue->stream;
     *value = ofz_pointer_value(pointer);
-    if (!pointer)
+    ofz_lock_take(&stream->lock);
+    const uint64_t frees = stream->device->context->frees;
+    ofz_known_pointers_update(&queue->known_pointers, frees);
+    const bool is_known = ofz_known_pointers_have(&queue->known_pointers, pointer);
+    ofz_lock_release(&stream->lock);
+    if (is_known)
         return OFFZE_OK;
-    uint64_t frees = stream->device->context->frees;
+
     ofz_allocation allocation;
     bool registered;
     OFZ_TRY(ofz_memory_identify(stream->device, stream, pointer, &allocation, &registered));
@@ -103,8 +108,7 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
         return OFFZE_OK;
     }
     ofz_lock_take(&stream->lock);
-    *ofz_known_pointer(queue, pointer) =
-        (struct ofz_known_pointer){pointer, frees, allocation.block};
+    ofz_known_pointers_add(&queue->known_pointers, pointer, allocation.block, frees);
     ofz_lock_release(&stream->lock);
     return OFFZE_OK;
 }

@@ -19,10 +19,4 @@ offze_status ofz_arguments_resolve(ofz_arguments *resolved, offze_queue *queue,
 /* Checks one argument of a parameter that takes a value. */
 offze_status ofz_value_check(const offze_kernel *kernel, size_t index, const offze_arg *arg);
 
-static inline struct ofz_known_pointer *ofz_known_pointer(offze_queue *queue, const void *pointer)
-{
-    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
-    return &queue->known_pointers[((uintptr_t)pointer * golden_ratio >> 32) % OFZ_KNOWN_POINTERS];
-}
-
 #endif

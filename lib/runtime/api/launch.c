@@ -11,6 +11,7 @@
 #include "runtime/buffer/lease.h"
 #include "runtime/memory/memory.h"
 #include "runtime/program/geometry.h"
+#include "runtime/program/handle.h"
 #include "runtime/program/launch_command.h"
 #include "runtime/program/step.h"
 #include "runtime/stream/issue.h"
@@ -38,7 +39,8 @@ static offze_status get_geometry(ofz_binding *binding, const offze_nd_range *ran
 {
     ofz_stream *stream = binding->stream;
     ofz_lock_take(&stream->lock);
-    offze_status status = ofz_geometry_get(binding, range, geometry);
+    offze_status status = ofz_geometry_update(binding, range);
+    *geometry = binding->geometry;
     ofz_lock_release(&stream->lock);
     return status;
 }
@@ -143,101 +145,144 @@ __attribute__((noinline)) static offze_status launch_in_general(offze_queue *que
                   ofz_kernel_blame(kernel, check_and_submit(queue, kernel, range, args, count)));
 }
 
-static inline bool resolve_pointer(const ofz_filter *filter, const void *pointer, ofz_value *value)
+typedef struct steady_launch {
+    ofz_binding *binding;
+    ofz_value *kept; /* within a step, its values; otherwise NULL */
+    void *record;
+} steady_launch;
+
+/* A new value goes straight to the kernel's handle, unless a step keeps it. */
+static inline bool change(const steady_launch *self, ofz_slot *slot, ofz_value value)
 {
-    *value = ofz_pointer_value(pointer);
-    return !((uintptr_t)pointer & filter->misalignment);
+    if (!self->kept)
+        return ofz_handle_set(self->binding, slot, value) == OFFZE_OK;
+    self->kept[slot - self->binding->slots] = value;
+    return true;
 }
 
-static inline bool resolve_buffer(const ofz_filter *filter, const offze_buffer *buffer,
-                                  const ofz_stream *stream, uint64_t sequence, ofz_value *value)
+/* Most arguments are as they were. The filter fixes their size, so their bits decide. */
+static inline bool give_value(const steady_launch *self, ofz_slot *slot, const offze_arg *arg)
 {
-    if (!buffer || buffer->type_key != filter->buffer_key)
+    if (OFZ_UNLIKELY(!arg->data) || OFZ_UNLIKELY(!ofz_filter_takes_value(&slot->filter, arg)))
         return false;
-    ofz_lease *lease = ofz_lease_find(buffer, stream);
-    if (!ofz_lease_grants(lease, filter->access))
-        return false;
-    ofz_lease_note(lease, filter->access, sequence);
-    return resolve_pointer(filter, lease->memory, value);
+    const ofz_value value = ofz_plain_value(arg->data, arg->size);
+    if (OFZ_LIKELY(value.bits != OFZ_NO_BITS) && OFZ_LIKELY(value.bits == slot->held.bits))
+        return true;
+    return change(self, slot, value);
 }
 
-static bool is_known(offze_queue *queue, const ofz_binding *binding, const void *pointer)
+static inline bool give_address(const steady_launch *self, ofz_slot *slot, const void *address)
 {
-    const struct ofz_known_pointer *known = ofz_known_pointer(queue, pointer);
-    return known->pointer == pointer && known->frees == binding->context->frees &&
-           (!known->block || known->block->in_use);
+    return OFZ_LIKELY(address == slot->held.pointer) ||
+           change(self, slot, ofz_pointer_value(address));
 }
 
-/* Gives the dispatch its values, if each is of the usual sort and needs nothing else done for it.
- * The command is numbered first, so that leases can be marked in passing: a number without a
+static inline bool takes_pointer(const ofz_filter *filter, offze_queue *queue, const void *pointer)
+{
+    return OFZ_LIKELY(filter->access) && OFZ_LIKELY(!((uintptr_t)pointer & filter->misalignment)) &&
+           ofz_known_pointers_have(&queue->known_pointers, pointer);
+}
+
+/* NULL unless the buffer suits the parameter, and the stream has a lease on it. */
+static inline ofz_lease *find_lease(ofz_slot *slot, const offze_buffer *buffer,
+                                    const ofz_stream *stream)
+{
+    ofz_lease *lease = slot->lease;
+    if (OFZ_LIKELY(slot->buffer_id == buffer->info.id && lease->stream == stream))
+        return lease;
+    lease = ofz_lease_find(buffer, stream);
+    if (!lease || buffer->type_key != slot->filter.buffer_key ||
+        (ofz_view_device_offset(buffer) & slot->filter.misalignment))
+        return NULL;
+    slot->buffer_id = buffer->info.id;
+    return slot->lease = lease;
+}
+
+/* Gives the launch its arguments, if each is of the usual sort and needs nothing else done for
+ * it. The command is numbered first, so that leases can be marked in passing: a number without a
  * command does no harm. */
-static inline bool resolve(offze_queue *queue, const offze_arg *args, uint64_t sequence,
-                           ofz_dispatch *dispatch)
+static inline bool give_arguments(offze_queue *queue, const offze_arg *args, uint64_t sequence,
+                                  const steady_launch *self)
 {
-    const ofz_binding *binding = dispatch->binding;
+    ofz_binding *binding = self->binding;
     const ofz_stream *stream = queue->stream;
-    const ofz_slot *slot = binding->slots;
-    ofz_value *value = dispatch->values;
+    const uint64_t frees = binding->context->frees;
     size_t local_bytes = 0;
+    ofz_known_pointers_update(&queue->known_pointers, frees);
+    ofz_handle_note_frees(binding, frees);
+    for (size_t i = 0; self->kept && i < binding->value_count; i++)
+        self->kept[i] = binding->slots[i].held;
+
+    ofz_slot *slot = binding->slots;
     for (const offze_arg *arg = args, *end = args + binding->value_count; arg != end;
-         arg++, slot++, value++) {
-        const ofz_filter *filter = &slot->filter;
+         arg++, slot++) {
         if (arg->kind == OFFZE_ARG_BUFFER) {
-            if (!resolve_buffer(filter, arg->data, stream, sequence, value))
+            ofz_lease *lease = arg->data ? find_lease(slot, arg->data, stream) : NULL;
+            if (OFZ_UNLIKELY(!ofz_lease_grants(lease, slot->filter.access)))
+                return false;
+            ofz_lease_note(lease, slot->filter.access, sequence);
+            if (!give_address(self, slot, lease->memory))
                 return false;
         } else if (arg->kind == OFFZE_ARG_VALUE) {
-            if (!arg->data || !ofz_filter_takes_value(filter, arg))
+            if (!give_value(self, slot, arg))
                 return false;
-            *value = ofz_plain_value(arg->data, arg->size);
         } else if (arg->kind == OFFZE_ARG_POINTER) {
-            if (!filter->access || (arg->data && !is_known(queue, binding, arg->data)) ||
-                !resolve_pointer(filter, arg->data, value))
+            if (!takes_pointer(&slot->filter, queue, arg->data) ||
+                !give_address(self, slot, arg->data))
                 return false;
         } else {
-            if (arg->kind != binding->kernel->parameters[arg - args].takes ||
-                arg->size > UINT32_MAX)
-                return false;
-            *value = ofz_local_value(arg->size);
             local_bytes += arg->size;
+            if (arg->kind != binding->kernel->parameters[arg - args].takes ||
+                arg->size > UINT32_MAX || !has_local_memory(binding, local_bytes) ||
+                !change(self, slot, ofz_local_value(arg->size)))
+                return false;
         }
     }
-    return has_local_memory(binding, local_bytes);
+    return true;
 }
 
-static bool add_report(ofz_stream *stream, offze_site site, uint64_t sequence,
-                       ofz_dispatch *dispatch)
+static bool add_report(ofz_stream *stream, offze_site site, uint64_t sequence, steady_launch *self)
 {
     ofz_report *report;
     site.file = ofz_intern(site.file);
     if (stream->reports.count >= OFZ_MAX_REPORTS ||
-        ofz_dispatch_take_report(dispatch->binding, site, &stream->reports, &report) != OFFZE_OK)
+        ofz_dispatch_take_report(self->binding, site, &stream->reports, &report) != OFFZE_OK)
         return false;
     report->sequence = sequence;
-    dispatch->record = report->record;
+    self->record = report->record;
     return true;
 }
 
 /* With the stream's lock held. Gives the command's number, or 0 if the launch is not steady. */
 static inline uint64_t prepare_steadily(offze_queue *queue, const offze_nd_range *range,
-                                        const offze_arg *args, ofz_dispatch *dispatch)
+                                        const offze_arg *args, steady_launch *self)
 {
     ofz_stream *stream = queue->stream;
-    ofz_binding *binding = dispatch->binding;
-    if (stream->detours || ofz_geometry_get(binding, range, &dispatch->geometry) != OFFZE_OK ||
-        dispatch->geometry.groups.groupCountX == 0)
+    ofz_binding *binding = self->binding;
+    if (stream->detours || ofz_geometry_update(binding, range) != OFFZE_OK ||
+        binding->geometry.groups.groupCountX == 0)
         return 0;
     const uint64_t sequence = ofz_stream_count_issued(stream);
     atomic_store_explicit(&binding->last_use, sequence, memory_order_relaxed);
-    return resolve(queue, args, sequence, dispatch) &&
-                   (!binding->kernel->may_fail ||
-                    add_report(stream, range->site, sequence, dispatch))
+    return give_arguments(queue, args, sequence, self) &&
+                   (!binding->kernel->may_fail || add_report(stream, range->site, sequence, self))
                ? sequence
                : 0;
 }
 
+static inline offze_status issue_steadily(ofz_stream *stream, const steady_launch *self,
+                                          uint64_t sequence)
+{
+    ofz_binding *binding = self->binding;
+    if (!self->kept)
+        return ofz_handle_append(binding, &binding->geometry, self->record, &stream->list, NULL);
+    const ofz_dispatch dispatch = {binding, self->kept, self->record, binding->geometry};
+    return ofz_step_issue(stream, &dispatch, sequence);
+}
+
 static inline bool is_plain(const offze_nd_range *range)
 {
-    return (__builtin_expect(range->struct_size == sizeof *range, 1) || range->struct_size == 0) &&
+    return (OFZ_LIKELY(range->struct_size == sizeof *range) || range->struct_size == 0) &&
            !range->event;
 }
 
@@ -253,14 +298,14 @@ static offze_status launch(offze_queue *queue, offze_kernel *kernel, const offze
         return launch_in_general(queue, kernel, range, args, count);
 
     ofz_value values[OFZ_MAX_ARGS];
-    ofz_dispatch dispatch = {binding, .values = values};
     ofz_lock_take(&stream->lock);
-    const uint64_t sequence = prepare_steadily(queue, range, args, &dispatch);
+    steady_launch self = {binding, .kept = stream->step ? values : NULL};
+    const uint64_t sequence = prepare_steadily(queue, range, args, &self);
     if (!sequence) {
         ofz_lock_release(&stream->lock);
         return launch_in_general(queue, kernel, range, args, count);
     }
-    offze_status status = ofz_step_issue(stream, &dispatch, sequence);
+    offze_status status = issue_steadily(stream, &self, sequence);
     if (status != OFFZE_OK)
         ofz_issue_check(stream, status);
     ofz_lock_release(&stream->lock);

@@ -10,7 +10,7 @@ struct ofz_report_chunk {
     ofz_report reports[REPORTS_PER_CHUNK];
 };
 
-static offze_status add_chunk(ofz_report_pool *pool)
+offze_status ofz_report_pool_grow(ofz_report_pool *pool)
 {
     const ze_host_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     const size_t bytes = (size_t)REPORTS_PER_CHUNK * OFZ_RECORD_BYTES;
@@ -34,36 +34,18 @@ static offze_status add_chunk(ofz_report_pool *pool)
     return OFFZE_OK;
 }
 
-static void add_last(ofz_reports *reports, ofz_report *report)
+ofz_reports ofz_reports_take_until(ofz_reports *reports, uint64_t sequence)
 {
-    report->next = NULL;
-    *(reports->first ? &reports->last->next : &reports->first) = report;
-    reports->last = report;
-    reports->count++;
-}
-
-offze_status ofz_report_take(ofz_report_pool *pool, ofz_reports *reports, ofz_report **report)
-{
-    ofz_lock_take(&pool->lock);
-    offze_status status = pool->spares ? OFFZE_OK : add_chunk(pool);
-    ofz_report *taken = pool->spares;
-    if (taken)
-        pool->spares = taken->next;
-    ofz_lock_release(&pool->lock);
-    if (!taken)
-        return status;
-    *taken = (ofz_report){taken->record, .pool = pool};
-    add_last(reports, *report = taken);
-    return OFFZE_OK;
-}
-
-ofz_report *ofz_reports_move_first(ofz_reports *from, ofz_reports *to)
-{
-    ofz_report *moved = from->first;
-    from->first = moved->next;
-    from->count--;
-    add_last(to, moved);
-    return moved;
+    ofz_reports taken = {.first = reports->first};
+    ofz_report *next = reports->first;
+    for (; next && next->sequence <= sequence; next = next->next, taken.count++)
+        taken.last = next;
+    if (!taken.last)
+        return (ofz_reports){0};
+    taken.last->next = NULL;
+    reports->first = next;
+    reports->count -= taken.count;
+    return taken;
 }
 
 /* Only the first failure is explained, and every record is cleared. */

@@ -36,11 +36,44 @@ typedef struct ofz_report_pool {
     ofz_report *spares;
 } ofz_report_pool;
 
+/* With its lock held: adds spares. */
+__attribute__((cold)) offze_status ofz_report_pool_grow(ofz_report_pool *pool);
+
+static inline ofz_report *ofz_reports_add_last(ofz_reports *reports, ofz_report *report)
+{
+    report->next = NULL;
+    *(reports->first ? &reports->last->next : &reports->first) = report;
+    reports->count++;
+    return reports->last = report;
+}
+
 /* Adds a report to the end of `reports`. */
-offze_status ofz_report_take(ofz_report_pool *pool, ofz_reports *reports, ofz_report **report);
+static inline offze_status ofz_report_take(ofz_report_pool *pool, ofz_reports *reports,
+                                           ofz_report **report)
+{
+    ofz_lock_take(&pool->lock);
+    const offze_status status = pool->spares ? OFFZE_OK : ofz_report_pool_grow(pool);
+    ofz_report *taken = pool->spares;
+    if (status == OFFZE_OK)
+        pool->spares = taken->next;
+    ofz_lock_release(&pool->lock);
+    OFZ_TRY(status);
+    taken->parts = NULL;
+    *report = ofz_reports_add_last(reports, taken);
+    return OFFZE_OK;
+}
 
 /* Moves the oldest from one to the end of the other. */
-ofz_report *ofz_reports_move_first(ofz_reports *from, ofz_reports *to);
+static inline ofz_report *ofz_reports_move_first(ofz_reports *from, ofz_reports *to)
+{
+    ofz_report *moved = from->first;
+    from->first = moved->next;
+    from->count--;
+    return ofz_reports_add_last(to, moved);
+}
+
+/* Takes out those of the commands up to `sequence`. */
+ofz_reports ofz_reports_take_until(ofz_reports *reports, uint64_t sequence);
 
 /* Once its command has ended: says whether that failed, makes that the last error, and clears the
  * record. */

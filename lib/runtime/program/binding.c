@@ -83,13 +83,16 @@ static offze_status create(offze_kernel *kernel, ofz_stream *stream, ofz_binding
     created->context = stream->device->context;
     created->ze = stream->device->ze;
     created->value_count = kernel->info.parameter_count;
-    for (size_t i = 0; kernel->parameters && i < created->value_count; i++)
-        created->slots[i].filter = kernel->parameters[i].filter;
+    for (size_t i = 0; i < created->value_count; i++)
+        created->slots[i] =
+            (ofz_slot){OFZ_NO_VALUE, .filter = kernel->parameters ? kernel->parameters[i].filter
+                                                                  : (ofz_filter){0}};
     offze_status status = take_handle(created, stream->device);
     if (status == OFFZE_OK)
         status = read_limits(created, stream->device);
     created->can_be_steady = kernel->parameters && created->value_count <= OFZ_MAX_ARGS &&
-                             !kernel->prints && (created->takes_hidden || !kernel->may_fail);
+                             !kernel->prints && (created->takes_hidden || !kernel->may_fail) &&
+                             created->static_local_bytes <= stream->device->info.local_memory_bytes;
     if (status == OFFZE_OK)
         status = ofz_stream_table_set(&kernel->bindings, stream->index, created);
     if (status != OFFZE_OK) {

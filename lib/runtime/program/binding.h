@@ -29,6 +29,10 @@ typedef struct ofz_value {
     ofz_value_form form;
 } ofz_value;
 
+/* The bits of an UNSET value. No pointer has them, and no value of under 8 bytes. */
+#define OFZ_NO_BITS UINT64_MAX
+#define OFZ_NO_VALUE ((ofz_value){.bits = OFZ_NO_BITS, .form = OFZ_VALUE_UNSET})
+
 static inline ofz_value ofz_pointer_value(const void *pointer)
 {
     return (ofz_value){.pointer = pointer,
@@ -45,12 +49,12 @@ static inline ofz_value ofz_local_value(size_t bytes)
 static inline ofz_value ofz_plain_value(const void *data, size_t size)
 {
     ofz_value value = {.size = (uint32_t)size, .form = OFZ_VALUE_SMALL};
-    if (size == sizeof value.bits) { /* a constant size, so that the copy is no call */
-        memcpy(&value.bits, data, sizeof value.bits);
-    } else if (size == sizeof(uint32_t)) {
+    if (OFZ_LIKELY(size == sizeof(uint32_t))) { /* a constant size makes a copy no call */
         uint32_t word;
         memcpy(&word, data, sizeof word);
         value.bits = word;
+    } else if (size == sizeof value.bits) {
+        memcpy(&value.bits, data, sizeof value.bits);
     } else if (size < sizeof value.bits) {
         for (size_t i = 0; i < size; i++)
             value.bits |= (uint64_t)((const uint8_t *)data)[i] << 8 * i;
@@ -83,6 +87,10 @@ typedef struct ofz_geometry {
 typedef struct ofz_slot {
     ofz_value held; /* by the handle */
     ofz_filter filter;
+    /* The latest buffer that passed the filter, and the stream's lease on it. A lease lasts as long
+     * as its buffer, and no other buffer gets that id. */
+    uint64_t buffer_id;
+    struct ofz_lease *lease;
 } ofz_slot;
 
 typedef struct ofz_binding {
@@ -94,7 +102,7 @@ typedef struct ofz_binding {
     const ofz_ze *ze;
     ze_kernel_handle_t handle;
     bool borrows_handle, takes_hidden;
-    bool can_be_steady; /* its signature is known, and a launch needs no command beside it */
+    bool can_be_steady; /* its signature is known, it fits, and it needs no command beside it */
     size_t value_count; /* of the kernel's own parameters */
     size_t max_group_size, static_local_bytes, spill_bytes;
     offze_range required_local;
@@ -103,8 +111,8 @@ typedef struct ofz_binding {
     /* The latest range, and what it came to. */
     struct ofz_shape {
         offze_range global, local, offset;
+        bool pad;
     } shape;
-    bool shape_padded;
     ofz_geometry geometry;
 
     /* What the handle holds. */

@@ -20,9 +20,18 @@ offze_status ofz_dispatch_append(const ofz_dispatch *dispatch, ofz_list *list,
 size_t ofz_dispatch_count_bytes(const ofz_dispatch *dispatch);
 void ofz_dispatch_move_values(ofz_dispatch *dispatch, char *room);
 
+void ofz_dispatch_explain_failure(const ofz_report *report);
+
 /* Takes a report in which the kernel can say that an assertion failed. The site's file must last.
  */
-offze_status ofz_dispatch_take_report(const ofz_binding *binding, offze_site site,
-                                      ofz_reports *reports, ofz_report **report);
+static inline offze_status ofz_dispatch_take_report(const ofz_binding *binding, offze_site site,
+                                                    ofz_reports *reports, ofz_report **report)
+{
+    OFZ_TRY(ofz_report_take(&binding->device->reports, reports, report));
+    (*report)->explain = ofz_dispatch_explain_failure;
+    (*report)->subject = binding->kernel;
+    (*report)->site = site;
+    return OFFZE_OK;
+}
 
 #endif

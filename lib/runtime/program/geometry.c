@@ -103,7 +103,6 @@ offze_status ofz_geometry_set_shape(ofz_binding *binding, const offze_nd_range *
     ofz_geometry geometry = {.grouping.local = {1, 1, 1}};
     OFZ_TRY(plan(binding, range, &geometry));
     binding->geometry = geometry;
-    binding->shape = (struct ofz_shape){range->global, range->local, range->offset};
-    binding->shape_padded = range->pad;
+    binding->shape = (struct ofz_shape){range->global, range->local, range->offset, range->pad};
     return OFFZE_OK;
 }

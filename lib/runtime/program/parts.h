@@ -20,7 +20,7 @@ typedef struct ofz_filter {
 
 static inline bool ofz_filter_takes_value(const ofz_filter *filter, const offze_arg *arg)
 {
-    return arg->size == filter->value_size && (filter->value_kinds >> (arg->type & 31) & 1);
+    return arg->size == filter->value_size && (filter->value_kinds & 1U << (arg->type & 31));
 }
 
 typedef struct ofz_parameter {

@@ -4,10 +4,9 @@
 
 #include <offze/queue.h>
 
+#include "runtime/queue/known_pointers.h"
 #include "runtime/queue/recording.h"
 #include "runtime/stream/open_streams.h"
-
-enum { OFZ_KNOWN_POINTERS = 64 };
 
 struct offze_queue {
     ofz_stream *stream;
@@ -19,14 +18,7 @@ struct offze_queue {
     struct ofz_step *step;        /* from its first step on, if the driver suits */
     struct ofz_span host_written; /* covers what unfinished copies write of ordinary host memory */
     uint64_t host_written_by;
-
-    /* Pointers that passed as kernel arguments, each with the context's count of frees back then.
-     * Under the stream's lock. */
-    struct ofz_known_pointer {
-        const void *pointer;
-        uint64_t frees;
-        const ofz_block *block; /* if it is a pool's; giving that back is no free */
-    } known_pointers[OFZ_KNOWN_POINTERS];
+    ofz_known_pointers known_pointers;
 
     _Atomic(ofz_stream *) copy_stream;
     _Atomic(void *) spare_result; /* pinned memory for a reduction's result, or NULL */

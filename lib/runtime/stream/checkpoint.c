@@ -104,9 +104,8 @@ static void let_go(ofz_stream *stream, const ofz_pending_event *pending)
  * a success. */
 __attribute__((noinline)) static void read_reports(ofz_stream *stream, uint64_t sequence)
 {
-    ofz_reports ended = {0};
-    while (ofz_point_is_in_doubt((ofz_point){stream, sequence})) {
-        const ofz_report *report = ofz_reports_move_first(&stream->reports, &ended);
+    ofz_reports ended = ofz_reports_take_until(&stream->reports, sequence);
+    for (const ofz_report *report = ended.first; report; report = report->next) {
         if (!*report->record && !report->parts)
             continue;
         ofz_error before;

@@ -42,6 +42,7 @@ count intel_cost_cuda >>"$work/counts"
 count_dpcpp >>"$work/counts"
 awk '
     function shown(count) { return count ? count : "-" }
+    function ratio(count, raw) { return count ? sprintf("%.3f", count / raw) : "-" }
     {
         sub(/_(events|list_waits|changing|loops)$/, "", $2)
         if (!seen[$1]++) steps[++step_count] = $1
@@ -53,8 +54,8 @@ awk '
         for (i = 1; i in steps; i++) {
             step = steps[i]; raw = count[step, "raw"]
             pointers = count[step, "offze"]; buffers = count[step, "offze_buffers"]
-            printf row, step, raw, pointers, sprintf("%.3f", pointers / raw),
-                buffers, sprintf("%.3f", buffers / raw), shown(count[step, "cuda"]),
+            printf row, step, raw, pointers, ratio(pointers, raw),
+                shown(buffers), ratio(buffers, raw), shown(count[step, "cuda"]),
                 shown(count[step, "dpcpp"]), shown(count[step, "dpcpp_buffers"])
         }
     }' "$work/counts"

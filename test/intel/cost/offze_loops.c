@@ -115,6 +115,14 @@ static void two_queues(uint32_t value)
     CHECK(offze_event_destroy(event));
 }
 
+/* This orders raw memory without the timestamps of an event. Buffers have no need of it. */
+static void following_queues(uint32_t value)
+{
+    offze_queue *now = value % 2 ? other : queue;
+    CHECK(step_once_launch(now, OVER(FEW), pointers[2], pointers[3], value));
+    CHECK(offze_queue_follow(value % 2 ? queue : other, now));
+}
+
 static offze_place place_of(size_t array, size_t width, size_t column)
 {
     return (offze_place){buffers[array], *buffers ? NULL : pointers[array],
@@ -151,6 +159,9 @@ static void twenty_launches(uint32_t value)
     CHECK(offze_queue_wait(queue));
 }
 
-static const named_step steps[] = {LOOP_STEPS, {0}};
-const side loops_with_pointers = {"offze_loops", start_with_pointers, wait_for_queues, steps};
-const side loops_with_buffers = {"offze_buffers_loops", start_with_buffers, wait_for_queues, steps};
+static const named_step pointer_steps[] = {LOOP_STEPS, STEP(following_queues), {0}};
+static const named_step buffer_steps[] = {LOOP_STEPS, {0}};
+const side loops_with_pointers = {"offze_loops", start_with_pointers, wait_for_queues,
+                                  pointer_steps};
+const side loops_with_buffers = {"offze_buffers_loops", start_with_buffers, wait_for_queues,
+                                 buffer_steps};

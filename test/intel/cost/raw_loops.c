@@ -139,5 +139,5 @@ static void twenty_launches(uint32_t value)
     wait_and_read();
 }
 
-static const named_step steps[] = {LOOP_STEPS, {0}};
+static const named_step steps[] = {LOOP_STEPS, {"following_queues", two_queues}, {0}};
 const side raw_loops = {"raw_loops", start, wait_for_lists, steps};

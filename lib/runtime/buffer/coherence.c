@@ -204,11 +204,10 @@ static offze_status fetch_from_peers(offze_buffer *buffer, ofz_stream *stream, s
 }
 
 /* Nothing on the device needs waiting for: whatever made its copy stale followed all its uses. */
-offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_cause cause)
+static offze_status upload_stale(offze_buffer *buffer, ofz_stream *stream, size_t replica,
+                                 ofz_cause cause)
 {
-    size_t replica;
     ofz_run run;
-    OFZ_TRY(ofz_storage_get_replica(buffer->storage, stream->device, &replica));
     if (!find_stale(buffer, buffer->bytes.begin, ofz_copy_bit(replica), &run))
         return OFFZE_OK;
     ofz_lease_revoke(buffer, OFFZE_READ, stream);
@@ -224,15 +223,31 @@ offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_
     return OFFZE_OK;
 }
 
+offze_status ofz_coherence_upload(offze_buffer *buffer, ofz_stream *stream, ofz_cause cause)
+{
+    size_t replica;
+    OFZ_TRY(ofz_storage_get_replica(buffer->storage, stream->device, &replica));
+    return upload_stale(buffer, stream, replica, cause);
+}
+
+/* A grant shows that the bytes are current on the device, and that no other use conflicts. */
+static bool is_granted(const ofz_use *use, bool on_host)
+{
+    return !on_host && ofz_lease_grants(use->lease, use->access);
+}
+
 offze_status ofz_coherence_prepare(const ofz_use *use, bool on_host, ofz_cause cause)
 {
+    if (is_granted(use, on_host))
+        return OFFZE_OK;
     offze_buffer *buffer = use->lease->buffer;
     ofz_stream *stream = use->lease->stream;
     ofz_lease_revoke(buffer, use->access, on_host ? NULL : stream);
     if (on_host)
         OFZ_TRY(download_stale(buffer, 0, stream, cause));
     else if (!(use->access & OFZ_OVERWRITE))
-        OFZ_TRY(ofz_coherence_upload(buffer, stream, cause));
+        OFZ_TRY(upload_stale(buffer, stream,
+                             ofz_storage_find_replica(buffer->storage, stream->device), cause));
     for (const ofz_lease *lease = NULL; (lease = ofz_lease_next(buffer, lease));)
         OFZ_TRY(ofz_order_after_point(stream, conflict(lease, use->access, on_host), 0));
     return OFFZE_OK;
@@ -242,6 +257,8 @@ void ofz_coherence_commit(const ofz_use *use, bool on_host, uint64_t sequence)
 {
     ofz_lease *lease = use->lease;
     const offze_buffer *buffer = lease->buffer;
+    if (is_granted(use, on_host))
+        return;
     if (!on_host)
         lease->granted |=
             use->access & OFFZE_WRITE ? OFFZE_READ | OFFZE_WRITE | OFZ_OVERWRITE : OFFZE_READ;
@@ -290,7 +307,8 @@ static bool is_running_or_done(ofz_point point)
 
 offze_status ofz_coherence_wait(const offze_buffer *buffer, offze_access access, bool own_uses_only)
 {
-    ofz_error failure = {.error.status = OFFZE_OK}; /* its queue may recover before the end */
+    ofz_error failure; /* its queue may recover before the end */
+    bool has_failed = false;
     ofz_point point;
     while ((point = find_conflict(buffer, access, own_uses_only, ofz_point_is_reached)).stream) {
         ofz_stream_retain(point.stream);
@@ -303,8 +321,9 @@ offze_status ofz_coherence_wait(const offze_buffer *buffer, offze_access access,
             return status;
         if (status != OFFZE_OK)
             ofz_error_save(&failure);
+        has_failed |= status != OFFZE_OK;
     }
-    if (failure.error.status != OFFZE_OK)
+    if (has_failed)
         return ofz_error_raise(&failure);
     point = find_conflict(buffer, access, own_uses_only, is_running_or_done);
     return point.stream ? ofz_point_wait(point, OFZ_FOREVER) : OFFZE_OK;

@@ -35,10 +35,21 @@ static int compare(const void *left, const void *right)
     return (a->info.id > b->info.id) - (a->info.id < b->info.id);
 }
 
+/* A launch has a few, for which qsort's own cost is most of the whole. A graph may have many. */
 void ofz_uses_sort(ofz_use *uses, size_t count)
 {
-    if (count > 1)
+    enum { FEW = 8 };
+    if (count > FEW) {
         qsort(uses, count, sizeof *uses, compare);
+        return;
+    }
+    for (size_t sorted = 1; sorted < count; sorted++) {
+        const ofz_use next = uses[sorted];
+        size_t place = sorted;
+        for (; place > 0 && compare(&next, &uses[place - 1]) < 0; place--)
+            uses[place] = uses[place - 1];
+        uses[place] = next;
+    }
 }
 
 static bool starts_storage(const ofz_use *sorted, size_t index)

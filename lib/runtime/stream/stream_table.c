@@ -4,7 +4,7 @@ offze_status ofz_stream_table_set(ofz_stream_table *table, size_t index, void *e
 {
     size_t count = ofz_stream_table_count(table);
     if (index >= count) {
-        size_t wanted = 2 * (index + 1);
+        size_t wanted = OFZ_MAX(2 * count, index + 1);
         ofz_stream_rows *grown = calloc(1, sizeof *grown + wanted * sizeof *grown->entries);
         if (!grown)
             return ofz_out_of_memory();

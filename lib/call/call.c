@@ -26,7 +26,9 @@ offze_status ofz_refuse_desc_size(const char *name, size_t given, size_t size)
 offze_status ofz_call_run(const char *name, offze_queue *queue, const void *desc, size_t size,
                           offze_status algorithm(ofz_call *call, const void *desc))
 {
-    ofz_call call = {name, queue, .device = offze_device_get_info(offze_queue_get_device(queue))};
+    void *scratch[OFZ_MAX_SCRATCH];
+    ofz_call call = {name, queue, offze_device_get_info(offze_queue_get_device(queue)),
+                     .scratch = scratch};
     if (!call.device || !desc)
         return ofz_call_fail(&call, OFFZE_ERROR_INVALID_ARGUMENT, " has no %s",
                              desc ? "queue" : "descriptor");

@@ -20,7 +20,7 @@ typedef struct ofz_call {
     const offze_device_info *device;
     offze_site site;
     bool is_by_hand; /* no macro built the descriptor, so each zero in it was left out */
-    void *scratch[OFZ_MAX_SCRATCH];
+    void **scratch;  /* room for OFZ_MAX_SCRATCH */
     size_t scratch_count;
 } ofz_call;
 

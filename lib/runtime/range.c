@@ -105,37 +105,48 @@ ofz_range_text ofz_range_format(offze_range range)
     return out;
 }
 
-offze_status ofz_range_bytes(const char *what, offze_range range, size_t element_size,
-                             size_t *bytes)
+__attribute__((cold, noinline)) static offze_status
+refuse(const char *what, const offze_range *range, size_t element_size)
 {
-    if (range.dims == 0 || range.dims != dims_of(range))
+    if (range->dims == 0 || range->dims != dims_of(*range))
         return ofz_fail(OFFZE_ERROR_INVALID_RANGE,
                         "the %s has %zu dimensions, not 1 to 3: set it with OFFZE_RANGE", what,
-                        range.dims);
-    for (size_t d = 0; d < range.dims; d++)
-        if (range.extent[d] > PTRDIFF_MAX && offze_range_count(range) != 0)
+                        range->dims);
+    for (size_t d = 0; d < range->dims; d++)
+        if (range->extent[d] > PTRDIFF_MAX && offze_range_count(*range) != 0)
             return ofz_fail(OFFZE_ERROR_OVERFLOW, "the %s %s is negative in dimension %zu", what,
-                            OFZ_RANGE_TEXT(range), d);
+                            OFZ_RANGE_TEXT(*range), d);
     if (element_size == 0)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the element size is 0");
-    if (__builtin_mul_overflow(offze_range_count(range), element_size, bytes) ||
-        *bytes > PTRDIFF_MAX)
-        return ofz_fail(OFFZE_ERROR_OVERFLOW, "the %s %s times %zu overflows the limit of %td",
-                        what, OFZ_RANGE_TEXT(range), element_size, PTRDIFF_MAX);
-    return OFFZE_OK;
+    return ofz_fail(OFFZE_ERROR_OVERFLOW, "the %s %s times %zu overflows the limit of %td", what,
+                    OFZ_RANGE_TEXT(*range), element_size, PTRDIFF_MAX);
 }
 
-offze_status ofz_range_check_inside(offze_range part, offze_range offset, offze_range whole)
+offze_status ofz_range_bytes(const char *what, const offze_range *range, size_t element_size,
+                             size_t *bytes)
 {
-    if (offset.dims > whole.dims)
+    if (range->dims == 0 || range->dims != dims_of(*range) || element_size == 0)
+        return refuse(what, range, element_size);
+    size_t product = element_size;
+    for (size_t d = 0; d < range->dims; d++)
+        if (__builtin_mul_overflow(product, range->extent[d], &product))
+            product = SIZE_MAX;
+    *bytes = product;
+    return product <= PTRDIFF_MAX ? OFFZE_OK : refuse(what, range, element_size);
+}
+
+offze_status ofz_range_check_inside(const offze_range *part, const offze_range *offset,
+                                    const offze_range *whole)
+{
+    if (offset->dims > whole->dims)
         return ofz_fail(OFFZE_ERROR_INVALID_RANGE, "offset %s has more dimensions than %s",
-                        OFZ_RANGE_TEXT(offset), OFZ_RANGE_TEXT(whole));
-    for (size_t d = 0; d < OFZ_COUNT(whole.extent); d++) {
-        size_t limit = ofz_extent(&whole, d, 1), start = ofz_extent(&offset, d, 0);
-        if (start > limit || ofz_extent(&part, d, 1) > limit - start)
-            return ofz_fail(OFFZE_ERROR_OUT_OF_BOUNDS,
-                            "range %s at offset %s leaves %s in dimension %zu",
-                            OFZ_RANGE_TEXT(part), OFZ_RANGE_TEXT(offset), OFZ_RANGE_TEXT(whole), d);
+                        OFZ_RANGE_TEXT(*offset), OFZ_RANGE_TEXT(*whole));
+    for (size_t d = 0; d < OFZ_MAX(part->dims, whole->dims); d++) {
+        size_t limit = ofz_extent(whole, d, 1), start = ofz_extent(offset, d, 0);
+        if (start > limit || ofz_extent(part, d, 1) > limit - start)
+            return ofz_fail(
+                OFFZE_ERROR_OUT_OF_BOUNDS, "range %s at offset %s leaves %s in dimension %zu",
+                OFZ_RANGE_TEXT(*part), OFZ_RANGE_TEXT(*offset), OFZ_RANGE_TEXT(*whole), d);
     }
     return OFFZE_OK;
 }

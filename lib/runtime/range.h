@@ -37,11 +37,28 @@ static inline size_t ofz_divide_up(size_t value, size_t divisor)
     return value / divisor + (value % divisor != 0);
 }
 
+/* These three take a value from 1 to 2^63. The first rounds down. */
+static inline unsigned ofz_log2(size_t value)
+{
+    return 63 - (unsigned)__builtin_clzll(value);
+}
+
+static inline size_t ofz_power_of_two_down(size_t value)
+{
+    return (size_t)1 << ofz_log2(value);
+}
+
+static inline size_t ofz_power_of_two_up(size_t value)
+{
+    return ofz_power_of_two_down(2 * value - 1);
+}
+
 /* Checks that a range has 1 to 3 dimensions, and that its size in bytes can be represented. */
-offze_status ofz_range_bytes(const char *what, offze_range range, size_t element_size,
+offze_status ofz_range_bytes(const char *what, const offze_range *range, size_t element_size,
                              size_t *bytes);
 
-/* Checks that `part` at `offset` lies inside `whole`. */
-offze_status ofz_range_check_inside(offze_range part, offze_range offset, offze_range whole);
+/* Checks that `part` at `offset` lies inside `whole`. Only the offset may be invalid. */
+offze_status ofz_range_check_inside(const offze_range *part, const offze_range *offset,
+                                    const offze_range *whole);
 
 #endif

@@ -81,6 +81,24 @@ static void new_sizes_hardly_reach_the_driver(void **state)
     assert_ok(offze_memory_free(data));
 }
 
+/* Each of its two passes has a kernel handle of its own. */
+static void a_repeated_reduction_sets_no_argument(void **state)
+{
+    offze_buffer *data = new_buffer(OFFZE_BUFFER(float, .range = OFFZE_RANGE(1 << 20)));
+    unsigned arguments = 0, launches = 0;
+    float sum;
+    for (int round = 0; round < 2; round++) {
+        arguments = count_accepted("zeKernelSetArgumentValue");
+        launches = count_accepted("zeCommandListAppendLaunchKernel");
+        assert_ok(
+            offze_queue_reduce(*state, OFFZE_REDUCTION(float, .operation = OFFZE_SUM,
+                                                       .x = OFFZE_USE(data), .result = &sum)));
+    }
+    assert_int_equal(count_accepted("zeCommandListAppendLaunchKernel"), launches + 2);
+    assert_int_equal(count_accepted("zeKernelSetArgumentValue"), arguments);
+    assert_ok(offze_buffer_destroy(data));
+}
+
 static void priorities_and_prefetches_are_accepted(void **state)
 {
     float *shared = new_memory(NULL, OFFZE_MEMORY_SHARED, N * sizeof *shared);
@@ -192,6 +210,7 @@ int run_path_tests(void)
         queue_test(a_graph_takes_new_values),
         queue_test(a_step_is_replayed_where_lists_can_change),
         queue_test(new_sizes_hardly_reach_the_driver),
+        queue_test(a_repeated_reduction_sets_no_argument),
         queue_test(a_plain_constant_is_no_table),
         cmocka_unit_test(priorities_and_prefetches_are_accepted),
         queue_test(a_buffer_passes_between_tiles_without_the_host),

@@ -122,6 +122,49 @@ static void many_pointers_stay_on_the_steady_path(void **state)
     finish_tracked_memory(queue, data);
 }
 
+/* Its kernel takes pointers to void, which suit a buffer of any type. */
+static void a_reduction_of_a_buffer_is_steady(void **state)
+{
+    offze_queue *queue = *state;
+    tracked *data = new_tracked_buffer();
+    uint32_t sum, want = 0;
+    for (int round = 0; round < 2; round++) {
+        queue->host_written.end = 1;
+        assert_ok(offze_queue_reduce(queue, OFFZE_REDUCTION(uint32_t, .operation = OFFZE_SUM,
+                                                            .x = OFFZE_USE(data->buffer),
+                                                            .result = &sum)));
+    }
+    assert_int_equal(queue->host_written.end, 1);
+    for (size_t i = 0; i < COUNT; i++)
+        want += data->want[i];
+    assert_int_equal(sum, want);
+    finish_tracked_buffer(data);
+}
+
+/* The test waits behind the library's back, so the library has to ask whether the list is idle. */
+static void a_replay_is_steady_where_lists_are_appended(void **state)
+{
+    offze_queue *queue = *state;
+    const ofz_list *list = &queue->stream->list;
+    const bool appends = ofz_stream_appends_lists(queue->stream);
+    tracked *data = new_tracked_buffer();
+    offze_graph *graph;
+    assert_ok(offze_queue_begin_graph(queue));
+    assert_ok(advance_launch(queue, OVER(COUNT), data->buffer, COUNT, 5));
+    assert_ok(offze_queue_end_graph(queue, &graph));
+    for (int round = 0; round < 3; round++) {
+        queue->host_written = (struct ofz_span){0, 1};
+        assert_ok(offze_graph_replay(graph));
+        advance_on_host(data->want, COUNT, 5);
+        assert_int_equal(queue->host_written.end == 1, appends && round > 0);
+        if (appends)
+            assert_int_equal(list->ze->zeCommandListHostSynchronize(list->handle, UINT64_MAX),
+                             ZE_RESULT_SUCCESS);
+    }
+    assert_ok(offze_graph_destroy(graph));
+    finish_tracked_buffer(data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -130,6 +173,8 @@ int main(void)
         queue_test(a_list_does_not_keep_every_fills_pattern),
         queue_test(only_plain_descriptors_stay_on_the_steady_path),
         queue_test(many_pointers_stay_on_the_steady_path),
+        queue_test(a_reduction_of_a_buffer_is_steady),
+        queue_test(a_replay_is_steady_where_lists_are_appended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,7 +39,7 @@ static offze_status check_value(const ofz_parameter *parameter, const offze_arg 
                     type->name, type->size, ofz_type_kind_name(arg->type), arg->size);
 }
 
-static bool holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter)
+bool ofz_buffer_holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter)
 {
     const offze_type *wanted = &parameter->info.type, *held = &buffer->info.type;
     if (wanted->size == 0 || buffer->type_key == parameter->filter.buffer_key)
@@ -69,7 +69,7 @@ static offze_status resolve_buffer(ofz_arguments *resolved, const ofz_parameter 
     if (!buffer)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the buffer is NULL");
     const offze_type *held = &buffer->info.type;
-    if (parameter && !holds_elements_of(buffer, parameter))
+    if (parameter && !ofz_buffer_holds_elements_of(buffer, parameter))
         return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE,
                         "expected elements of %s (%zu bytes), and %s holds %s (%zu bytes)",
                         parameter->info.type.name, parameter->info.type.size,

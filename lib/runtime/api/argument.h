@@ -16,6 +16,9 @@ typedef struct ofz_arguments {
 offze_status ofz_arguments_resolve(ofz_arguments *resolved, offze_queue *queue,
                                    const offze_kernel *kernel, const offze_arg *args, size_t count);
 
+/* For a parameter that takes a buffer. */
+bool ofz_buffer_holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter);
+
 /* Checks one argument of a parameter that takes a value. */
 offze_status ofz_value_check(const offze_kernel *kernel, size_t index, const offze_arg *arg);
 

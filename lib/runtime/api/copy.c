@@ -10,7 +10,7 @@
 typedef struct home {
     offze_buffer *buffer;
     offze_device *device; /* the queue's if that reaches it, or another; NULL for ordinary memory */
-    bool is_pinned;
+    bool is_pinned, is_foreign;
 } home;
 
 typedef struct plan {
@@ -42,7 +42,8 @@ static offze_status set_pointer(plan *p, bool is_target, const void *pointer)
                                           end->offset + ofz_copy_span(&p->copy, end)));
     end->base = (char *)pointer;
     home found = {.device = device,
-                  .is_pinned = allocation.start && allocation.kind == OFFZE_MEMORY_PINNED};
+                  .is_pinned = allocation.start && allocation.kind == OFFZE_MEMORY_PINNED,
+                  .is_foreign = !registered || allocation.device->context != device->context};
     if (!ofz_allocation_is_reachable(&allocation, device))
         found = (home){.device = allocation.start && !found.is_pinned ? allocation.device : NULL};
     *(is_target ? &p->to : &p->from) = found;
@@ -72,10 +73,10 @@ static offze_status check_apart(const plan *p)
     return OFFZE_OK;
 }
 
-static ofz_use use_of_target(const plan *p)
+static offze_access access_to_target(const plan *p)
 {
     bool is_whole = p->to.buffer && ofz_copy_bytes(&p->copy) == p->to.buffer->info.bytes;
-    return (ofz_use){p->to.buffer, .access = OFFZE_WRITE | (is_whole ? OFZ_OVERWRITE : 0)};
+    return OFFZE_WRITE | (is_whole ? OFZ_OVERWRITE : 0);
 }
 
 static bool is_near(const plan *p, const home *end)
@@ -123,8 +124,7 @@ static offze_status submit_without_kernel(const plan *p)
 {
     ofz_staged_copy command = {{{.type = choose_type(p)}, p->copy}, p->to.device, p->from.device};
     ofz_use uses[] = {{p->from.buffer, OFFZE_READ, .target = &command.plain.copy.from.base},
-                      use_of_target(p)};
-    uses[1].target = &command.plain.copy.to.base;
+                      {p->to.buffer, access_to_target(p), .target = &command.plain.copy.to.base}};
     return ofz_submit(p->queue, &(ofz_submission){&command.plain.command, uses + !p->from.buffer,
                                                   (size_t)(!!p->from.buffer + !!p->to.buffer),
                                                   host_span(p, &p->from, &p->copy.from),
@@ -137,9 +137,9 @@ static offze_status submit_directly(const plan *p)
     if (!is_near(p, &p->to) || !is_near(p, &p->from) ||
         (ofz_copy_is_solid(&p->copy, &p->copy.to) && ofz_copy_is_solid(&p->copy, &p->copy.from)))
         return submit_without_kernel(p);
-    return ofz_region_submit(p->queue, &p->copy, use_of_target(p),
-                             (ofz_use){p->from.buffer, .access = OFFZE_READ},
-                             (ofz_submission){.site = p->site, .direction = direction_of(p)});
+    const ofz_region_end to = {p->to.buffer, access_to_target(p), p->to.is_foreign};
+    const ofz_region_end from = {p->from.buffer, OFFZE_READ, p->from.is_foreign};
+    return ofz_region_submit(p->queue, &p->copy, &to, &from, p->site, direction_of(p));
 }
 
 /* The kernel reaches only one end, so the rows lie side by side in `scratch` on their way. */
@@ -287,21 +287,23 @@ static offze_status check_buffer_place(const offze_region *region, const offze_p
 static offze_status set_place(plan *p, bool is_target, const offze_region *region)
 {
     const offze_place *place = is_target ? &region->to : &region->from;
-    offze_range shape = place->shape.dims ? place->shape
-                        : place->buffer   ? place->buffer->info.range
-                                          : region->range;
+    const offze_range *shape = place->shape.dims ? &place->shape
+                               : place->buffer   ? &place->buffer->info.range
+                                                 : &region->range;
     size_t bytes;
     OFZ_TRY(ofz_range_bytes("shape", shape, region->type.size, &bytes));
-    OFZ_TRY(ofz_range_check_inside(region->range, place->offset, shape));
+    OFZ_TRY(ofz_range_check_inside(&region->range, &place->offset, shape));
     if (place->buffer)
         OFZ_TRY(check_buffer_place(region, place, bytes));
     if (ofz_copy_bytes(&p->copy) == 0)
         return OFFZE_OK;
 
     struct ofz_copy_end *end = is_target ? &p->copy.to : &p->copy.from;
-    end->row_pitch = shape.extent[0] * region->type.size;
-    end->plane_pitch = end->row_pitch * ofz_extent(&shape, 1, 1);
-    end->offset = offze_range_linear_id(shape, place->offset) * region->type.size;
+    end->row_pitch = shape->extent[0] * region->type.size;
+    end->plane_pitch = end->row_pitch * ofz_extent(shape, 1, 1);
+    end->offset = ofz_extent(&place->offset, 0, 0) * region->type.size +
+                  ofz_extent(&place->offset, 1, 0) * end->row_pitch +
+                  ofz_extent(&place->offset, 2, 0) * end->plane_pitch;
     return place->buffer ? set_buffer(p, is_target, place->buffer)
                          : set_pointer(p, is_target, place->pointer);
 }
@@ -316,7 +318,7 @@ static offze_status blame(const char *end, offze_status status)
 static offze_status copy_region(offze_queue *queue, const offze_region *region)
 {
     size_t bytes;
-    OFZ_TRY(ofz_range_bytes("region's range", region->range, region->type.size, &bytes));
+    OFZ_TRY(ofz_range_bytes("region's range", &region->range, region->type.size, &bytes));
     ofz_copy copy = {.width = region->range.extent[0] * region->type.size,
                      .height = ofz_extent(&region->range, 1, 1),
                      .depth = ofz_extent(&region->range, 2, 1)};

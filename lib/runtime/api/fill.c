@@ -59,7 +59,7 @@ static offze_status fill_bytes(offze_queue *queue, void *to, const void *element
                                size_t element_size, size_t count, offze_site site)
 {
     ofz_fill fill = {to, element, element_size, 0};
-    OFZ_TRY(ofz_range_bytes("count", OFFZE_RANGE(count), element_size, &fill.bytes));
+    OFZ_TRY(ofz_range_bytes("count", &OFFZE_RANGE(count), element_size, &fill.bytes));
     if (count == 0)
         return OFFZE_OK;
     OFZ_REQUIRE(to);

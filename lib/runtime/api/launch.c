@@ -61,8 +61,7 @@ static offze_status check_count(const offze_kernel *kernel, const offze_arg *arg
 /* Everything that a launch needs built. */
 static offze_status bind(ofz_launch *launch, offze_kernel *kernel, ofz_stream *stream)
 {
-    if (!(launch->dispatch.binding = ofz_binding_find(kernel, stream)))
-        OFZ_TRY(ofz_binding_get(kernel, stream, &launch->dispatch.binding));
+    OFZ_TRY(ofz_binding_get(kernel, stream, &launch->dispatch.binding));
     return ofz_checking() ? ofz_guard_get_binding(stream, &launch->visitor) : OFFZE_OK;
 }
 
@@ -183,19 +182,35 @@ static inline bool takes_pointer(const ofz_filter *filter, offze_queue *queue, c
            ofz_known_pointers_have(&queue->known_pointers, pointer);
 }
 
-/* NULL unless the buffer suits the parameter, and the stream has a lease on it. */
-static inline ofz_lease *find_lease(ofz_slot *slot, const offze_buffer *buffer,
-                                    const ofz_stream *stream)
+static inline bool takes_buffer(const ofz_binding *binding, const ofz_slot *slot,
+                                const offze_buffer *buffer)
+{
+    const ofz_filter *filter = &slot->filter;
+    if (ofz_view_device_offset(buffer) & filter->misalignment)
+        return false;
+    return OFZ_LIKELY(buffer->type_key == filter->buffer_key) ||
+           (filter->access && ofz_buffer_holds_elements_of(
+                                  buffer, &binding->kernel->parameters[slot - binding->slots]));
+}
+
+static inline bool give_buffer(const steady_launch *self, ofz_slot *slot,
+                               const offze_buffer *buffer, const ofz_stream *stream,
+                               uint64_t sequence)
 {
     ofz_lease *lease = slot->lease;
-    if (OFZ_LIKELY(slot->buffer_id == buffer->info.id && lease->stream == stream))
-        return lease;
-    lease = ofz_lease_find(buffer, stream);
-    if (!lease || buffer->type_key != slot->filter.buffer_key ||
-        (ofz_view_device_offset(buffer) & slot->filter.misalignment))
-        return NULL;
-    slot->buffer_id = buffer->info.id;
-    return slot->lease = lease;
+    if (OFZ_UNLIKELY(!buffer))
+        return false;
+    if (OFZ_UNLIKELY(slot->buffer_id != buffer->info.id) || OFZ_UNLIKELY(lease->stream != stream)) {
+        lease = ofz_lease_find(buffer, stream);
+        if (!lease || !takes_buffer(self->binding, slot, buffer))
+            return false;
+        slot->buffer_id = buffer->info.id;
+        slot->lease = lease;
+    }
+    if (OFZ_UNLIKELY(slot->filter.access & ~lease->granted))
+        return false;
+    ofz_lease_note(lease, slot->filter.access, sequence);
+    return give_address(self, slot, lease->memory);
 }
 
 /* Gives the launch its arguments, if each is of the usual sort and needs nothing else done for
@@ -217,11 +232,7 @@ static inline bool give_arguments(offze_queue *queue, const offze_arg *args, uin
     for (const offze_arg *arg = args, *end = args + binding->value_count; arg != end;
          arg++, slot++) {
         if (arg->kind == OFFZE_ARG_BUFFER) {
-            ofz_lease *lease = arg->data ? find_lease(slot, arg->data, stream) : NULL;
-            if (OFZ_UNLIKELY(!ofz_lease_grants(lease, slot->filter.access)))
-                return false;
-            ofz_lease_note(lease, slot->filter.access, sequence);
-            if (!give_address(self, slot, lease->memory))
+            if (!give_buffer(self, slot, arg->data, stream, sequence))
                 return false;
         } else if (arg->kind == OFFZE_ARG_VALUE) {
             if (!give_value(self, slot, arg))

@@ -11,6 +11,7 @@
 #include "reduce.offze.h"
 #include "reduce_shape.h"
 #include "runtime/api_checks.h"
+#include "runtime/program/own_kernel.h"
 #include "runtime/queue/queue.h"
 #include "runtime/range.h"
 
@@ -32,12 +33,12 @@ typedef union element {
 typedef struct plan {
     const offze_reduction *asked;
     ofz_call *call;
-    offze_device *device;
-    offze_kernel *kernel;
+    ofz_own_kernel *kernels; /* for the first pass, and for the second */
     size_t group_size;
 } plan;
 
 typedef struct pass {
+    offze_kernel *kernel;
     offze_arg x, y, results;
     size_t count, share, groups;
     uint32_t mode;
@@ -74,18 +75,25 @@ static offze_status describe_input(const plan *chosen, pass *first)
                   : OFFZE_OK;
 }
 
-static offze_status choose_kernel(plan *chosen)
+#define PASSES(kernel)                                                                             \
+    {                                                                                              \
+        {reduce_get_program, .name = #kernel},                                                     \
+        {                                                                                          \
+            reduce_get_program, .name = #kernel                                                    \
+        }                                                                                          \
+    }
+
+static offze_status choose_kernel(plan *chosen, pass *first)
 {
-    static const char *const names[2][2] = {{"reduce_uint", "reduce_ulong"},
-                                            {"reduce_float", "reduce_double"}};
-    offze_type type = chosen->asked->type;
-    offze_program *program;
-    OFZ_TRY(reduce_get_program(&program));
-    OFZ_TRY(offze_program_find_kernel(program, names[type.kind == OFFZE_TYPE_FLOAT][type.size == 8],
-                                      &chosen->kernel));
-    size_t limit = 1;
-    if (offze_device_get_info(chosen->device)->is_gpu)
-        OFZ_TRY(offze_kernel_get_max_group_size(chosen->kernel, chosen->device, &limit));
+    static ofz_own_kernel kernels[2][2][2] = {{PASSES(reduce_uint), PASSES(reduce_ulong)},
+                                              {PASSES(reduce_float), PASSES(reduce_double)}};
+    const offze_type type = chosen->asked->type;
+    ofz_binding *binding;
+    chosen->kernels = kernels[type.kind == OFFZE_TYPE_FLOAT][type.size == 8];
+    OFZ_TRY(ofz_own_kernel_get(&chosen->kernels[0], &first->kernel));
+    OFZ_TRY(ofz_kernel_blame(first->kernel,
+                             ofz_queue_bind(chosen->call->queue, first->kernel, &binding)));
+    const size_t limit = chosen->call->device->is_gpu ? binding->max_group_size : 1;
     chosen->group_size = OFZ_REDUCE_MAX_GROUP_SIZE;
     while (chosen->group_size > OFZ_MAX(limit, 1))
         chosen->group_size /= 2;
@@ -95,7 +103,7 @@ static offze_status choose_kernel(plan *chosen)
 /* Only the device, the type and the count may decide this, since it decides the result's bits. */
 static void share_out(const plan *chosen, pass *step, bool is_last)
 {
-    const offze_device_info *device = offze_device_get_info(chosen->device);
+    const offze_device_info *device = chosen->call->device;
     size_t vectors = OFZ_MAX(step->count * chosen->asked->type.size / OFZ_REDUCE_VECTOR_BYTES, 1);
     size_t tile = device->is_gpu ? chosen->group_size * OFZ_REDUCE_UNROLL : CPU_MIN_SHARE;
     size_t most = device->is_gpu ? (size_t)device->compute_units * GPU_GROUPS_PER_UNIT : MAX_GROUPS;
@@ -134,15 +142,18 @@ static offze_status launch(const plan *chosen, const pass *step)
                                   .local = OFFZE_RANGE(chosen->group_size),
                                   .sealed = true,
                                   .label = labels[asked->operation]};
-    return offze_queue_launch(chosen->call->queue, chosen->kernel, &range, args, OFZ_COUNT(args));
+    return offze_queue_launch(chosen->call->queue, step->kernel, &range, args, OFZ_COUNT(args));
 }
 
 static offze_status enqueue(const plan *chosen, pass step, offze_arg result)
 {
     if (step.groups > 1) {
+        offze_kernel *second;
+        OFZ_TRY(ofz_own_kernel_get(&chosen->kernels[1], &second));
         OFZ_TRY(ofz_call_take_scratch(chosen->call, step.groups * sizeof(element), &step.results));
         OFZ_TRY(launch(chosen, &step));
-        step = (pass){.x = step.results,
+        step = (pass){.kernel = second,
+                      .x = step.results,
                       .y = OFFZE_POINTER(NULL),
                       .count = step.groups,
                       .mode = step.mode == OFZ_REDUCE_LEAST ? OFZ_REDUCE_LEAST : OFZ_REDUCE_SUM};
@@ -158,7 +169,8 @@ static offze_status reduce_to_host(const plan *chosen, const pass *first)
     offze_queue *queue = chosen->call->queue;
     void *slot = atomic_exchange(&queue->spare_result, NULL);
     if (!slot)
-        OFZ_TRY((offze_memory_alloc)(chosen->device, OFFZE_MEMORY_PINNED, sizeof(element), &slot));
+        OFZ_TRY((offze_memory_alloc)(queue->stream->device, OFFZE_MEMORY_PINNED, sizeof(element),
+                                     &slot));
     ofz_check_forget(slot); /* it is no leak of the user's */
     offze_status status = enqueue(chosen, *first, OFFZE_POINTER(slot));
     if (status == OFFZE_OK)
@@ -172,11 +184,11 @@ static offze_status reduce_to_host(const plan *chosen, const pass *first)
 static offze_status reduce(ofz_call *call, const void *desc)
 {
     const offze_reduction *asked = desc;
-    plan chosen = {.asked = asked, .call = call, .device = offze_queue_get_device(call->queue)};
+    plan chosen = {.asked = asked, .call = call};
     pass first;
     OFZ_TRY(check_request(call, asked));
     OFZ_TRY(describe_input(&chosen, &first));
-    OFZ_TRY(choose_kernel(&chosen));
+    OFZ_TRY(choose_kernel(&chosen, &first));
     share_out(&chosen, &first, false);
     return asked->result ? reduce_to_host(&chosen, &first)
                          : enqueue(&chosen, first, asked->device_result);

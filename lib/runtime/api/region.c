@@ -2,9 +2,8 @@
 
 #include "copy.offze.h"
 #include "copy_shape.h"
-#include "runtime/memory/memory.h"
-#include "runtime/program/embedded.h"
 #include "runtime/program/launch_command.h"
+#include "runtime/program/own_kernel.h"
 #include "runtime/range.h"
 
 /* Every address and pitch of an end is a multiple of the lowest bit of this. */
@@ -14,7 +13,8 @@ static size_t alignment_bits(const struct ofz_copy_end *end, const offze_buffer 
     return (base + end->offset) | end->row_pitch | end->plane_pitch;
 }
 
-static ofz_copy_plan plan_units(const ofz_copy *copy, const ofz_use *to, const ofz_use *from)
+static ofz_copy_plan plan_units(const ofz_copy *copy, const ofz_region_end *to,
+                                const ofz_region_end *from)
 {
     size_t bits = OFZ_COPY_MAX_UNIT | copy->width | alignment_bits(&copy->to, to->buffer) |
                   alignment_bits(&copy->from, from->buffer);
@@ -40,10 +40,9 @@ static ofz_geometry plan_items(const ofz_binding *binding, ofz_copy_plan *plan)
     ofz_geometry geometry = {0};
     uint32_t groups[3];
     for (size_t axis = 0; axis < 3; axis++) {
-        size_t size = 1;
-        while (size < plan->extent[axis] &&
-               2 * size <= OFZ_MIN(room, device->max_group_extent[axis]))
-            size *= 2;
+        const size_t size =
+            OFZ_MIN(ofz_power_of_two_up(plan->extent[axis]),
+                    ofz_power_of_two_down(OFZ_MIN(room, device->max_group_extent[axis])));
         size_t most =
             axis == 0 && !device->is_gpu ? 1 : OFZ_MIN(groups_left, device->max_group_count[axis]);
         size_t count = OFZ_MAX(OFZ_MIN(ofz_divide_up(plan->extent[axis], size), most), 1);
@@ -58,41 +57,32 @@ static ofz_geometry plan_items(const ofz_binding *binding, ofz_copy_plan *plan)
 }
 
 static void set_end(ofz_submission *submission, ofz_value *value, const struct ofz_copy_end *end,
-                    ofz_use use)
+                    const ofz_region_end *given)
 {
-    ofz_allocation allocation;
-    *value = (ofz_value){.size = sizeof value->pointer, .form = OFZ_VALUE_SMALL};
-    use.target = &value->pointer;
-    use.offset = end->offset;
-    if (use.buffer) {
-        submission->uses[submission->use_count++] = use;
-        return;
-    }
-    const ofz_launch *launch = (const ofz_launch *)submission->command;
-    value->pointer = end->base + end->offset;
-    if (!ofz_registry_find(end->base, &allocation) ||
-        allocation.device->context != launch->dispatch.binding->context)
-        value->form = OFZ_VALUE_FOREIGN;
+    *value = (ofz_value){.size = sizeof value->pointer,
+                         .form = given->is_foreign ? OFZ_VALUE_FOREIGN : OFZ_VALUE_SMALL};
+    if (given->buffer)
+        submission->uses[submission->use_count++] =
+            (ofz_use){given->buffer, given->access, &value->pointer, .offset = end->offset};
+    else
+        value->pointer = end->base + end->offset;
 }
 
-offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use to, ofz_use from,
-                               ofz_submission submission)
+offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, const ofz_region_end *to,
+                               const ofz_region_end *from, offze_site site, const char *direction)
 {
-    ofz_copy_plan plan = plan_units(copy, &to, &from);
+    static ofz_own_kernel own = {copy_get_program, .name = "copy_region"};
+    ofz_binding *binding;
+    offze_kernel *kernel;
+    OFZ_TRY(ofz_own_kernel_get(&own, &kernel));
+    OFZ_TRY(ofz_queue_bind(queue, kernel, &binding));
+    ofz_copy_plan plan = plan_units(copy, to, from);
     ofz_value values[3] = {[2] = {.pointer = &plan, .size = sizeof plan, .form = OFZ_VALUE_LARGE}};
     ofz_launch launch = {.command.type = &ofz_copying_launch_type,
-                         .dispatch.values = values,
+                         .dispatch = {binding, values, .geometry = plan_items(binding, &plan)},
                          .global = OFFZE_RANGE(ofz_copy_bytes(copy))};
     ofz_use uses[2];
-    submission.command = &launch.command;
-    submission.uses = uses;
-    offze_status status;
-    do
-        status =
-            ofz_embedded_get_binding(copy_get_program, queue->stream, &launch.dispatch.binding);
-    while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
-    OFZ_TRY(status);
-    launch.dispatch.geometry = plan_items(launch.dispatch.binding, &plan);
+    ofz_submission submission = {&launch.command, uses, .site = site, .direction = direction};
     set_end(&submission, &values[1], &copy->from, from);
     set_end(&submission, &values[0], &copy->to, to);
     return ofz_submit(queue, &submission);

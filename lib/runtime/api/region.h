@@ -7,9 +7,14 @@
 #include "runtime/device/copy.h"
 #include "runtime/queue/submit.h"
 
-/* The queue's device must reach both ends. An end in a buffer has a use, and no base; the other use
- * has no buffer. `submission` says where the copy came from, and has nothing else. */
-offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, ofz_use to, ofz_use from,
-                               ofz_submission submission);
+typedef struct ofz_region_end {
+    offze_buffer *buffer; /* or NULL, and then the copy's end has a base */
+    offze_access access;
+    bool is_foreign; /* the library would not see its free */
+} ofz_region_end;
+
+/* The queue's device must reach both ends. The last two are as in a submission. */
+offze_status ofz_region_submit(offze_queue *queue, const ofz_copy *copy, const ofz_region_end *to,
+                               const ofz_region_end *from, offze_site site, const char *direction);
 
 #endif

@@ -115,7 +115,7 @@ static offze_status create(const offze_buffer_desc *desc, offze_buffer **buffer)
     ofz_replica given;
     ofz_storage *storage;
     OFZ_TRY(ofz_trace_start());
-    OFZ_TRY(ofz_range_bytes("buffer's range", desc->range, desc->type.size, &info.bytes));
+    OFZ_TRY(ofz_range_bytes("buffer's range", &desc->range, desc->type.size, &info.bytes));
     OFZ_TRY(describe_memory(desc, info.bytes, &given));
     OFZ_TRY(ofz_storage_create(info.bytes, given, &storage));
     return create_view(storage, &info, buffer);
@@ -136,15 +136,15 @@ static offze_status locate_part(offze_range whole, const offze_sub_buffer_desc *
     size_t count = offze_range_count(part);
     if (desc->offset.dims <= 1 && (part.dims == 1 || whole.dims == 1)) {
         *offset = ofz_extent(&desc->offset, 0, 0);
-        return ofz_range_check_inside(OFFZE_RANGE(count), desc->offset,
-                                      OFFZE_RANGE(offze_range_count(whole)));
+        return ofz_range_check_inside(&OFFZE_RANGE(count), &desc->offset,
+                                      &OFFZE_RANGE(offze_range_count(whole)));
     }
     offze_range start =
         desc->offset.dims == 1 ? offze_range_id(whole, desc->offset.extent[0]) : desc->offset;
     if (desc->offset.dims == 1)
-        OFZ_TRY(ofz_range_check_inside(OFFZE_RANGE(count), desc->offset,
-                                       OFFZE_RANGE(offze_range_count(whole))));
-    OFZ_TRY(ofz_range_check_inside(part, start, whole));
+        OFZ_TRY(ofz_range_check_inside(&OFFZE_RANGE(count), &desc->offset,
+                                       &OFFZE_RANGE(offze_range_count(whole))));
+    OFZ_TRY(ofz_range_check_inside(&part, &start, &whole));
     bool partial = false;
     for (size_t d = 0; d < whole.dims && count; d++) {
         size_t extent = ofz_extent(&part, d, 1);
@@ -166,7 +166,7 @@ static offze_status create_sub(offze_buffer *parent, const offze_sub_buffer_desc
                               .type = parent->info.type,
                               .range = desc->range,
                               .parent = parent->info.parent ? parent->info.parent : parent};
-    OFZ_TRY(ofz_range_bytes("sub-buffer's range", desc->range, info.type.size, &info.bytes));
+    OFZ_TRY(ofz_range_bytes("sub-buffer's range", &desc->range, info.type.size, &info.bytes));
     OFZ_TRY(locate_part(parent->info.range, desc, &info.offset));
     if (parent->info.host)
         info.host = (char *)parent->info.host + info.offset * info.type.size;

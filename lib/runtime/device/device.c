@@ -279,6 +279,8 @@ void ofz_device_destroy(offze_device *device)
 
 bool ofz_device_reaches(const offze_device *device, const offze_device *owner)
 {
+    if (device == owner)
+        return true;
     if (device->context->handle != owner->context->handle || device->ze != owner->ze)
         return false;
     if (device->handle == owner->handle || device->info.parent == owner)

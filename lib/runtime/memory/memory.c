@@ -89,13 +89,20 @@ static ofz_point collect_until_busy(void)
     }
 }
 
-void ofz_memory_collect(void)
+__attribute__((noinline)) static void collect(void)
 {
     for (bool is_reached = true; oldest && is_reached;) {
         ofz_point busy = collect_until_busy();
         is_reached = !busy.stream || ofz_point_reach(busy, 0);
         ofz_stream_release(busy.stream);
     }
+}
+
+/* Every wait comes here, and few find anything to free. */
+void ofz_memory_collect(void)
+{
+    if (oldest)
+        collect();
 }
 
 /* Only a command that was given device memory, or that can find it by itself, can use it. Any host

@@ -118,6 +118,8 @@ static offze_status find_or_create(offze_kernel *kernel, ofz_stream *stream, ofz
 
 offze_status ofz_binding_get(offze_kernel *kernel, ofz_stream *stream, ofz_binding **binding)
 {
+    if ((*binding = ofz_binding_find(kernel, stream)))
+        return OFFZE_OK;
     if (kernel->follows_pointers)
         stream->may_use_any_memory = true;
     ofz_lock_take(&kernel->program->lock);

@@ -1,8 +1,6 @@
 /* Programs that are part of the executable or of a shared object. Nothing tells the library when a
  * plugin is unloaded, so it looks for programs that have lost their owner whenever a new one comes.
  */
-#include "runtime/program/embedded.h"
-
 #include <link.h>
 
 #include "runtime/api_checks.h"
@@ -71,13 +69,4 @@ offze_status offze_program_get_embedded(offze_embedded_program *embedded, offze_
     }
     *program = embedded->program;
     return OFFZE_OK;
-}
-
-offze_status ofz_embedded_get_binding(offze_status get_program(offze_program **),
-                                      ofz_stream *stream, ofz_binding **binding)
-{
-    offze_program *program;
-    OFZ_TRY(get_program(&program));
-    *binding = ofz_binding_find(program->kernels, stream);
-    return *binding ? OFFZE_OK : ofz_binding_get(program->kernels, stream, binding);
 }

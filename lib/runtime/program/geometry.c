@@ -80,7 +80,7 @@ static inline offze_status check_dims(const char *what, const offze_range *part,
 static offze_status plan(ofz_binding *binding, const offze_nd_range *range, ofz_geometry *geometry)
 {
     size_t items;
-    OFZ_TRY(ofz_range_bytes("global size", range->global, 1, &items));
+    OFZ_TRY(ofz_range_bytes("global size", &range->global, 1, &items));
     OFZ_TRY(check_dims("local size", &range->local, &range->global));
     OFZ_TRY(check_dims("offset", &range->offset, &range->global));
     if (items == 0)

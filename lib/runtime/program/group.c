@@ -5,16 +5,11 @@
 /* A GPU gets much the same group for every range, since a new size is dear for Intel's driver. */
 enum { GPU_GROUP_ITEMS = 256, GPU_ROW_ITEMS = 32 };
 
-static unsigned log2_of(size_t value)
-{
-    return 63 - (unsigned)__builtin_clzll(value);
-}
-
 /* Intel's driver keeps every range that it was asked about in a list, and searches that at each
  * call. So it is asked only about powers of two, and only once about each. */
 static offze_status get_suggestion(ofz_binding *binding, size_t items, size_t *size)
 {
-    const unsigned power = OFZ_MIN(log2_of(items), OFZ_COUNT(binding->suggestions) - 1);
+    const unsigned power = OFZ_MIN(ofz_log2(items), OFZ_COUNT(binding->suggestions) - 1);
     uint32_t group[3];
     if (!binding->suggestions[power]) {
         OFZ_TRY(OFZ_ZE(binding->ze, zeKernelSuggestGroupSize, binding->handle, 1U << power, 1, 1,
@@ -29,7 +24,7 @@ static offze_status get_suggestion(ofz_binding *binding, size_t items, size_t *s
 static size_t cover(const offze_device_info *device, size_t extent)
 {
     extent = OFZ_MIN(extent, device->max_group_size);
-    return device->is_gpu && extent > 1 ? (size_t)2 << log2_of(extent - 1) : extent;
+    return device->is_gpu ? ofz_power_of_two_up(extent) : extent;
 }
 
 static size_t largest_divisor(size_t extent, size_t limit)

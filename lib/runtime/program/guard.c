@@ -4,11 +4,14 @@
 #include "guard_shape.h"
 #include "runtime/check.h"
 #include "runtime/program/dispatch.h"
-#include "runtime/program/embedded.h"
+#include "runtime/program/own_kernel.h"
 
 offze_status ofz_guard_get_binding(ofz_stream *stream, ofz_binding **visitor)
 {
-    return ofz_embedded_get_binding(guard_get_program, stream, visitor);
+    static ofz_own_kernel own = {guard_get_program, .name = "visit_zones"};
+    offze_kernel *kernel;
+    OFZ_TRY(ofz_own_kernel_get(&own, &kernel));
+    return ofz_binding_get(kernel, stream, visitor);
 }
 
 static offze_status visit(ofz_binding *visitor, const ofz_guard *guard, const ofz_value *arguments,

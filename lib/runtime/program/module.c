@@ -194,11 +194,18 @@ static offze_status build(const offze_program *program, const offze_kernel *want
     return OFFZE_OK;
 }
 
+/* By name, since the library's own kernels are copies. NULL stands for all. */
+static bool has_kernel(const ofz_module *module, const offze_kernel *wanted)
+{
+    return !module->only_kernel ||
+           (wanted && strcmp(module->only_kernel->info.name, wanted->info.name) == 0);
+}
+
 static ofz_module *find(offze_program *program, const offze_device *device,
                         const offze_kernel *wanted)
 {
     OFZ_EACH (module, &program->modules)
-        if (module->device == device && (!module->only_kernel || module->only_kernel == wanted))
+        if (module->device == device && has_kernel(module, wanted))
             return module;
     return NULL;
 }

@@ -2,6 +2,14 @@
 
 #include <string.h>
 
+struct ofz_known_pointer *ofz_known_pointers_find(ofz_known_pointers *known, const void *pointer)
+{
+    size_t index = ofz_hash_address(pointer, OFZ_KNOWN_POINTER_BITS);
+    while (known->entries[index].pointer && known->entries[index].pointer != pointer)
+        index = (index + 1) % OFZ_KNOWN_POINTER_ENTRIES;
+    return &known->entries[index];
+}
+
 void ofz_known_pointers_clear(ofz_known_pointers *known, uint64_t frees)
 {
     if (known->count)

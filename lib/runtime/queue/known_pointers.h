@@ -10,30 +10,24 @@ enum { OFZ_KNOWN_POINTER_BITS = 9, OFZ_KNOWN_POINTER_ENTRIES = 1 << OFZ_KNOWN_PO
 
 /* A hash table with linear probing, which is at most half full. Zeros are an empty one. */
 typedef struct ofz_known_pointers {
-    uint64_t frees; /* the context's count when they were checked */
-    size_t count;
     struct ofz_known_pointer {
         const void *pointer;
         const ofz_block *block; /* if it is a pool's; giving that back is no free */
     } entries[OFZ_KNOWN_POINTER_ENTRIES];
+    size_t count;
+    uint64_t frees; /* the context's count when they were checked */
 } ofz_known_pointers;
 
 /* The pointer's entry, or the empty one that it would get. */
-static inline struct ofz_known_pointer *ofz_known_pointers_find(ofz_known_pointers *known,
-                                                                const void *pointer)
-{
-    struct ofz_known_pointer *entry =
-        &known->entries[ofz_hash_address(pointer, OFZ_KNOWN_POINTER_BITS)];
-    while (OFZ_UNLIKELY(entry->pointer != pointer) && entry->pointer)
-        entry =
-            entry == known->entries ? &known->entries[OFZ_KNOWN_POINTER_ENTRIES - 1] : entry - 1;
-    return entry;
-}
+struct ofz_known_pointer *ofz_known_pointers_find(ofz_known_pointers *known, const void *pointer);
 
 /* NULL is always known. The table must be up to date. */
 static inline bool ofz_known_pointers_have(ofz_known_pointers *known, const void *pointer)
 {
-    const struct ofz_known_pointer *entry = ofz_known_pointers_find(known, pointer);
+    const struct ofz_known_pointer *entry =
+        &known->entries[ofz_hash_address(pointer, OFZ_KNOWN_POINTER_BITS)];
+    if (OFZ_UNLIKELY(entry->pointer != pointer))
+        entry = ofz_known_pointers_find(known, pointer);
     return entry->pointer == pointer && (OFZ_LIKELY(!entry->block) || entry->block->in_use);
 }
 

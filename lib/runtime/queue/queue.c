@@ -299,3 +299,12 @@ bool ofz_queue_make_room(offze_queue *queue, const ofz_use *spared, size_t spare
         queue->stream->loan_end = 0;
     return ofz_eviction_make_room(queue->stream->device, spared, spared_count);
 }
+
+offze_status ofz_queue_bind(offze_queue *queue, offze_kernel *kernel, ofz_binding **binding)
+{
+    offze_status status;
+    do
+        status = ofz_binding_get(kernel, queue->stream, binding);
+    while (ofz_memory_wants_room(status) && ofz_queue_make_room(queue, NULL, 0));
+    return status;
+}

@@ -4,6 +4,7 @@
 
 #include <offze/queue.h>
 
+#include "runtime/program/binding.h"
 #include "runtime/queue/known_pointers.h"
 #include "runtime/queue/recording.h"
 #include "runtime/stream/open_streams.h"
@@ -37,6 +38,9 @@ void ofz_queue_set_recording(offze_queue *queue, bool is_recording);
 /* After an allocation for the queue has found its device full: blocks until there is more room, or
  * gives false. It spares what the uses need, and keeps the thread's last error. */
 bool ofz_queue_make_room(offze_queue *queue, const ofz_use *spared, size_t spared_count);
+
+/* As ofz_binding_get, but it makes room for the kernel's code. */
+offze_status ofz_queue_bind(offze_queue *queue, offze_kernel *kernel, ofz_binding **binding);
 
 /* Fails with RECORDING, DEADLOCK or the queue's failure, for what cannot be recorded. */
 offze_status ofz_queue_check_live(offze_queue *queue, const char *what);

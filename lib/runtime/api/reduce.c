@@ -75,21 +75,17 @@ static offze_status describe_input(const plan *chosen, pass *first)
                   : OFFZE_OK;
 }
 
-#define PASSES(kernel)                                                                             \
-    {                                                                                              \
-        {reduce_get_program, .name = #kernel},                                                     \
-        {                                                                                          \
-            reduce_get_program, .name = #kernel                                                    \
-        }                                                                                          \
-    }
+#define OWN(kernel) reduce_get_program, .name = #kernel
 
 static offze_status choose_kernel(plan *chosen, pass *first)
 {
-    static ofz_own_kernel kernels[2][2][2] = {{PASSES(reduce_uint), PASSES(reduce_ulong)},
-                                              {PASSES(reduce_float), PASSES(reduce_double)}};
+    static ofz_own_kernel kernels[][2] = {{{OWN(reduce_uint)}, {OWN(reduce_uint)}},
+                                          {{OWN(reduce_ulong)}, {OWN(reduce_ulong)}},
+                                          {{OWN(reduce_float)}, {OWN(reduce_float)}},
+                                          {{OWN(reduce_double)}, {OWN(reduce_double)}}};
     const offze_type type = chosen->asked->type;
     ofz_binding *binding;
-    chosen->kernels = kernels[type.kind == OFFZE_TYPE_FLOAT][type.size == 8];
+    chosen->kernels = kernels[2 * (type.kind == OFFZE_TYPE_FLOAT) + (type.size == 8)];
     OFZ_TRY(ofz_own_kernel_get(&chosen->kernels[0], &first->kernel));
     OFZ_TRY(ofz_kernel_blame(first->kernel,
                              ofz_queue_bind(chosen->call->queue, first->kernel, &binding)));

@@ -39,7 +39,7 @@ static offze_status check_value(const ofz_parameter *parameter, const offze_arg 
                     type->name, type->size, ofz_type_kind_name(arg->type), arg->size);
 }
 
-static bool holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter)
+bool ofz_buffer_holds_elements_of(const offze_buffer *buffer, const ofz_parameter *parameter)
 {
     const offze_type *wanted = &parameter->info.type, *held = &buffer->info.type;
     if (wanted->size == 0 || buffer->type_key == parameter->filter.buffer_key)
@@ -69,7 +69,7 @@ static offze_status resolve_buffer(ofz_arguments *resolved, const ofz_parameter 
     if (!buffer)
         return ofz_fail(OFFZE_ERROR_INVALID_ARGUMENT, "the buffer is NULL");
     const offze_type *held = &buffer->info.type;
-    if (parameter && !holds_elements_of(buffer, parameter))
+    if (parameter && !ofz_buffer_holds_elements_of(buffer, parameter))
         return ofz_fail(OFFZE_ERROR_ARGUMENT_TYPE,
                         "expected elements of %s (%zu bytes), and %s holds %s (%zu bytes)",
                         parameter->info.type.name, parameter->info.type.size,
@@ -91,9 +91,14 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
 {
     ofz_stream *stream = queue->stream;
     *value = ofz_pointer_value(pointer);
-    if (!pointer)
+    ofz_lock_take(&stream->lock);
+    const uint64_t frees = stream->device->context->frees;
+    ofz_known_pointers_update(&queue->known_pointers, frees);
+    const bool is_known = ofz_known_pointers_have(&queue->known_pointers, pointer);
+    ofz_lock_release(&stream->lock);
+    if (is_known)
         return OFFZE_OK;
-    uint64_t frees = stream->device->context->frees;
+
     ofz_allocation allocation;
     bool registered;
     OFZ_TRY(ofz_memory_identify(stream->device, stream, pointer, &allocation, &registered));
@@ -103,8 +108,7 @@ static offze_status resolve_pointer(offze_queue *queue, const void *pointer, ofz
         return OFFZE_OK;
     }
     ofz_lock_take(&stream->lock);
-    *ofz_known_pointer(queue, pointer) =
-        (struct ofz_known_pointer){pointer, frees, allocation.block};
+    ofz_known_pointers_add(&queue->known_pointers, pointer, allocation.block, frees);
     ofz_lock_release(&stream->lock);
     return OFFZE_OK;
 }

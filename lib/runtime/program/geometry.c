@@ -80,7 +80,7 @@ static inline offze_status check_dims(const char *what, const offze_range *part,
 static offze_status plan(ofz_binding *binding, const offze_nd_range *range, ofz_geometry *geometry)
 {
     size_t items;
-    OFZ_TRY(ofz_range_bytes("global size", range->global, 1, &items));
+    OFZ_TRY(ofz_range_bytes("global size", &range->global, 1, &items));
     OFZ_TRY(check_dims("local size", &range->local, &range->global));
     OFZ_TRY(check_dims("offset", &range->offset, &range->global));
     if (items == 0)
@@ -103,7 +103,6 @@ offze_status ofz_geometry_set_shape(ofz_binding *binding, const offze_nd_range *
     ofz_geometry geometry = {.grouping.local = {1, 1, 1}};
     OFZ_TRY(plan(binding, range, &geometry));
     binding->geometry = geometry;
-    binding->shape = (struct ofz_shape){range->global, range->local, range->offset};
-    binding->shape_padded = range->pad;
+    binding->shape = (struct ofz_shape){range->global, range->local, range->offset, range->pad};
     return OFFZE_OK;
 }

@@ -9,8 +9,8 @@ OFFZE_BEGIN_DECLARATIONS
 /* Put these around the body of a loop. The work between them has the results and errors that it
  * would have without them, but its launches may start as late as the end of the step. Where they
  * are the kernels of an earlier step, the library changes what differs in a list that it has kept,
- * and replays that. The end may block for 2 ms while four earlier steps are still running. They
- * fail with RECORDING within a step, and outside one. */
+ * and replays that. The end may block for 2 ms while four earlier steps are still running. A
+ * begin within a step, or an end outside one, fails with RECORDING. */
 OFFZE_API offze_status offze_queue_begin_step(offze_queue *queue);
 OFFZE_API offze_status offze_queue_end_step(offze_queue *queue);
 

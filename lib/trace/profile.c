@@ -89,7 +89,8 @@ static void add_command(ofz_profile *profile, const offze_trace_record *record, 
         found->small_group = count_of(record->local);
 }
 
-/* One slow copy must not hide among the others, so each place in the program has a row. */
+/* One slow copy or launch must not hide among the others, so each place in the program has a row.
+ */
 static void add_by_site(ofz_profile *profile, const offze_trace_record *record, const char *what,
                         const char *detail)
 {
@@ -106,7 +107,7 @@ void ofz_profile_add(const offze_trace_record *record, ofz_profile *profile)
     row *wait;
     switch (record->kind) {
     case OFFZE_TRACE_LAUNCH:
-        add_command(profile, record, name_row(ON_DEVICE, "", record->name));
+        add_by_site(profile, record, "", record->name);
         break;
     case OFFZE_TRACE_TASK:
         add_command(profile, record, name_row(ON_HOST, "task ", record->name));
@@ -163,20 +164,29 @@ static void print_table(const ofz_profile *profile, row_kind kind, FILE *out)
         fprintf(out, "%-*s %9lu %11.3f %11.2f %5.1f%%", width, each->name, each->calls, time / 1e6,
                 time / 1e3 / (double)each->calls, total > 0 ? 100 * time / total : 0);
         if (each->bytes)
-            fprintf(out, " %12lu %8.2f%s%s", each->bytes, time > 0 ? (double)each->bytes / time : 0,
-                    *each->site ? "  " : "", each->site);
+            fprintf(out, " %12lu %8.2f", each->bytes, time > 0 ? (double)each->bytes / time : 0);
+        if (*each->site)
+            fprintf(out, "%*s%s", each->bytes ? 2 : 24, "", each->site);
         fputc('\n', out);
     }
 }
 
-static void print_hint(const row *each, FILE *out)
+static bool is_first_of_kernel(const ofz_profile *profile, const row *wanted)
+{
+    for (const row *each = profile->rows.items; each < wanted; each++)
+        if (each->is_kernel && strcmp(each->name, wanted->name) == 0)
+            return false;
+    return true;
+}
+
+static void print_hint(const ofz_profile *profile, const row *each, FILE *out)
 {
     if (each->uploads >= MANY_MOVES && each->downloads >= MANY_MOVES)
         fprintf(out,
                 "\nThe buffer %s moves back and forth: %lu uploads and %lu downloads. Map it less "
                 "often, or only for reading, or map a sub-buffer.\n",
                 each->name, each->uploads, each->downloads);
-    if (each->spill_bytes)
+    if (each->spill_bytes && is_first_of_kernel(profile, each))
         fprintf(
             out,
             "\nThe kernel %s spills %zu bytes of registers to memory. Keep fewer values alive at "
@@ -203,5 +213,5 @@ void ofz_profile_print(ofz_profile *profile, FILE *out)
     print_table(profile, ON_DEVICE, out);
     print_table(profile, ON_HOST, out);
     OFZ_EACH (each, &profile->rows)
-        print_hint(each, out);
+        print_hint(profile, each, out);
 }

@@ -161,6 +161,11 @@ typedef ze_result_t ofz_zexDriverReleaseImportedPointer(ze_driver_handle_t drive
 typedef ze_result_t ofz_zeOffzeCommandListGetNativeStream(ze_command_list_handle_t immediate,
                                                           void **stream);
 
+/* Strict mode's, found in the same way. Its messages give this title to the next launch that the
+ * thread appends. The text must last. */
+#define OFZ_ZE_TITLE_FUNCTION "zeOffzeTitleNextLaunch"
+typedef void ofz_zeOffzeTitleNextLaunch(const char *title);
+
 /* The bundled drivers' own extensions, which have no functions. Constants can be set in a native
  * image, and get_global_size does not wrap at 32 bits. */
 #define OFZ_ZE_NATIVE_SPECIALIZATION_EXTENSION "ZE_OFFZE_native_specialization"

@@ -111,11 +111,33 @@ int main()
 END
 "$compiler" --default-stream per-thread -o threads threads.cu -lpthread
 
+cat >stray.cu <<'END'
+template <class T> __global__ void set(T *x) { x[threadIdx.x] = 1; }
+int main()
+{
+    int *x;
+    cudaMalloc(&x, 3 * sizeof *x);
+    set<<<1, 4>>>(x);
+    return cudaDeviceSynchronize() || cudaFree(x);
+}
+END
+"$compiler" -o stray stray.cu
+
+# prints PATTERN VARIABLE=VALUE...
+prints() {
+    local output
+    output=$(env "${@:2}" ./stray 2>&1) || true
+    grep -q "$1" <<<"$output" || { echo "expected \"$1\", and got: $output" && return 1; }
+}
+
 # A library that was built with a sanitizer can be loaded only by a program that was too.
 if [[ $(ldd program) != *lib[at]san* ]]; then
     [ "$(./program)" = '36 cudaSuccess' ]
     [ "$(./in_steps)" = '36 cudaSuccess' ]
     [ "$(./threads)" = '4 cudaSuccess' ]
+    prints 'stray.cu:6: kernel .*set<int>.* wrote outside' OFFZE_CHECK=1
+    prints 'set<int>.* stray.cu:6$' OFFZE_PROFILE=1
+    prints "set<int>.*' at stray.cu:6 wrote outside" OFFZE_STRICT=1 OFFZE_DEVICE=cpu
 fi
 
 # refuses WORDS SOURCE [OPTION...]

@@ -42,4 +42,4 @@ set_tests_properties(example_tutorial_bug PROPERTIES PASS_REGULAR_EXPRESSION
   FAIL_REGULAR_EXPRESSION "check: [^\n]*outside.*check: [^\n]*outside.*check: [^\n]*outside")
 offze_register_test(example_tutorial_profile COMMAND env OFFZE_PROFILE=1 $<TARGET_FILE:tutorial>)
 set_tests_properties(example_tutorial_profile PROPERTIES
-  PASS_REGULAR_EXPRESSION "\nsmooth +200 " FAIL_REGULAR_EXPRESSION FAILED)
+  PASS_REGULAR_EXPRESSION "\nsmooth +200 [^\n]* tutorial.c:[0-9]+\n" FAIL_REGULAR_EXPRESSION FAILED)

@@ -137,19 +137,19 @@ static void write_elements(const void *range)
 static void expect_stray(const offze_nd_range *range, const char *what, const char *where)
 {
     const child_outcome outcome = run_in_child("", write_elements, range);
-    if (outcome.status == 0 || !strstr(outcome.output, what) || !strstr(outcome.output, where))
+    const char *blame = text_of("kernel 'set' at library_test.c:%d %s", range->site.line, what);
+    if (outcome.status == 0 || !strstr(outcome.output, blame) || !strstr(outcome.output, where))
         fail_now("the child ended with %d:\n%s", outcome.status, outcome.output);
 }
 
-static void stray_accesses_name_their_kernel_and_allocation(void **state)
+static void stray_accesses_name_their_launch_and_allocation(void **state)
 {
     (void)state;
     assert_child_passes("", write_elements, OFFZE_ND_RANGE(.global = OFFZE_RANGE(100)));
-    expect_stray(OFFZE_ND_RANGE(.global = OFFZE_RANGE(101)), "kernel 'set' wrote outside",
+    expect_stray(OFFZE_ND_RANGE(.global = OFFZE_RANGE(101)), "wrote outside",
                  "400 bytes, at offset 400");
     expect_stray(OFFZE_ND_RANGE(.global = OFFZE_RANGE(1), .offset = OFFZE_RANGE(1000000)),
-                 "kernel 'set' read or wrote outside",
-                 "400 bytes, and the offset from that is 4000000");
+                 "read or wrote outside", "400 bytes, and the offset from that is 4000000");
 }
 
 #define ONE_ITEM(...) OFFZE_ND_RANGE(.global = OFFZE_RANGE(1), __VA_ARGS__)
@@ -266,7 +266,7 @@ int main(void)
         cmocka_unit_test(ranks_go_round_the_tiles_of_a_mask),
         cmocka_unit_test(a_mask_for_each_rank_gives_that_tile),
         cmocka_unit_test(each_launcher_is_read),
-        cmocka_unit_test(stray_accesses_name_their_kernel_and_allocation),
+        cmocka_unit_test(stray_accesses_name_their_launch_and_allocation),
         cmocka_unit_test(a_span_of_several_periods_is_right_or_refused),
     };
     for (size_t i = 0; i < COUNT_OF(launchers); i++)

@@ -104,6 +104,20 @@ static ze_result_t get_extensions(ze_driver_handle_t driver, uint32_t *count,
     return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t get_extension_function(ze_driver_handle_t driver, const char *name,
+                                          void **address)
+{
+    ofz_zeOffzeTitleNextLaunch *title = ofz_strict_title_next_launch;
+    STRICT_CALL(zeDriverGetExtensionFunctionAddress);
+    STRICT_RULE(driver == ofz_real.driver, INVALID_NULL_HANDLE, "the handle is no driver");
+    STRICT_REQUIRE(name);
+    STRICT_REQUIRE(address);
+    if (strcmp(name, OFZ_ZE_TITLE_FUNCTION) != 0)
+        return ofz_strict_give_import_function(name, address);
+    memcpy(address, &title, sizeof *address);
+    return ZE_RESULT_SUCCESS;
+}
+
 static ze_result_t get_last_error_description(ze_driver_handle_t driver, const char **text)
 {
     OFZ_ZE_TRY(real_error_description(driver, text));
@@ -129,6 +143,7 @@ void ofz_strict_wrap(ofz_entry_points *table)
     table->ze.Driver.pfnGetApiVersion = get_api_version;
     table->ze.Driver.pfnGetProperties = get_properties;
     table->ze.Driver.pfnGetExtensionProperties = get_extensions;
+    table->ze.Driver.pfnGetExtensionFunctionAddress = get_extension_function;
     table->ze.Driver.pfnGetIpcProperties = get_ipc_properties;
     table->zeDriverGetLastErrorDescription = get_last_error_description;
     ofz_strict_wrap_devices(&table->ze);
@@ -137,7 +152,6 @@ void ofz_strict_wrap(ofz_entry_points *table)
     ofz_strict_wrap_modules(&table->ze);
     ofz_strict_wrap_kernels(&table->ze);
     ofz_strict_wrap_events(table);
-    ofz_strict_wrap_imports(&table->ze);
     ofz_strict_wrap_mutations(table);
     ofz_strict_wrap_queues(table);
     ofz_strict_wrap_appends(&table->ze);

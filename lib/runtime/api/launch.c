@@ -77,6 +77,7 @@ static offze_status check_handles(const offze_kernel *kernel, const offze_arg *a
 static offze_status plan_reports(ofz_launch *launch, const offze_arg *args)
 {
     offze_kernel *kernel = launch->dispatch.binding->kernel;
+    launch->dispatch.title = ofz_dispatch_title(launch->dispatch.binding, &launch->site);
     if (kernel->may_fail)
         launch->site.file = ofz_intern(launch->site.file);
     if (kernel->may_fail && !launch->dispatch.binding->takes_hidden) {
@@ -282,12 +283,14 @@ static inline uint64_t prepare_steadily(offze_queue *queue, const offze_nd_range
 }
 
 static inline offze_status issue_steadily(ofz_stream *stream, const steady_launch *self,
-                                          uint64_t sequence)
+                                          const offze_site *site, uint64_t sequence)
 {
     ofz_binding *binding = self->binding;
+    const char *title = ofz_dispatch_title(binding, site);
     if (!self->kept)
-        return ofz_handle_append(binding, &binding->geometry, self->record, &stream->list, NULL);
-    const ofz_dispatch dispatch = {binding, self->kept, self->record, binding->geometry};
+        return ofz_handle_append(binding, &binding->geometry, self->record, title, &stream->list,
+                                 NULL);
+    const ofz_dispatch dispatch = {binding, self->kept, self->record, title, binding->geometry};
     return ofz_step_issue(stream, &dispatch, sequence);
 }
 
@@ -316,7 +319,7 @@ static offze_status launch(offze_queue *queue, offze_kernel *kernel, const offze
         ofz_lock_release(&stream->lock);
         return launch_in_general(queue, kernel, range, args, count);
     }
-    offze_status status = issue_steadily(stream, &self, sequence);
+    offze_status status = issue_steadily(stream, &self, &range->site, sequence);
     if (status != OFFZE_OK)
         ofz_issue_check(stream, status);
     ofz_lock_release(&stream->lock);

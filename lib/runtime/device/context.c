@@ -53,6 +53,7 @@ offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_dri
         find_function(context, "zexDriverGetHostPointerBaseAddress", &host->find);
     if (driver == unwrapped_driver) /* a loader does not translate the list's handle */
         find_function(context, OFZ_ZE_NATIVE_STREAM_FUNCTION, &context->get_native_stream);
+    find_function(context, OFZ_ZE_TITLE_FUNCTION, &context->title_next_launch);
     return read_extensions(context);
 }
 

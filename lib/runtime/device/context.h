@@ -24,6 +24,7 @@ typedef struct ofz_context {
         ze_result_t (*find)(ze_driver_handle_t driver, void *pointer, void **start);
     } host_import;
     ofz_zeOffzeCommandListGetNativeStream *get_native_stream; /* or NULL */
+    ofz_zeOffzeTitleNextLaunch *title_next_launch;            /* likewise */
 
     _Atomic(ze_context_handle_t) handle; /* NULL until ofz_context_open */
     /* Counts frees. An address can come back as another allocation, so whatever was remembered

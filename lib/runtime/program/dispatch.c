@@ -1,7 +1,10 @@
 #include "runtime/program/dispatch.h"
 
+#include <stdio.h>
+
 #include <offze/kernel/failure.h>
 
+#include "base/intern.h"
 #include "runtime/program/handle.h"
 #include "runtime/range.h"
 
@@ -14,7 +17,8 @@ offze_status ofz_dispatch_append(const ofz_dispatch *dispatch, ofz_list *list,
     for (const ofz_value *value = dispatch->values, *end = value + binding->value_count;
          value != end; value++, slot++)
         OFZ_TRY(ofz_handle_set(binding, slot, *value));
-    return ofz_handle_append(binding, &dispatch->geometry, dispatch->record, list, signal);
+    return ofz_handle_append(binding, &dispatch->geometry, dispatch->record, dispatch->title, list,
+                             signal);
 }
 
 static size_t room_for(size_t bytes)
@@ -41,6 +45,16 @@ void ofz_dispatch_move_values(ofz_dispatch *dispatch, char *room)
             value->pointer = memcpy(room, value->pointer, value->size);
             room += room_for(value->size);
         }
+}
+
+const char *ofz_dispatch_write_title(const offze_kernel *kernel, offze_site site)
+{
+    char title[200];
+    const int length = snprintf(title, sizeof title, "kernel '%.100s'", kernel->info.display_name);
+    if (site.file)
+        snprintf(title + length, sizeof title - (size_t)length, " at %.70s:%d", basename(site.file),
+                 site.line);
+    return ofz_intern(title);
 }
 
 void ofz_dispatch_explain_failure(const ofz_report *report)

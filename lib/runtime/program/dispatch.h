@@ -9,6 +9,7 @@ typedef struct ofz_dispatch {
     ofz_binding *binding;
     ofz_value *values; /* one for each of the kernel's own parameters */
     void *record;      /* of its report, for a kernel that may fail and has hidden parameters */
+    const char *title; /* for the driver's messages, or NULL */
     ofz_geometry geometry;
 } ofz_dispatch;
 
@@ -19,6 +20,16 @@ offze_status ofz_dispatch_append(const ofz_dispatch *dispatch, ofz_list *list,
 /* Makes the dispatch independent of its values' old place. The first gives the room that needs. */
 size_t ofz_dispatch_count_bytes(const ofz_dispatch *dispatch);
 void ofz_dispatch_move_values(ofz_dispatch *dispatch, char *room);
+
+const char *ofz_dispatch_write_title(const offze_kernel *kernel, offze_site site);
+
+/* The kernel's name in the source and the launch's place, if the driver has a use for them. */
+static inline const char *ofz_dispatch_title(const ofz_binding *binding, const offze_site *site)
+{
+    return OFZ_UNLIKELY(binding->context->title_next_launch)
+               ? ofz_dispatch_write_title(binding->kernel, *site)
+               : NULL;
+}
 
 void ofz_dispatch_explain_failure(const ofz_report *report);
 

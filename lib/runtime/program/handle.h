@@ -39,9 +39,10 @@ static inline offze_status ofz_handle_set(ofz_binding *binding, ofz_slot *slot, 
 
 offze_status ofz_handle_set_grouping(ofz_binding *binding, const ofz_grouping *wanted);
 
-/* Once the kernel's own arguments are set. `record` is as in a dispatch. */
+/* Once the kernel's own arguments are set. `record` and `title` are as in a dispatch. */
 static inline offze_status ofz_handle_append(ofz_binding *binding, const ofz_geometry *geometry,
-                                             void *record, ofz_list *list, ze_event_handle_t signal)
+                                             void *record, const char *title, ofz_list *list,
+                                             ze_event_handle_t signal)
 {
     OFZ_ASSERT_HELD(&binding->stream->lock);
     if (memcmp(&binding->grouping, &geometry->grouping, sizeof binding->grouping) != 0)
@@ -49,6 +50,8 @@ static inline offze_status ofz_handle_append(ofz_binding *binding, const ofz_geo
     if (record)
         OFZ_TRY(ofz_handle_set_argument(binding, binding->value_count + OFZ_HIDDEN_RECORD,
                                         sizeof record, &(void *){record}));
+    if (OFZ_UNLIKELY(title))
+        binding->context->title_next_launch(title);
     return ofz_list_launch(list, binding->handle, &geometry->groups, signal);
 }
 

@@ -1,6 +1,8 @@
 /* Appending barriers, event commands and launches. */
+#include <stdio.h>
 #include <string.h>
 
+#include "base/intern.h"
 #include "driver/strict/api/entries.h"
 #include "driver/strict/api/kernel.h"
 #include "driver/strict/api/list.h"
@@ -162,10 +164,26 @@ static ze_result_t check_launch(const strict_list *list, const strict_kernel *ke
     return ZE_RESULT_SUCCESS;
 }
 
+static _Thread_local const char *next_title;
+
+void ofz_strict_title_next_launch(const char *title)
+{
+    next_title = title;
+}
+
+static const char *plain_title(const strict_kernel *kernel)
+{
+    char title[128];
+    snprintf(title, sizeof title, "kernel '%.100s'", kernel->name);
+    return ofz_intern(title);
+}
+
 static ze_result_t append_launch(ze_command_list_handle_t handle, ze_kernel_handle_t kernel_handle,
                                  const ze_group_count_t *groups, ze_event_handle_t signal,
                                  uint32_t wait_count, ze_event_handle_t *waits)
 {
+    const char *title = next_title;
+    next_title = NULL;
     STRICT_APPEND(zeCommandListAppendLaunchKernel, handle);
     STRICT_FIND(strict_kernel, kernel, kernel_handle, STRICT_KERNEL);
     STRICT_REQUIRE(groups);
@@ -182,6 +200,8 @@ static ze_result_t append_launch(ze_command_list_handle_t handle, ze_kernel_hand
     STRICT_COMMAND(STRICT_LAUNCH, &list->object, kernel->arguments,
                    kernel->signature->argument_bytes);
     OFZ_ZE_TRY(ofz_strict_add_object(command, &kernel->object));
+    command->title = title ? title : plain_title(kernel);
+    OFZ_ZE_CHECK(command->title, OUT_OF_HOST_MEMORY);
     command->kernel = kernel;
     command->state = kernel->state;
     command->group_count = *groups;

@@ -55,18 +55,8 @@ static ze_result_t release(ze_driver_handle_t driver, void *start)
     return ofz_strict_destroy(found, STRICT_IMPORT);
 }
 
-static ze_result_t get_extension_function(ze_driver_handle_t driver, const char *name,
-                                          void **address)
+ze_result_t ofz_strict_give_import_function(const char *name, void **address)
 {
-    STRICT_CALL(zeDriverGetExtensionFunctionAddress);
-    STRICT_RULE(driver == ofz_real.driver, INVALID_NULL_HANDLE, "the handle is no driver");
-    STRICT_REQUIRE(name);
-    STRICT_REQUIRE(address);
     OFZ_ZE_CHECK(strict_has_api(15), INVALID_ARGUMENT);
     return ofz_give_import_function(name, import, release, address);
-}
-
-void ofz_strict_wrap_imports(ze_dditable_t *table)
-{
-    table->Driver.pfnGetExtensionFunctionAddress = get_extension_function;
 }

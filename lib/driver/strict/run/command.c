@@ -51,13 +51,10 @@ strict_name ofz_strict_name_command(const strict_command *command)
         [STRICT_WAIT] = "the wait",   [STRICT_BARRIER] = "the barrier",
         [STRICT_END] = "the fence",   [STRICT_SIGNAL] = "the signal",
         [STRICT_RESET] = "the reset", [STRICT_COPY] = "the copy",
-        [STRICT_FILL] = "the fill",   [STRICT_TIMESTAMP] = "the timestamp",
-        [STRICT_LAUNCH] = "kernel"};
-    const char *quote = command->kernel ? "'" : "";
+        [STRICT_FILL] = "the fill",   [STRICT_TIMESTAMP] = "the timestamp"};
     strict_name name;
-    snprintf(name.text, sizeof name.text, "%s%s%s%.100s%s (command %zu of %s)",
-             kinds[command->kind], command->kernel ? " " : "", quote,
-             command->kernel ? command->kernel->name : "", quote, command->position,
+    snprintf(name.text, sizeof name.text, "%.200s (command %zu of %s)",
+             command->kernel ? command->title : kinds[command->kind], command->position,
              command->origin->name);
     return name;
 }

@@ -40,6 +40,7 @@ typedef struct strict_command {
     OFZ_VECTOR(strict_access) accesses;
 
     strict_kernel *kernel;
+    const char *title; /* what messages call a launch; it lasts */
     strict_kernel_state state;
     ze_group_count_t group_count;
 
@@ -86,7 +87,7 @@ ze_result_t ofz_strict_add_object(strict_command *command, strict_object *object
 ze_result_t ofz_strict_add_access(strict_command *command, strict_access access);
 
 typedef struct strict_name {
-    char text[200];
+    char text[300];
 } strict_name;
 
 /* Such as "the copy (command 2 of list 1)". */

@@ -49,7 +49,7 @@ static ze_result_t launch(const strict_job *job, ze_event_handle_t timer)
     const strict_command *command = job->command;
     const uint32_t *size = command->state.group_size, *offset = command->state.global_offset;
     ze_kernel_handle_t kernel = command->kernel->real;
-    OFZ_ZE_TRY(ofz_strict_watch_kernel(ofz_strict_engine_list(), command->kernel->name));
+    OFZ_ZE_TRY(ofz_strict_watch_kernel(ofz_strict_engine_list(), command->title));
     OFZ_ZE_TRY(set_arguments(job));
     OFZ_ZE_TRY(ofz_real.ze.Kernel.pfnSetGroupSize(kernel, size[0], size[1], size[2]));
     OFZ_ZE_TRY(

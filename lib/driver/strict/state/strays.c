@@ -14,7 +14,7 @@ typedef struct watch {
 } watch;
 
 static watch *oldest, *newest, *first_of_kernel;
-static const char *latest; /* the name of the kernel that was launched last */
+static const char *latest; /* the title of the last launch */
 static char running[256];  /* that of the one that the real list has got to */
 
 static ze_result_t copy(ze_command_list_handle_t list, void *to, const void *from, size_t size)
@@ -23,10 +23,10 @@ static ze_result_t copy(ze_command_list_handle_t list, void *to, const void *fro
                 : ZE_RESULT_SUCCESS;
 }
 
-ze_result_t ofz_strict_watch_kernel(ze_command_list_handle_t list, const char *name)
+ze_result_t ofz_strict_watch_kernel(ze_command_list_handle_t list, const char *title)
 {
     const char *previous = latest;
-    if (name == previous)
+    if (title == previous)
         return ZE_RESULT_SUCCESS;
     for (; first_of_kernel; first_of_kernel = first_of_kernel->next) {
         size_t size = first_of_kernel->allocation->size;
@@ -34,10 +34,10 @@ ze_result_t ofz_strict_watch_kernel(ze_command_list_handle_t list, const char *n
                         ofz_strict_slack_after(size)));
         first_of_kernel->is_saved = true;
     }
-    latest = name;
+    latest = title;
     if (previous)
-        return copy(list, running, name, OFZ_MIN(strlen(name) + 1, sizeof running - 1));
-    snprintf(running, sizeof running, "%s", name);
+        return copy(list, running, title, OFZ_MIN(strlen(title) + 1, sizeof running - 1));
+    snprintf(running, sizeof running, "%s", title);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -64,8 +64,8 @@ static void inspect(const watch *watched)
         offset++;
     if (offset == slack)
         return;
-    ofz_strict_report("kernel '%s' wrote outside %s, which has %zu bytes, at offset %zu",
-                      watched->kernel, watched->allocation->object.name, size, size + offset);
+    ofz_strict_report("%s wrote outside %s, which has %zu bytes, at offset %zu", watched->kernel,
+                      watched->allocation->object.name, size, size + offset);
     memset(watched->start + size, STRICT_PAINT, slack);
     for (watch *later = watched->next; later; later = later->next)
         later->is_saved &= later->start != watched->start;
@@ -97,10 +97,9 @@ void ofz_strict_explain_stray(const void *address)
     }
     if (nearest)
         dprintf(STDERR_FILENO,
-                "offze strict: kernel '%s' read or wrote outside its arguments; the nearest is %s, "
-                "which has "
-                "%zu bytes, and the offset from that is %td\n",
+                "offze strict: %s read or wrote outside its arguments; the nearest is %s, which "
+                "has %zu bytes, and the offset from that is %td\n",
                 running, nearest->allocation->object.name, nearest->allocation->size, offset);
     else if (latest)
-        dprintf(STDERR_FILENO, "offze strict: kernel '%s' read or wrote at %p\n", running, address);
+        dprintf(STDERR_FILENO, "offze strict: %s read or wrote at %p\n", running, address);
 }

@@ -1,5 +1,8 @@
 /* Whatever first depends on a launch that failed must say so. The launch fails by an assertion, and
  * in a second run, under OFFZE_CHECK, by a stray write. */
+#include <pthread.h>
+#include <unistd.h>
+
 #include "failing.offze.h"
 #include "runtime/common.h"
 
@@ -141,6 +144,40 @@ static void a_map_after_a_replay_reports_it(void **state)
     assert_ok(offze_buffer_destroy(data));
 }
 
+static void *try_to_map(void *data)
+{
+    return offze_buffer_map(data, OFFZE_READ, &(void *){NULL}) == OFFZE_OK ? data : NULL;
+}
+
+/* The refused replay has turned to another of the graph's lists, and left it unbuilt. */
+static void a_replay_after_a_refused_one_reports_it(void **state)
+{
+    offze_buffer *data = new_data(*state);
+    offze_graph *graph;
+    pthread_t mapper;
+    void *mapped;
+    assert_ok(offze_queue_begin_graph(*state));
+    launch_failing(*state, data, NULL);
+    assert_ok(offze_queue_end_graph(*state, &graph));
+    hold_queue(*state);
+    assert_ok(offze_graph_replay(graph));
+    assert_int_equal(pthread_create(&mapper, NULL, try_to_map, data), 0);
+    while (advance_launch(*state, ONE_ITEM, data, 0, 0) == OFFZE_OK)
+        usleep(1000);
+    assert_status(offze_graph_replay(graph), OFFZE_ERROR_MAPPED);
+    release_queue();
+    assert_int_equal(pthread_join(mapper, &mapped), 0);
+    assert_null(mapped);
+    assert_reported(offze_queue_wait(*state));
+
+    assert_ok(advance_launch(*state, ONE_ITEM, data, 0, 0));
+    assert_ok(offze_queue_wait(*state));
+    assert_ok(offze_graph_replay(graph));
+    assert_reported(offze_queue_wait(*state));
+    assert_ok(offze_graph_destroy(graph));
+    assert_ok(offze_buffer_destroy(data));
+}
+
 static void count_commands(const offze_trace_record *record, void *count)
 {
     *(size_t *)count += record->kind == OFFZE_TRACE_LAUNCH || record->kind == OFFZE_TRACE_TASK;
@@ -179,6 +216,7 @@ int main(int argc, char **argv)
         queue_test(what_was_written_before_it_is_still_good),
         queue_test(a_task_after_it_is_dropped),
         queue_test(a_map_after_a_replay_reports_it),
+        queue_test(a_replay_after_a_refused_one_reports_it),
     };
     const struct CMUnitTest others[] = {queue_test(launches_that_hold_add_no_command),
                                         cmocka_unit_test(stray_writes_are_reported_alike)};

@@ -10,7 +10,7 @@ static inline ofz_lease *ofz_lease_find(const offze_buffer *buffer, const ofz_st
     return lease && lease->stream == stream ? lease : NULL;
 }
 
-/* The next two need the stream's lock. */
+/* The next two need the stream's lock. For the first, the storage's lock does as well. */
 
 static inline bool ofz_lease_grants(const ofz_lease *lease, offze_access access)
 {

@@ -333,18 +333,23 @@ __attribute__((noinline)) static offze_status replay_in_general(offze_graph *gra
     return status;
 }
 
-/* Whether it is known to be idle, and needs no new list. */
+static bool needs_general_way(const ofz_instance *instance)
+{
+    return instance->batch.runner || instance->batch.list.reports.first;
+}
+
+/* Whether it is known to be idle, and has a list that only needs appending or changing. */
 static bool is_ready(const ofz_stream *stream, const ofz_stage *stage, const ofz_instance *instance)
 {
-    return instance->sequence <= stream->completed &&
+    return instance->sequence <= stream->completed && !needs_general_way(instance) &&
            (instance->version == stage->version || can_be_updated(stage, instance));
 }
 
 /* The instance that ran last is the likeliest to hold the right values, and after a wait it is
- * idle. */
+ * idle. Only otherwise is the driver asked what has ended. */
 static bool choose_steady_instance(ofz_stream *stream, ofz_stage *stage)
 {
-    if (!stage->chosen || stage->chosen->batch.runner || stage->chosen->batch.list.reports.first)
+    if (!stage->chosen || needs_general_way(stage->chosen))
         return false;
     if (is_ready(stream, stage, stage->chosen))
         return true;

@@ -6,7 +6,8 @@
  * A number is a float, a double, or a signed or unsigned integer of 32 or 64
  * bits. Each call enqueues a few kernels, takes its scratch memory from the queue's pool, and can
  * be recorded in a graph unless it gives a result to the host. For one device and one request, the
- * result has the same bits on every run. Each fails as offze_queue_reduce does. */
+ * result has the same bits on every run. Each fails as offze_queue_reduce does. All but a
+ * reduction need a device with atomics of 64 bits. */
 #ifndef OFFZE_ALGORITHMS_H
 #define OFFZE_ALGORITHMS_H
 

@@ -5,7 +5,7 @@
  * the input instead: this is the decoupled fallback of Smith, Levien and Owens (SPAA 2025).
  *
  * A word has 32 bits of data under a mark, which is 0 until it is posted. As the two are written at
- * once, reading them needs no fence. A launch of one group has a null board. */
+ * once, reading them needs no fence. A scan or a selection by one group has a null board. */
 #ifndef OFZ_KERNELS_ALGORITHMS_BOARD_H
 #define OFZ_KERNELS_ALGORITHMS_BOARD_H
 

@@ -10,6 +10,9 @@
 #define LANE get_sub_group_local_id()
 #define WIDTH get_sub_group_size()
 
+#define PASTE(a, b) a##b
+#define JOIN(a, b) PASTE(a, b)
+
 /* For a function whose callers' constants must shape its code. */
 #define INLINE static inline __attribute__((always_inline))
 

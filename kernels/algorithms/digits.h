@@ -62,7 +62,8 @@ static inline uint count_alone(global const KEY *keys, ofz_sort_plan plan, uint 
 }
 
 /* Gives the place of the portion's first key with this digit, of which it has posted `count`.
- * `looks` counts those in vain. */
+ * `looks` counts the work-item's looks that found nothing. Once they have used up its patience, it
+ * waits for no other entry either. */
 static inline uint find_start(global ulong *board, global const KEY *keys, ofz_sort_plan plan,
                               uint portion, uint digit, uint count, uint *looks)
 {

@@ -4,9 +4,6 @@
 
 #include "chunks.h"
 
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
-
 /* A type in which sums wrap, its least and greatest values, and its min and max. */
 #define ABOUT_int uint, INT_MIN, INT_MAX, min, max
 #define ABOUT_uint uint, 0, UINT_MAX, min, max
@@ -30,11 +27,10 @@
 #define CALL(macro, ...) macro(__VA_ARGS__)
 CALL(DEFINE_OPERATIONS, JOIN(ABOUT_, T))
 
-/* `function` is sub_group_reduce or sub_group_scan_exclusive. No value may be NaN in a min or max.
- */
-#define ACROSS(function, operation, value)                                                         \
-    ((operation) == OFZ_MIN   ? function##_min(value)                                              \
-     : (operation) == OFZ_MAX ? function##_max(value)                                              \
-                              : (T)function##_add((wrapping)(value)))
+/* Over the sub-group. No value may be NaN in a min or max. */
+#define REDUCE(operation, value)                                                                   \
+    ((operation) == OFZ_MIN   ? sub_group_reduce_min(value)                                        \
+     : (operation) == OFZ_MAX ? sub_group_reduce_max(value)                                        \
+                              : (T)sub_group_reduce_add((wrapping)(value)))
 
 #endif

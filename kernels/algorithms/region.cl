@@ -38,7 +38,7 @@ kernel void reduce_region(global const void *x, global const void *y, global con
             best = combine(operation, best, value);
         }
 
-        const T result = ACROSS(sub_group_reduce, operation, best);
+        const T result = REDUCE(operation, best);
         where = sub_group_reduce_min(best == result ? where : NOWHERE);
         if (LANE == 0 && results)
             ((global T *)results)[chunk] = result;

@@ -4,6 +4,8 @@
 #ifndef OFZ_KERNELS_ALGORITHMS_SCAN_KINDS_H
 #define OFZ_KERNELS_ALGORITHMS_SCAN_KINDS_H
 
+#include "chunks.h"
+
 #define REAL 1
 #define LONG 2
 #define LEAST 4
@@ -17,8 +19,6 @@
 #define KIND_float_min (REAL | LEAST)
 #define KIND_double_min (REAL | LONG | LEAST)
 
-#define PASTE(a, b) a##b
-#define JOIN(a, b) PASTE(a, b)
 #define IS(traits) ((JOIN(KIND_, KIND) & (traits)) == (traits))
 
 #if IS(LONG)

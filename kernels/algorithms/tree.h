@@ -87,8 +87,8 @@ static inline void stand_in(tree self, uint level, uint node)
             total = combine(total, total_of_chunk(self.source, chunk));
         }
         /* The owner may have woken and overwritten what was read. Then its own leaf came first. */
-        atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acquire, memory_scope_device);
         sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+        atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
     }
     post_node(self, level, node, total);
 }
@@ -145,7 +145,7 @@ static inline T take_chunk(tree self, local tree_room *room, span *chunk)
     if (self.board && own == 0) {
         post_node(self, 0, portion, total_of_chunks(room, all));
         if (self.is_overwritten)
-            atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_device);
+            atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device);
     }
     for (uint level = own; level < levels; level += all) {
         const T of_level = await_level(self, portion, level);

@@ -52,6 +52,9 @@ static offze_status check_and_select(ofz_call *call, const void *desc)
     TRY(ofz_call_check_array(call, "from", asked.from, element, asked.count));
     TRY(ofz_call_check_array(call, "flags", asked.flags,
                              (offze_type){"flags", .size = asked.flag_size}, asked.count));
+    if (!ofz_is_aligned(asked.flags, asked.flag_size))
+        return ofz_call_fail(call, OFFZE_ERROR_INVALID_POINTER,
+                             "'s `flags` are not aligned to their %zu bytes", asked.flag_size);
     TRY(ofz_call_check_array(call, "to", asked.to, element, asked.count));
     TRY(ofz_call_check_index(call, "device_result", asked.device_result));
     const ofz_operand operands[] = {{"to", asked.to, asked.count * element.size},

@@ -11,14 +11,6 @@ static const char *variant_for(const offze_sort *asked)
     return asked->type.size == sizeof(uint64_t) ? "ulong" : "uint";
 }
 
-/* A buffer that offze has allocated is aligned to its elements. */
-static bool has_wide_values(const offze_sort *asked)
-{
-    const offze_buffer_info *buffer = ofz_buffer_of(asked->values);
-    const void *address = buffer ? buffer->device_memory : asked->values.data;
-    return asked->value_size == sizeof(uint64_t) && (uintptr_t)address % sizeof(uint64_t) == 0;
-}
-
 /* All but the portions. The passes come in twos, to spare memory and back. */
 static ofz_sort_plan make_plan(const offze_sort *asked)
 {
@@ -27,7 +19,8 @@ static ofz_sort_plan make_plan(const offze_sort *asked)
         .last_plain = asked->type.kind == OFFZE_TYPE_FLOAT ? sign - 1 : UINT64_MAX,
         .flip = asked->descending ? ~sign : sign,
         .words = asked->value_size / sizeof(uint32_t),
-        .is_wide = has_wide_values(asked),
+        .is_wide = asked->value_size == sizeof(uint64_t) &&
+                   ofz_is_aligned(asked->values, sizeof(uint64_t)),
         .passes = 2 * (unsigned)ofz_divide_up(asked->key_bits, 2 * OFZ_DIGIT_BITS)};
 }
 

@@ -73,6 +73,10 @@ static void a_recorded_selection_counts_on_the_device(void **state)
 
     selection.to = selection.from;
     assert_fails(offze_queue_select(*state, &selection), OFFZE_ERROR_INVALID_ARGUMENT, "overlaps");
+    selection.flags = OFFZE_POINTER(shared->from + 1);
+    selection.flag_size = 8;
+    selection.count = 1;
+    assert_fails(offze_queue_select(*state, &selection), OFFZE_ERROR_INVALID_POINTER, "aligned");
     selection.flag_size = 0;
     assert_fails(offze_queue_select(*state, &selection), OFFZE_ERROR_ARGUMENT_TYPE, "flag_size");
     assert_ok(offze_graph_destroy(graph));

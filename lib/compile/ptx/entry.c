@@ -54,6 +54,25 @@ static size_t put_local_variables(ofz_translator *self, const ofz_entry *entry)
     return bytes;
 }
 
+/* Makes an aID of each bID. The first `local` argument always has the offset 0. Knowing that, the
+ * compiler sees how its memory is aligned, and joins neighbouring accesses. */
+static void put_pointers(ofz_translator *self, const ofz_entry *entry)
+{
+    bool is_first_local = true;
+    for (size_t i = 0; i < entry->kernel->parameters.count; i++) {
+        const uint32_t id = ofz_id(entry->function + 1 + i);
+        if (is_passed_as_bytes(self, entry->function + 1 + i)) {
+            fprintf(self->out, "pointer a%u = (pointer)&b%u;\n", id, id);
+        } else if (entry->kernel->parameters.items[i].info.kind == OFFZE_PARAMETER_LOCAL) {
+            fprintf(self->out, "pointer a%u = dynamic_shared", id);
+            if (!is_first_local)
+                fprintf(self->out, " + b%u", id);
+            fputs(";\n", self->out);
+            is_first_local = false;
+        }
+    }
+}
+
 static void put_entry(ofz_translator *self, const ofz_entry *entry, int shape)
 {
     const ofz_spirv_kernel *kernel = entry->kernel;
@@ -80,13 +99,7 @@ static void put_entry(ofz_translator *self, const ofz_entry *entry, int shape)
     for (int axis = 0; axis < 3; axis++)
         fprintf(self->out, "own.required[%d] = %u;\n", axis, required[axis]);
     const size_t local_bytes = put_local_variables(self, entry);
-    for (size_t i = 0; i < kernel->parameters.count; i++) {
-        const uint32_t id = ofz_id(entry->function + 1 + i);
-        if (is_passed_as_bytes(self, entry->function + 1 + i))
-            fprintf(self->out, "pointer a%u = (pointer)&b%u;\n", id, id);
-        else if (kernel->parameters.items[i].info.kind == OFFZE_PARAMETER_LOCAL)
-            fprintf(self->out, "pointer a%u = dynamic_shared + b%u;\n", id, id);
-    }
+    put_pointers(self, entry);
     ofz_put_kernel_call(self, entry);
     fputs("}\n", self->out);
     if (local_bytes > MOST_STATIC_LOCAL_BYTES)

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "check.h"
 
@@ -32,6 +33,13 @@ static unsigned by_lanes(unsigned x, unsigned y, Function combine)
     return x;
 }
 
+template <class T> static unsigned total_distance(unsigned x, unsigned y)
+{
+    unsigned total = 0;
+    by_lanes<T>(x, y, [&](int p, int q) { return total += abs(p - q); });
+    return total;
+}
+
 static __device__ int which_are_least(unsigned x, unsigned y)
 {
     bool high, low;
@@ -41,6 +49,39 @@ static __device__ int which_are_least(unsigned x, unsigned y)
 
 #define LANES(T, ...) by_lanes<T>(x, y, [](int p, int q) { return __VA_ARGS__; })
 #define BYTES(T, n) (T)(x >> n) * (T)(y >> n)
+
+#define CLAMPED(T, x)                                                                              \
+    std::clamp<int>(x, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())
+
+/* clang-format off */
+#define PACKED_TEST(X, name, T, test)                                                              \
+    X(__vcmp##name(x, y), LANES(T, test ? -1 : 0))                                                 \
+    X(__vset##name(x, y), LANES(T, test))
+#define PACKED_OF(X, sign, count, T)                                                               \
+    X(__vabsdiff##sign##count(x, y), LANES(T, abs(p - q)))                                         \
+    X(__vsad##sign##count(x, y), total_distance<T>(x, y))                                          \
+    X(__vadd##sign##s##count(x, y), LANES(T, CLAMPED(T, p + q)))                                   \
+    X(__vsub##sign##s##count(x, y), LANES(T, CLAMPED(T, p - q)))                                   \
+    X(__vavg##sign##count(x, y), LANES(T, lround((p + q) / 2.0)))                                  \
+    X(__vmin##sign##count(x, y), LANES(T, std::min(p, q)))                                         \
+    X(__vmax##sign##count(x, y), LANES(T, std::max(p, q)))                                         \
+    PACKED_TEST(X, lt##sign##count, T, p < q)                                                      \
+    PACKED_TEST(X, le##sign##count, T, p <= q)                                                     \
+    PACKED_TEST(X, gt##sign##count, T, p > q)                                                      \
+    PACKED_TEST(X, ge##sign##count, T, p >= q)
+#define PACKED_BY(X, count, S, U)                                                                  \
+    PACKED_OF(X, s, count, S)                                                                      \
+    PACKED_OF(X, u, count, U)                                                                      \
+    PACKED_TEST(X, eq##count, U, p == q)                                                           \
+    PACKED_TEST(X, ne##count, U, p != q)                                                           \
+    X(__vadd##count(x, y), LANES(U, p + q))                                                        \
+    X(__vsub##count(x, y), LANES(U, p - q))                                                        \
+    X(__vhaddu##count(x, y), LANES(U, (p + q) / 2))                                                \
+    X(__vneg##count(x), LANES(S, -p))                                                              \
+    X(__vnegss##count(x), LANES(S, CLAMPED(S, -p)))                                                \
+    X(__vabs##count(x), LANES(S, abs(p)))                                                          \
+    X(__vabsss##count(x), LANES(S, CLAMPED(S, abs(p))))
+/* clang-format on */
 
 /* Of x, y and z, with their signed forms i and j, and of the 64 bits w and v. */
 #define INTRINSICS(X)                                                                              \
@@ -70,19 +111,8 @@ static __device__ int which_are_least(unsigned x, unsigned y)
       (unsigned)(((ull)y << 32 | x) >> (z % 40 < 32 ? z % 40 : 32)))                               \
     X(__dp4a(i, j, 7),                                                                             \
       BYTES(int8_t, 0) + BYTES(int8_t, 8) + BYTES(int8_t, 16) + BYTES(int8_t, 24) + 7)             \
-    X(__vadd4(x, y), LANES(uint8_t, p + q))                                                        \
-    X(__vaddss2(x, y), LANES(int16_t, std::min(std::max(p + q, -32768), 32767)))                   \
-    X(__vsubus4(x, y), LANES(uint8_t, p > q ? p - q : 0))                                          \
-    X(__vabsdiffu4(x, y), LANES(uint8_t, abs(p - q)))                                              \
-    X(__vmaxs4(x, y), LANES(int8_t, p > q ? p : q))                                                \
-    X(__vcmpgtu2(x, y), LANES(uint16_t, p > q ? -1 : 0))                                           \
-    X(__vavgs4(x, y), LANES(int8_t, (int)lround((p + q) / 2.0)))                                   \
-    X(__vhaddu2(x, y), LANES(uint16_t, (p + q) / 2))                                               \
-    X(__vsetles4(x, y), LANES(int8_t, p <= q ? 1 : 0))                                             \
-    X(__vabs4(x), LANES(int8_t, abs(p)))                                                           \
-    X(__vabsss4(x), LANES(int8_t, std::min(abs(p), 127)))                                          \
-    X(__vnegss4(x), LANES(int8_t, std::min(-p, 127)))                                              \
-    X(__vsads2(x, y), abs((short)x - (short)y) + abs((i >> 16) - (j >> 16)))                       \
+    PACKED_BY(X, 2, int16_t, uint16_t)                                                             \
+    PACKED_BY(X, 4, int8_t, uint8_t)                                                               \
     X(__viaddmax_s32(i, j, z), std::max((int)(x + y), (int)z))                                     \
     X(__viaddmin_s16x2_relu(x, y, x),                                                              \
       LANES(int16_t, std::max(std::min<int>((short)(p + q), p), 0)))                               \
@@ -101,24 +131,35 @@ static __device__ int which_are_least(unsigned x, unsigned y)
     const unsigned x = (unsigned)w, y = (unsigned)v, z = (unsigned)(v >> 32);                      \
     const int i = (int)x, j = (int)y
 
-enum { count = 0 INTRINSICS(COUNT_ONE), samples = 256 };
+enum { count = 0 INTRINSICS(COUNT_ONE), samples = 512 };
 
 __global__ void evaluate(const ulonglong2 *in, ull *out)
 {
-    const unsigned n = threadIdx.x;
+    const unsigned n = blockIdx.x * blockDim.x + threadIdx.x;
     OPERANDS;
     out += n * count;
 #define EVALUATE(call, ...) *out++ = (ull)call;
     INTRINSICS(EVALUATE)
 }
 
+/* Each byte is at an end of its range, with or without a sign, or next to one. */
+static ull random_edges()
+{
+    ull all = 0;
+    for (int i = 0; i < 8; i++)
+        all = all << 8 | ((random_bits() % 4 - 2 + random_bits() % 2 * 128) & 255);
+    return all;
+}
+
 static void intrinsics_give_what_the_host_does(void **)
 {
     array<ulonglong2> in(samples);
     array<ull> results(samples * count);
-    for (int n = 1; n < samples; n++)
+    for (int n = 1; n < samples / 2; n++)
         in[n] = make_ulonglong2(random_bits() << n % 64 >> n / 64 * 16, random_bits());
-    evaluate<<<1, samples>>>(in, results);
+    for (int n = samples / 2; n < samples; n++)
+        in[n] = make_ulonglong2(random_edges(), random_edges());
+    evaluate<<<samples / 64, 64>>>(in, results);
     finish();
     const ull *out = results;
     for (int n = 0; n < samples; n++) {

@@ -19,28 +19,100 @@ template <class T> OFFZE_DETAIL_DEVICE u32 dot_of_bytes(u32 x, u32 y, u32 total)
     return total;
 }
 
-template <class T, class Function> OFFZE_DETAIL_DEVICE u32 by_lanes(u32 x, u32 y, Function function)
-{
-    constexpr unsigned width = 8 * sizeof(T);
-    u32 all = 0;
-    for (unsigned i = 0; i < 32 / width; i++)
-        all |= ((u32)function(lane_of<T>(x, i), lane_of<T>(y, i)) & ~(~0u << width)) << width * i;
-    return all;
-}
+/* Work on all the lanes of type T at once, with no carry from one into the next. A test gives its
+ * answers in the lanes' top bits. */
+template <class T> struct lanes {
+    static constexpr unsigned top = 8 * sizeof(T) - 1;
+    static constexpr u32 ones = ~0u / ~(~1u << top), tops = ones << top;
+    /* Flipping these bits gives unsigned lanes that are in the same order. */
+    static constexpr u32 bias = (T)-1 < 0 ? tops : 0;
 
-template <class T> OFFZE_DETAIL_DEVICE int clamped(int x)
-{
-    constexpr int most = (1 << (8 * sizeof(T) - ((T)-1 < 0))) - 1, least = (T)-1 < 0 ? ~most : 0;
-    return x < least ? least : x > most ? most : x;
-}
+    OFFZE_DETAIL_DEVICE u32 sum(u32 a, u32 b)
+    {
+        return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops);
+    }
 
-template <class T> OFFZE_DETAIL_DEVICE u32 sum_of_distances(u32 x, u32 y)
-{
-    u32 total = 0;
-    for (unsigned i = 0; i < 4 / sizeof(T); i++)
-        total += (u32)abs(lane_of<T>(x, i) - lane_of<T>(y, i));
-    return total;
-}
+    OFFZE_DETAIL_DEVICE u32 difference(u32 a, u32 b)
+    {
+        return ((a | tops) - (b & ~tops)) ^ (~(a ^ b) & tops);
+    }
+
+    OFFZE_DETAIL_DEVICE u32 mean_down(u32 a, u32 b)
+    {
+        return (((a ^ bias) & (b ^ bias)) + ((a ^ b) >> 1 & ~tops)) ^ bias;
+    }
+
+    /* A half is rounded away from zero. */
+    OFFZE_DETAIL_DEVICE u32 mean(u32 a, u32 b)
+    {
+        const u32 down = mean_down(a, b);
+        return down + ((a ^ b) & truths(~(down & bias)));
+    }
+
+    OFFZE_DETAIL_DEVICE u32 differs(u32 a, u32 b)
+    {
+        return (((a ^ b) & ~tops) + ~tops) | (a ^ b);
+    }
+
+    /* Where the top bits are equal, the borrow from the other bits decides. */
+    OFFZE_DETAIL_DEVICE u32 is_less(u32 a, u32 b)
+    {
+        return choose(a ^ b, b ^ bias, ~((a | tops) - (b & ~tops)));
+    }
+
+    OFFZE_DETAIL_DEVICE u32 truths(u32 answers)
+    {
+        return answers >> top & ones;
+    }
+
+    OFFZE_DETAIL_DEVICE u32 mask(u32 answers)
+    {
+        return truths(answers) * ~(~1u << top);
+    }
+
+    OFFZE_DETAIL_DEVICE u32 choose(u32 bits, u32 if_set, u32 if_clear)
+    {
+        return (bits & if_set) | (~bits & if_clear);
+    }
+
+    OFFZE_DETAIL_DEVICE u32 least(u32 a, u32 b)
+    {
+        return choose(mask(is_less(a, b)), a, b);
+    }
+
+    OFFZE_DETAIL_DEVICE u32 greatest(u32 a, u32 b)
+    {
+        return choose(mask(is_less(a, b)), b, a);
+    }
+
+    OFFZE_DETAIL_DEVICE u32 distance(u32 a, u32 b)
+    {
+        return (greatest(a, b) ^ bias) - (least(a, b) ^ bias);
+    }
+
+    OFFZE_DETAIL_DEVICE u32 total_distance(u32 a, u32 b)
+    {
+        u32 total = 0;
+        for (unsigned i = 0; i < 4 / sizeof(T); i++)
+            total += distance(a, b) >> (top + 1) * i & ~(~1u << top);
+        return total;
+    }
+
+    /* A signed result that overflows stops at the end of the range that has the sign of `a`. */
+    OFFZE_DETAIL_DEVICE u32 saturated_sum(u32 a, u32 b)
+    {
+        const u32 wrapped = sum(a, b);
+        return bias ? choose(mask(~(a ^ b) & (a ^ wrapped)), ~tops + truths(a), wrapped)
+                    : wrapped | mask(choose(a ^ b, ~wrapped, a));
+    }
+
+    OFFZE_DETAIL_DEVICE u32 saturated_difference(u32 a, u32 b)
+    {
+        const u32 wrapped = difference(a, b);
+        return bias ? choose(mask((a ^ b) & (a ^ wrapped)), ~tops + truths(a), wrapped)
+                    : wrapped & ~mask(is_less(a, b));
+    }
+};
 } // namespace offze_detail
 
 /* clang-format off */
@@ -48,33 +120,30 @@ OFFZE_DETAIL_INTEGER(int, __dp4a, (int x, int y, int z), dot_of_bytes<signed cha
 OFFZE_DETAIL_INTEGER(unsigned, __dp4a, (unsigned x, unsigned y, unsigned z),
                      dot_of_bytes<unsigned char>(x, y, z))
 
-#define OFFZE_DETAIL_PACKED(name, T, ...)                                                          \
-    OFFZE_DETAIL_INTEGER(unsigned, __v##name, (unsigned a, unsigned b),                            \
-                         by_lanes<T>(a, b, [](int x, int y) { typedef T Lane; return __VA_ARGS__; }))
-#define OFFZE_DETAIL_PACKED_TEST(name, T, test)                                                    \
-    OFFZE_DETAIL_PACKED(cmp##name, T, -(test))                                                     \
-    OFFZE_DETAIL_PACKED(set##name, T, test)
+#define OFFZE_DETAIL_PACKED(name, T, call)                                                         \
+    OFFZE_DETAIL_INTEGER(unsigned, __v##name, (unsigned a, unsigned b), lanes<T>::call)
+#define OFFZE_DETAIL_PACKED_TESTS(name, opposite, T, test)                                         \
+    OFFZE_DETAIL_PACKED(cmp##name, T, mask(lanes<T>::test))                                        \
+    OFFZE_DETAIL_PACKED(set##name, T, truths(lanes<T>::test))                                      \
+    OFFZE_DETAIL_PACKED(cmp##opposite, T, mask(~lanes<T>::test))                                   \
+    OFFZE_DETAIL_PACKED(set##opposite, T, truths(~lanes<T>::test))
 #define OFFZE_DETAIL_PACKED_OF(sign, count, T)                                                     \
-    OFFZE_DETAIL_PACKED(absdiff##sign##count, T, abs(x - y))                                       \
-    OFFZE_DETAIL_PACKED(add##sign##s##count, T, clamped<Lane>(x + y))                              \
-    OFFZE_DETAIL_PACKED(sub##sign##s##count, T, clamped<Lane>(x - y))                              \
-    OFFZE_DETAIL_PACKED(avg##sign##count, T, (x + y + (x + y >= 0)) >> 1)                          \
-    OFFZE_DETAIL_PACKED(max##sign##count, T, x < y ? y : x)                                        \
-    OFFZE_DETAIL_PACKED(min##sign##count, T, x < y ? x : y)                                        \
-    OFFZE_DETAIL_PACKED_TEST(gt##sign##count, T, x > y)                                            \
-    OFFZE_DETAIL_PACKED_TEST(ge##sign##count, T, x >= y)                                           \
-    OFFZE_DETAIL_PACKED_TEST(lt##sign##count, T, x < y)                                            \
-    OFFZE_DETAIL_PACKED_TEST(le##sign##count, T, x <= y)                                           \
-    OFFZE_DETAIL_INTEGER(unsigned, __vsad##sign##count, (unsigned a, unsigned b),                  \
-                         sum_of_distances<T>(a, b))
+    OFFZE_DETAIL_PACKED(absdiff##sign##count, T, distance(a, b))                                   \
+    OFFZE_DETAIL_PACKED(sad##sign##count, T, total_distance(a, b))                                 \
+    OFFZE_DETAIL_PACKED(add##sign##s##count, T, saturated_sum(a, b))                               \
+    OFFZE_DETAIL_PACKED(sub##sign##s##count, T, saturated_difference(a, b))                        \
+    OFFZE_DETAIL_PACKED(avg##sign##count, T, mean(a, b))                                           \
+    OFFZE_DETAIL_PACKED(max##sign##count, T, greatest(a, b))                                       \
+    OFFZE_DETAIL_PACKED(min##sign##count, T, least(a, b))                                          \
+    OFFZE_DETAIL_PACKED_TESTS(lt##sign##count, ge##sign##count, T, is_less(a, b))                  \
+    OFFZE_DETAIL_PACKED_TESTS(gt##sign##count, le##sign##count, T, is_less(b, a))
 #define OFFZE_DETAIL_PACKED_BY(count, T)                                                           \
     OFFZE_DETAIL_PACKED_OF(s, count, signed T)                                                     \
     OFFZE_DETAIL_PACKED_OF(u, count, unsigned T)                                                   \
-    OFFZE_DETAIL_PACKED(add##count, unsigned T, x + y)                                             \
-    OFFZE_DETAIL_PACKED(sub##count, unsigned T, x - y)                                             \
-    OFFZE_DETAIL_PACKED(haddu##count, unsigned T, (x + y) / 2)                                     \
-    OFFZE_DETAIL_PACKED_TEST(eq##count, unsigned T, x == y)                                        \
-    OFFZE_DETAIL_PACKED_TEST(ne##count, unsigned T, x != y)                                        \
+    OFFZE_DETAIL_PACKED(add##count, unsigned T, sum(a, b))                                         \
+    OFFZE_DETAIL_PACKED(sub##count, unsigned T, difference(a, b))                                  \
+    OFFZE_DETAIL_PACKED(haddu##count, unsigned T, mean_down(a, b))                                 \
+    OFFZE_DETAIL_PACKED_TESTS(ne##count, eq##count, unsigned T, differs(a, b))                     \
     OFFZE_DETAIL_INTEGER(unsigned, __vneg##count, (unsigned a), __vsub##count(0, a))               \
     OFFZE_DETAIL_INTEGER(unsigned, __vnegss##count, (unsigned a), __vsubss##count(0, a))           \
     OFFZE_DETAIL_INTEGER(unsigned, __vabs##count, (unsigned a), __vabsdiffs##count(a, 0))          \

@@ -37,48 +37,12 @@ VECTORS(f64)
     }
 #define PI 3.14159265358979323846
 
-/* Conversions. C's casts round to nearest, so a directed rounding corrects that by one step. */
-
-INLINE f32 step_toward_f32(f32 x, int is_up)
-{
-    return AS(f32, AS(u32, x) + ((AS(s32, x) < 0) == is_up ? -1 : 1));
-}
-
-INLINE f64 step_toward_f64(f64 x, int is_up)
-{
-    return AS(f64, AS(u64, x) + ((AS(s64, x) < 0) == is_up ? -1 : 1));
-}
-
-#define DIRECTED(F, From, is_above, is_below)                                                      \
-    INLINE F F##_rtp_##From(From x)                                                                \
-    {                                                                                              \
-        F near = (F)x;                                                                             \
-        return (is_below) ? step_toward_##F(near, 1) : near;                                       \
-    }                                                                                              \
-    INLINE F F##_rtn_##From(From x)                                                                \
-    {                                                                                              \
-        F near = (F)x;                                                                             \
-        return (is_above) ? step_toward_##F(near, 0) : near;                                       \
-    }                                                                                              \
-    INLINE F F##_rtz_##From(From x)                                                                \
-    {                                                                                              \
-        return x < 0 ? F##_rtp_##From(x) : F##_rtn_##From(x);                                      \
-    }
-
-#define FROM_INTEGER(F, I, end)                                                                    \
-    DIRECTED(F, I, near >= (end) || (I)near > x, near < (end) && (I)near < x)
-
-FROM_INTEGER(f32, s64, 0x1p63f)
-FROM_INTEGER(f32, u64, 0x1p64f)
-FROM_INTEGER(f64, s64, 0x1p63)
-FROM_INTEGER(f64, u64, 0x1p64)
-DIRECTED(f32, f64, near > x, near < x)
-
-/* `end` is the power of two past the type's range. */
+/* Conversions that saturate, of anything but a NaN. `end` is the power of two past the type's
+ * range. */
 #define SATURATING_FROM(F, I, least, greatest, end)                                                \
     INLINE I I##_sat_##F(F x)                                                                      \
     {                                                                                              \
-        return x != x ? 0 : x <= (least) ? (I)(least) : x >= (end) ? (I)(greatest) : (I)x;         \
+        return TRUNCATED(I, x, least, greatest, end);                                              \
     }
 
 #define SATURATING(I, least, greatest, end)                                                        \

@@ -170,6 +170,46 @@ INLINE u64 high_product_u64(u64 a, u64 b)
     return (u64)((unsigned __int128)a * b >> 64);
 }
 
+/* Conversions. C's casts round to nearest, so a directed rounding corrects that by one step. */
+
+INLINE f32 step_toward_f32(f32 x, int is_up)
+{
+    return AS(f32, AS(u32, x) + ((AS(s32, x) < 0) == is_up ? -1 : 1));
+}
+
+INLINE f64 step_toward_f64(f64 x, int is_up)
+{
+    return AS(f64, AS(u64, x) + ((AS(s64, x) < 0) == is_up ? -1 : 1));
+}
+
+#define DIRECTED(F, From, is_above, is_below)                                                      \
+    INLINE F F##_rtp_##From(From x)                                                                \
+    {                                                                                              \
+        F near = (F)x;                                                                             \
+        return (is_below) ? step_toward_##F(near, 1) : near;                                       \
+    }                                                                                              \
+    INLINE F F##_rtn_##From(From x)                                                                \
+    {                                                                                              \
+        F near = (F)x;                                                                             \
+        return (is_above) ? step_toward_##F(near, 0) : near;                                       \
+    }                                                                                              \
+    INLINE F F##_rtz_##From(From x)                                                                \
+    {                                                                                              \
+        return x < 0 ? F##_rtp_##From(x) : F##_rtn_##From(x);                                      \
+    }
+
+#define FROM_INTEGER(F, I, end)                                                                    \
+    DIRECTED(F, I, near >= (end) || (I)near > x, near < (end) && (I)near < x)
+
+FROM_INTEGER(f32, s64, 0x1p63f)
+FROM_INTEGER(f32, u64, 0x1p64f)
+FROM_INTEGER(f64, s64, 0x1p63)
+FROM_INTEGER(f64, u64, 0x1p64)
+DIRECTED(f32, f64, near > x, near < x)
+
+#define TRUNCATED(I, x, least, greatest, end)                                                      \
+    ((x) <= (least) ? (I)(least) : (x) >= (end) ? (I)(greatest) : (I)(x))
+
 /* A normal half differs from a float only in where its fields are, and in the bias of its exponent.
  * A denormal one is the last bits of a float between 1/2 and 1. */
 INLINE f32 from_half(f16 bits)

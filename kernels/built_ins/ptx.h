@@ -220,6 +220,47 @@ INLINE u64 hidden(u64 x)
 #define reversed_bits __brevll
 #define high_product_u64 __umul64hi
 
+/* Conversions. Each is one instruction, into which ptxas also takes a `floor` or its kin. */
+
+#define DIRECTED(F, From, intrinsic)                                                               \
+    INLINE F F##_rtp_##From(From x)                                                                \
+    {                                                                                              \
+        return intrinsic##_ru(x);                                                                  \
+    }                                                                                              \
+    INLINE F F##_rtn_##From(From x)                                                                \
+    {                                                                                              \
+        return intrinsic##_rd(x);                                                                  \
+    }                                                                                              \
+    INLINE F F##_rtz_##From(From x)                                                                \
+    {                                                                                              \
+        return intrinsic##_rz(x);                                                                  \
+    }
+
+DIRECTED(f32, s64, __ll2float)
+DIRECTED(f32, u64, __ull2float)
+DIRECTED(f64, s64, __ll2double)
+DIRECTED(f64, u64, __ull2double)
+DIRECTED(f32, f64, __double2float)
+
+/* These saturate. The first argument chooses the type, so a narrow one goes through s32. */
+#define TRUNCATIONS(I, name)                                                                       \
+    INLINE I truncated(I, f32 x)                                                                   \
+    {                                                                                              \
+        return __float2##name##_rz(x);                                                             \
+    }                                                                                              \
+    INLINE I truncated(I, f64 x)                                                                   \
+    {                                                                                              \
+        return __double2##name##_rz(x);                                                            \
+    }
+
+TRUNCATIONS(s32, int)
+TRUNCATIONS(u32, uint)
+TRUNCATIONS(s64, ll)
+TRUNCATIONS(u64, ull)
+
+#define TRUNCATED(I, x, least, greatest, end)                                                      \
+    (I) COMBINE_min(COMBINE_max(truncated(I(), x), least), greatest)
+
 INLINE f32 from_half(f16 bits)
 {
     f32 x;

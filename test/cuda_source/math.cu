@@ -157,7 +157,21 @@ template <class T> static void functions_are_as_accurate_as_documented(void **)
     X(__uint2float, ((unsigned)n), (float)(unsigned)n)                                             \
     X(__ll2float, (n), (float)n)                                                                   \
     X(__ll2double, (n), (double)n)                                                                 \
-    X(__float2int, (a), fmin(fmax(a != a ? 0 : rint((double)a), INT_MIN), INT_MAX))
+    X(__ull2float, ((unsigned long long)n), (float)(unsigned long long)n)                          \
+    X(__ull2double, ((unsigned long long)n), (double)(unsigned long long)n)                        \
+    X(__float2int, (a), WHOLE(a, INT_MIN, INT_MAX))                                                \
+    X(__float2uint, (a), WHOLE(a, 0, UINT_MAX))                                                    \
+    X(__float2ll, (NUMBER(a)), WHOLE(a, -0x1p63, 0x1p63))                                          \
+    X(__float2ull, (NUMBER(a)), WHOLE(a, 0, 0x1p64))                                               \
+    X(__double2int, (NUMBER(c)), WHOLE(c, INT_MIN, INT_MAX))                                       \
+    X(__double2uint, (NUMBER(c)), WHOLE(c, 0, UINT_MAX))                                           \
+    X(__double2ll, (NUMBER(c)), WHOLE(c, -0x1p63, 0x1p63))                                         \
+    X(__double2ull, (NUMBER(c)), WHOLE(c, 0, 0x1p64))
+
+#define WHOLE(x, least, most) fmin(fmax(rint((double)NUMBER(x)), least), most)
+
+/* With a type of 64 bits, nvcc makes no 0 of a NaN. */
+#define NUMBER(x) (x == x ? x : 0)
 
 struct operands {
     float a, b;
@@ -216,7 +230,7 @@ static void intrinsics_round_as_they_say(void **)
                 fesetround(modes[mode]);
                 const double value = on_host(which, all[i]), result = results[i][which][mode];
                 fesetround(FE_TONEAREST);
-                const bool is_integer = which >= directed_count - 5;
+                const bool is_integer = which >= directed_count - 14;
                 if (!(isnan(value) && isnan(result)) &&
                     (value != result || (!is_integer && signbit(value) != signbit(result))))
                     fail_msg("intrinsic %d in mode %d gives %a, not %a, for %a %a %a %a", which,

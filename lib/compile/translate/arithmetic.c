@@ -123,9 +123,10 @@ static void put_to_integer(ofz_translator *self, const char *type, source from)
     const char *rounding =
         result->traits & OFZ_TRAIT_ROUNDED && from.is_real ? rounding_of(result)->function : "";
     char pattern[64];
+    /* A NaN is looked for before the rounding, which can then be part of the conversion. */
     if (result->traits & OFZ_TRAIT_SATURATED)
-        snprintf(pattern, sizeof pattern, "%s_sat_%s(%s(%s))", type, from.type, rounding,
-                 from.value);
+        snprintf(pattern, sizeof pattern, "%s%s_sat_%s(%s(%s))",
+                 from.is_real ? "$0 != $0 ? 0 : " : "", type, from.type, rounding, from.value);
     else if (!from.is_real && narrows_below_int(self))
         snprintf(pattern, sizeof pattern, "(%s)TO_BE_NARROWED(%s)", type, from.value);
     else if (!from.is_real && widens_from_below_int(self))

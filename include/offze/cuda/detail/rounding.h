@@ -1,5 +1,6 @@
-/* The intrinsics that name their rounding. Each rounds to nearest, finds on which side of that the
- * exact result lies, and steps there if the direction asks for it. */
+/* The intrinsics that name their rounding. SPIR-V has that for conversions only. So arithmetic
+ * rounds to nearest, finds on which side of that the exact result lies, and steps there if the
+ * direction asks for it. */
 #pragma once
 #pragma clang system_header
 
@@ -81,19 +82,6 @@ template <direction to, class T> OFFZE_DETAIL_DEVICE T root(T x)
     const T fraction = frexp(nearest, &n);
     return directed<to>(nearest, fma(-fraction, fraction, ldexp(x, -2 * n)));
 }
-
-template <direction to, class T> OFFZE_DETAIL_BOTH T whole(T x)
-{
-    return to == rn ? rint(x) : to == rz ? trunc(x) : to == ru ? ceil(x) : floor(x);
-}
-
-template <direction to, class T, class I> OFFZE_DETAIL_DEVICE T from_integer(I x)
-{
-    const T nearest = (T)x;
-    const I back = saturated<I>(nearest);
-    const bool is_past_range = nearest >= ldexp((T)1, (int)(8 * sizeof(I) - ((I)-1 < 0)));
-    return directed<to>(nearest, is_past_range ? -1 : (x > back) - (x < back));
-}
 } // namespace offze_detail
 
 /* clang-format off */
@@ -108,26 +96,30 @@ template <direction to, class T, class I> OFFZE_DETAIL_DEVICE T from_integer(I x
     OFFZE_DETAIL_ROUNDED(T, __##letter##rcp_##to, (T x), offze_detail::div<to>((T)1, x))           \
     OFFZE_DETAIL_ROUNDED(T, __##letter##sqrt_##to, (T x), root<to>(x))
 
-#define OFFZE_DETAIL_CONVERSION(to, T, name, I)                                                    \
-    OFFZE_DETAIL_ROUNDED(I, __##T##2##name##_##to, (T x), saturated<I>(whole<to>(x)))              \
-    OFFZE_DETAIL_ROUNDED(T, __##name##2##T##_##to, (I x), from_integer<to, T>(x))
-#define OFFZE_DETAIL_CONVERSIONS(to, T)                                                            \
-    OFFZE_DETAIL_CONVERSION(to, T, int, int)                                                       \
-    OFFZE_DETAIL_CONVERSION(to, T, uint, unsigned)                                                 \
-    OFFZE_DETAIL_CONVERSION(to, T, ll, long long)                                                  \
-    OFFZE_DETAIL_CONVERSION(to, T, ull, unsigned long long)
+/* The name of an instruction has its result's type and its `mode`, which is SPIR-V's word for `to`. */
+#define OFFZE_DETAIL_CONVERSION(To, name, From, instruction)                                       \
+    __device__ To __spirv_##instruction(From);                                                     \
+    OFFZE_DETAIL_DEVICE To name(From x) { return __spirv_##instruction(x); }
+#define OFFZE_DETAIL_BOTH_WAYS(to, mode, T, name, I, sign, type)                                   \
+    OFFZE_DETAIL_CONVERSION(I, __##T##2##name##_##to, T, ConvertFTo##sign##_R##type##_sat_##mode)  \
+    OFFZE_DETAIL_CONVERSION(T, __##name##2##T##_##to, I, Convert##sign##ToF_R##T##_##mode)
+#define OFFZE_DETAIL_CONVERSIONS(to, mode, T)                                                      \
+    OFFZE_DETAIL_BOTH_WAYS(to, mode, T, int, int, S, int)                                          \
+    OFFZE_DETAIL_BOTH_WAYS(to, mode, T, uint, unsigned, U, uint)                                   \
+    OFFZE_DETAIL_BOTH_WAYS(to, mode, T, ll, long long, S, long)                                    \
+    OFFZE_DETAIL_BOTH_WAYS(to, mode, T, ull, unsigned long long, U, ulong)
 
-#define OFFZE_DETAIL_DIRECTION(to)                                                                 \
+#define OFFZE_DETAIL_DIRECTION(to, mode)                                                           \
     OFFZE_DETAIL_ARITHMETIC(to, f, float)                                                          \
     OFFZE_DETAIL_ARITHMETIC(to, d, double)                                                         \
-    OFFZE_DETAIL_CONVERSIONS(to, float)                                                            \
-    OFFZE_DETAIL_CONVERSIONS(to, double)                                                           \
-    OFFZE_DETAIL_ROUNDED(float, __double2float_##to, (double x), directed<to>((float)x, x - (float)x))
+    OFFZE_DETAIL_CONVERSIONS(to, mode, float)                                                      \
+    OFFZE_DETAIL_CONVERSIONS(to, mode, double)                                                     \
+    OFFZE_DETAIL_CONVERSION(float, __double2float_##to, double, FConvert_Rfloat_##mode)
 
-OFFZE_DETAIL_DIRECTION(rn)
-OFFZE_DETAIL_DIRECTION(rz)
-OFFZE_DETAIL_DIRECTION(ru)
-OFFZE_DETAIL_DIRECTION(rd)
+OFFZE_DETAIL_DIRECTION(rn, rte)
+OFFZE_DETAIL_DIRECTION(rz, rtz)
+OFFZE_DETAIL_DIRECTION(ru, rtp)
+OFFZE_DETAIL_DIRECTION(rd, rtn)
 
 OFFZE_DETAIL_ROUNDED(float, __fmaf_rn, (float x, float y, float z), fma(x, y, z))
 OFFZE_DETAIL_ROUNDED(float, __fmaf_ieee_rn, (float x, float y, float z), fma(x, y, z))

@@ -275,6 +275,50 @@ INLINE f16 half_rte(f32 x)
     return bits;
 }
 
+/* ptxas may fuse a product and a sum that name no rounding. */
+#if MAY_FUSE
+#define HALF_ROUNDING ""
+#else
+#define HALF_ROUNDING ".rn"
+#endif
+
+/* A u32 holds a pair of halves. */
+#define HALF_OPERATION(name, T, type, kind)                                                        \
+    INLINE T name##_halves(T a, T b)                                                               \
+    {                                                                                              \
+        asm(#name HALF_ROUNDING type " %0, %0, %1;" : "+" kind(a) : kind(b));                      \
+        return a;                                                                                  \
+    }
+#define HALF_OPERATIONS(T, type, kind)                                                             \
+    HALF_OPERATION(add, T, type, kind)                                                             \
+    HALF_OPERATION(sub, T, type, kind)                                                             \
+    HALF_OPERATION(mul, T, type, kind)                                                             \
+    INLINE T fma_halves(T a, T b, T c)                                                             \
+    {                                                                                              \
+        asm("fma.rn" type " %0, %0, %1, %2;" : "+" kind(a) : kind(b), kind(c));                    \
+        return a;                                                                                  \
+    }
+
+HALF_OPERATIONS(f16, ".f16", "h")
+HALF_OPERATIONS(u32, ".f16x2", "r")
+
+#define BY_PAIRS(function)                                                                         \
+    template <u32 lanes, typename... Others>                                                       \
+    INLINE vector<f16, lanes> function(vector<f16, lanes> first, Others... others)                 \
+    {                                                                                              \
+        typedef vector<u32, lanes / 2> pairs;                                                      \
+        pairs result;                                                                              \
+        UNROLL()                                                                                   \
+        for (u32 i = 0; i < lanes / 2; i++)                                                        \
+            result[i] = function(AS(pairs, first)[i], AS(pairs, others)[i]...);                    \
+        return reinterpret<vector<f16, lanes>>(result);                                            \
+    }
+
+BY_PAIRS(add_halves)
+BY_PAIRS(sub_halves)
+BY_PAIRS(mul_halves)
+BY_PAIRS(fma_halves)
+
 #define LIBM_UNARY(name) UNARY(name, LIBM(name)(x))
 #define LIBM_BINARY(name) BINARY(name, LIBM(name)(x, y))
 

@@ -12,7 +12,7 @@ typedef signed char s8;
 typedef short s16;
 typedef int s32;
 typedef long long s64;
-typedef unsigned short f16; /* the bits of a half, whose arithmetic is done in float */
+typedef unsigned short f16; /* the bits of a half */
 typedef float f32;
 typedef double f64;
 typedef u8 *pointer;

@@ -30,6 +30,10 @@ static double rounded(long double x, int digits, int least, int most,
     X(__int2half_rn((int)(d * 3)), HALF((int)(d * 3)))                                             \
     X(__high2float(__hmul2(__halves2half2(a, b), __float2half2_rn(3))), HALF(3 * y))               \
     X(__half22float2(make_half2(a, b) + __half2half2(c)).x, HALF(x + z))                           \
+    X(__hsub2(make_half2(a, b), make_half2(c, a)).y, HALF(y - x))                                  \
+    X(__hfma2(make_half2(a, b), make_half2(b, c), make_half2(c, a)).x, HALF(x *y + z))             \
+    X(__hfma2(make_half2(a, b), make_half2(b, c), make_half2(c, a)).y, HALF(y *z + x))             \
+    X(__hmul_rn(a, b) + c, HALF(HALF(x * y) + z))                                                  \
     X(__float2bfloat16((float)d), BFLOAT((float)d))                                                \
     X(__double2bfloat16(d), BFLOAT(d))
 

@@ -39,6 +39,15 @@ struct half_format {
 };
 } // namespace offze_detail
 
+#ifdef __CUDA_ARCH__
+#define OFFZE_DETAIL_NATIVE(count) offze_detail_half##count
+typedef _Float16 offze_detail_half, offze_detail_half2 __attribute__((ext_vector_type(2)));
+__device__ offze_detail_half __spirv_ocl_fma(offze_detail_half, offze_detail_half,
+                                             offze_detail_half);
+__device__ offze_detail_half2 __spirv_ocl_fma(offze_detail_half2, offze_detail_half2,
+                                              offze_detail_half2);
+#endif
+
 #define OFFZE_DETAIL_NAMED(before, after) before##half##after
 #define OFFZE_DETAIL_TYPE(after) __half##after
 #define OFFZE_DETAIL_DOUBLED __half2half2

@@ -23,6 +23,7 @@ static offze_status choose_options(ofz_options given, ofz_lowering lowering,
 {
     OFZ_TRY(ofz_strings_add(options, "-std=c++17", "-default-device", "-w",
                             given & OFZ_OPTION_MAD ? "--fmad=true" : "--fmad=false",
+                            given & OFZ_OPTION_MAD ? "-DMAY_FUSE=1" : "-DMAY_FUSE=0",
                             given & OFZ_OPTION_FAST_MATH ? "-DRELAXES_MATH=1" : "-DRELAXES_MATH=0",
                             lowering.starts_early ? "-DSTARTS_EARLY=1" : "-DSTARTS_EARLY=0"));
     if (lowering.architecture)
@@ -47,6 +48,7 @@ static offze_status make(const ofz_spirv *module, ofz_lowering lowering, bool ke
                                .reals = ofz_built_in_ptx_reals,
                                .before_entries = "",
                                .define_entry = ofz_define_ptx_entry,
+                               .has_halves = true,
                                .has_constant_bank = true,
                                .tracks_masks = true,
                                .keeps_constants_open = keeps_constants_open};

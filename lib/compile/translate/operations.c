@@ -37,8 +37,9 @@ static void put_first_value(ofz_translator *self)
 void ofz_put_operation(ofz_translator *self, const uint32_t *code)
 {
     ofz_start_instruction(self, code);
-    if (ofz_put_memory(self) || ofz_put_composite(self) || ofz_put_arithmetic(self) ||
-        ofz_put_library_call(self) || ofz_put_atomic(self) || ofz_put_collective(self))
+    if (ofz_put_memory(self) || ofz_put_composite(self) || ofz_put_half_arithmetic(self) ||
+        ofz_put_arithmetic(self) || ofz_put_library_call(self) || ofz_put_atomic(self) ||
+        ofz_put_collective(self))
         return;
     if (ofz_spirv_op(code) == SpvOpFunctionCall) {
         put_call(self);

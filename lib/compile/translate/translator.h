@@ -223,6 +223,7 @@ char *ofz_read_string(ofz_translator *self, const ofz_definition *pointer);
 
 /* Each of these writes the present instruction if it is of that file's kind, and says if it was. */
 bool ofz_put_arithmetic(ofz_translator *self);
+bool ofz_put_half_arithmetic(ofz_translator *self);
 bool ofz_put_composite(ofz_translator *self);
 bool ofz_put_memory(ofz_translator *self);
 bool ofz_put_atomic(ofz_translator *self);

@@ -1,5 +1,6 @@
 /* A floating-point type of 16 bits and its pair, once for half and once for bfloat16. Arithmetic is
- * that of float, rounded again, which for the basic operations is the same as rounding once. */
+ * that of float, rounded again, which for the basic operations is the same as rounding once. Where
+ * the device has the type itself, OFFZE_DETAIL_NATIVE names it, and sums and products use that. */
 #pragma GCC system_header
 
 /* clang-format off */
@@ -94,9 +95,27 @@ OFZ_BOTH(float, __high2float, (offze_two a), a.y)
     OFZ_BOTH(offze_two, two, (offze_two a, offze_two b, offze_two c), {one(a.x, b.x, c.x), one(a.y, b.y, c.y)})
 #define OFZ_CLAMPED(x) fminf(fmaxf(x, 0), 1)
 
+#ifdef OFFZE_DETAIL_NATIVE
+#define OFZ_ONE(a) offze_detail::bits_as<OFFZE_DETAIL_NATIVE()>(a)
+#define OFZ_TWO(a) offze_detail::bits_as<OFFZE_DETAIL_NATIVE(2)>(a)
+#define OFZ_BASIC(one, two, sign)                                                                  \
+    OFZ_BOTH(offze_one, one, (offze_one a, offze_one b), offze_detail::bits_as<offze_one>(OFZ_ONE(a) sign OFZ_ONE(b))) \
+    OFZ_BOTH(offze_two, two, (offze_two a, offze_two b), offze_detail::bits_as<offze_two>(OFZ_TWO(a) sign OFZ_TWO(b)))
+OFZ_BOTH(offze_one, __hfma, (offze_one a, offze_one b, offze_one c),
+         offze_detail::bits_as<offze_one>(__spirv_ocl_fma(OFZ_ONE(a), OFZ_ONE(b), OFZ_ONE(c))))
+OFZ_BOTH(offze_two, __hfma2, (offze_two a, offze_two b, offze_two c),
+         offze_detail::bits_as<offze_two>(__spirv_ocl_fma(OFZ_TWO(a), OFZ_TWO(b), OFZ_TWO(c))))
+#else
+#define OFZ_BASIC(one, two, sign) OFZ_OF_TWO(one, two, x sign y)
+OFZ_OF_THREE(__hfma, __hfma2, x)
+#endif
+OFZ_BASIC(__hadd, __hadd2, +)
+OFZ_BASIC(__hsub, __hsub2, -)
+OFZ_BASIC(__hmul, __hmul2, *)
+OFZ_OF_TWO(__hdiv, __h2div, x / y)
+
 #define OFZ_ASSIGNING(T, sign) OFZ_BOTH(T &, operator sign##=, (T &a, const T &b), a = a sign b)
 #define OFZ_OPERATION(name, pair, sign)                                                            \
-    OFZ_OF_TWO(name, pair, x sign y)                                                               \
     OFZ_OF_TWO(name##_rn, pair##_rn, x sign y)                                                     \
     OFZ_OF_TWO(name##_sat, pair##_sat, OFZ_CLAMPED(x sign y))                                      \
     OFZ_BOTH(offze_one, operator sign, (const offze_one &a, const offze_one &b), name(a, b))       \
@@ -106,7 +125,6 @@ OFZ_OPERATION(__hadd, __hadd2, +)
 OFZ_OPERATION(__hsub, __hsub2, -)
 OFZ_OPERATION(__hmul, __hmul2, *)
 OFZ_OPERATION(__hdiv, __h2div, /)
-OFZ_OF_THREE(__hfma, __hfma2, x)
 OFZ_OF_THREE(__hfma_sat, __hfma2_sat, OFZ_CLAMPED(x))
 OFZ_OF_THREE(__hfma_relu, __hfma2_relu, x < 0 ? 0 : x)
 OFZ_OF_TWO(__hmax, __hmax2, fmaxf(x, y))
@@ -162,6 +180,8 @@ OFFZE_DETAIL_DEVICE offze_two atomicAdd(offze_two *target, offze_two value)
 #endif
 /* clang-format on */
 
+#undef OFZ_BASIC
 #undef OFFZE_DETAIL_DOUBLED
 #undef OFFZE_DETAIL_NAMED
+#undef OFFZE_DETAIL_NATIVE
 #undef OFFZE_DETAIL_TYPE

@@ -45,6 +45,9 @@ enum { OFZ_HIDDEN_RECORD, OFZ_HIDDEN_SURPLUS, OFZ_HIDDEN_COUNT };
  * one of its copies in the module. A table that has no such string has one name for both. */
 #define OFZ_TABLE_STRING "offze_table:"
 
+/* The start of an OpString whose rest is the symbol of a global table that no kernel writes. */
+#define OFZ_READ_ONLY_STRING "offze_read_only:"
+
 /* The start of an OpString whose rest names a kernel in which some work-items may return while
  * others go on to a barrier. */
 #define OFZ_EARLY_LEAVER_STRING "offze_leaves_early:"

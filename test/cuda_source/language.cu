@@ -138,6 +138,16 @@ static void a_barrier_does_not_wait_for_threads_that_have_returned(void **)
 
 __constant__ float weights[3];
 __constant__ const int primes[] = {2, 3, 5};
+static __constant__ int signs[] = {1, -1, 1};
+
+struct line {
+    float slope, start;
+    __device__ __noinline__ float at(float x) const
+    {
+        return slope * x + start;
+    }
+};
+static __constant__ line ramp;
 static __device__ float total = 100;
 
 namespace model
@@ -147,7 +157,8 @@ __device__ float *target;
 
 __global__ void use_variables()
 {
-    atomicAdd(&total, weights[threadIdx.x] * primes[threadIdx.x]);
+    atomicAdd(&total, weights[threadIdx.x] * primes[threadIdx.x] * signs[threadIdx.x] +
+                          ramp.at((float)threadIdx.x));
     model::target[threadIdx.x] = weights[threadIdx.x];
 }
 
@@ -157,11 +168,12 @@ static void the_host_sets_and_reads_variables(void **)
     array<float> copy(3);
     float result;
     assert_ok(cudaMemcpyToSymbol(weights, values, sizeof values));
+    assert_ok(cudaMemcpyToSymbol(ramp, values + 1, sizeof ramp));
     assert_ok(cudaMemcpyToSymbol(model::target, &copy.items, sizeof copy.items));
     use_variables<<<1, 3>>>();
     assert_ok(cudaMemcpyFromSymbol(&result, total, sizeof result));
     finish();
-    assert_true(result == 632);
+    assert_true(result == 902);
     assert_memory_equal(copy.items, values, sizeof values);
 }
 

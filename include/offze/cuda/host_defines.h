@@ -7,7 +7,7 @@
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
-#define __constant__ __attribute__((constant))
+#define __constant__ __attribute__((constant, annotate("offze-constant")))
 #define __managed__                                                                                \
     _Pragma("GCC error \"offze has no __managed__ variables: use cudaMallocManaged\"")
 #define __launch_bounds__(...) __attribute__((annotate("offze-launch-bounds", __VA_ARGS__)))

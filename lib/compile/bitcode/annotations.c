@@ -22,17 +22,25 @@ static const ofz_bit_entry *value_behind(const ofz_bitcode *self, uint64_t addre
     return ofz_bitcode_value(self, ofz_bit_field(ofz_bitcode_value(self, symbol), INITIALIZER) - 1);
 }
 
-static void take_annotation(ofz_bitcode *self, const ofz_bit_entry *annotation)
+static void take_launch_bounds(const ofz_bitcode *self, const ofz_bit_entry *annotation,
+                               uint32_t bounds[2])
 {
-    const size_t kernel = symbol_behind(self, ofz_bit_field(annotation, SUBJECT));
-    if (kernel == SIZE_MAX ||
-        !ofz_record_spells(value_behind(self, ofz_bit_field(annotation, TEXT)),
-                           "offze-launch-bounds"))
-        return;
     const ofz_bit_entry *numbers = value_behind(self, ofz_bit_field(annotation, ARGUMENTS));
-    uint32_t *bounds = self->symbols.items[kernel].launch_bounds;
     for (size_t i = 0; numbers->code == AGGREGATE && i < OFZ_MIN(numbers->fields.count, 2); i++)
         bounds[i] = (uint32_t)ofz_bitcode_integer(self, numbers->fields.items[i]);
+}
+
+static void take_annotation(ofz_bitcode *self, const ofz_bit_entry *annotation)
+{
+    const size_t subject = symbol_behind(self, ofz_bit_field(annotation, SUBJECT));
+    if (subject == SIZE_MAX)
+        return;
+    ofz_symbol *symbol = &self->symbols.items[subject];
+    const ofz_bit_entry *text = value_behind(self, ofz_bit_field(annotation, TEXT));
+    symbol->is_exact |= ofz_record_spells(text, "offze-exact");
+    symbol->is_constant |= ofz_record_spells(text, "offze-constant");
+    if (ofz_record_spells(text, "offze-launch-bounds"))
+        take_launch_bounds(self, annotation, symbol->launch_bounds);
 }
 
 void ofz_take_annotations(ofz_bitcode *self)

@@ -4,7 +4,7 @@
 
 #include "compile/bitcode/bitcode.h"
 
-/* Gives each kernel's symbol its launch bounds, and hides the lists from llvm-spirv, which cannot
+/* Gives each symbol what its annotations say, and hides the lists from llvm-spirv, which cannot
  * translate the addresses of functions in them. */
 void ofz_take_annotations(ofz_bitcode *self);
 

@@ -43,6 +43,10 @@ typedef struct ofz_symbol {
     size_t file;
     struct ofz_inst *inst; /* once the passes have found it; NULL if llvm-spirv left it out */
 
+    /* What the annotations of CUDA's headers say. */
+    bool is_exact;    /* a function whose divisions no option relaxes */
+    bool is_constant; /* a variable that is `__constant__` */
+
     /* Of a CUDA kernel. */
     ofz_declaration *declaration; /* NULL unless it is to get a stub */
     uint32_t launch_bounds[2];    /* the most threads of a block, and the fewest blocks; or zeros */

@@ -4,7 +4,7 @@
  * exported with its variant's suffix, and a string leads from its name in the source to that. It
  * must not count as constant, or its first values would be built into the code. Variants share a
  * constant table that is the same in each. No other symbol is exported, so no driver lets the host
- * set it. */
+ * set it. So a `__constant__` variable of CUDA that is no table keeps its first value. */
 #include "compile/passes/pass.h"
 
 static bool is_table(const ofz_symbol *symbol)
@@ -46,12 +46,18 @@ static void export_table(ofz_program *program, ofz_symbol *table)
         ofz_declare_text(
             draft, SpvOpString,
             ofz_arena_format(program->arena, OFZ_TABLE_STRING "%s=%s", source_name, name));
+    if (table->is_constant)
+        ofz_declare_text(draft, SpvOpString,
+                         ofz_arena_format(program->arena, OFZ_READ_ONLY_STRING "%s", name));
     program->options |= OFZ_OPTION_TABLES;
 }
 
 void ofz_export_tables(ofz_program *program)
 {
-    OFZ_EACH (symbol, &program->symbols)
+    OFZ_EACH (symbol, &program->symbols) {
         if (is_table(symbol))
             export_table(program, symbol);
+        else if (symbol->inst && symbol->is_constant && symbol->linkage == OFZ_LOCAL)
+            OFZ_DECORATE(program->draft, symbol->inst, ofz_number(SpvDecorationConstant));
+    }
 }

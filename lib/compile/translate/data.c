@@ -1,8 +1,9 @@
 /* The variables of the module.
  *
  * A small table of numbers is a constant of the text, where the compiler can fold it. One that the
- * host sets is in the device's constant bank, if there is room. Whatever else can change, is large
- * or may be pointed to by another is in the module's data (see image/data.h). */
+ * host sets and no kernel writes is in the device's constant bank, if there is room. Whatever else
+ * can change, is large or may be pointed to by another is in the module's data (see image/data.h).
+ */
 #include "compile/translate/translator.h"
 
 enum { MAX_BYTES_IN_TEXT = 64 << 10 };
@@ -92,6 +93,19 @@ void ofz_put_storage(ofz_translator *self, const ofz_definition *variable)
             ofz_variable_alignment(&self->index, variable));
 }
 
+static bool is_read_only(const ofz_translator *self, const ofz_definition *variable)
+{
+    OFZ_EACH_INSTRUCTION (code, self->index.module) {
+        const char *text = ofz_spirv_op(code) == SpvOpString ? ofz_spirv_text(code, 2) : "";
+        if (ofz_spirv_op(code) == SpvOpVariable) /* the strings come first */
+            break;
+        if (ofz_starts_with(text, OFZ_READ_ONLY_STRING) &&
+            strcmp(text + strlen(OFZ_READ_ONLY_STRING), name_of(variable)) == 0)
+            return true;
+    }
+    return ofz_spirv_word(variable->code, 3) == SpvStorageClassUniformConstant;
+}
+
 /* Takes room in the constant bank for a variable that suits it, and says if there was any. */
 static bool take_bank_room(ofz_translator *self, const ofz_definition *variable)
 {
@@ -99,9 +113,8 @@ static bool take_bank_room(ofz_translator *self, const ofz_definition *variable)
     const size_t bytes = (pointee(self, variable)->size + alignment - 1) / alignment * alignment;
     /* It may have to follow a variable with less alignment. */
     const size_t padding = self->data->variables.count > 0 ? alignment - 4 : 0;
-    if (ofz_spirv_word(variable->code, 3) != SpvStorageClassUniformConstant ||
-        variable->traits & OFZ_TRAIT_CONSTANT || self->has_address_tables || bytes == 0 ||
-        bytes + padding > self->bank_bytes)
+    if (variable->traits & OFZ_TRAIT_CONSTANT || self->has_address_tables || bytes == 0 ||
+        bytes + padding > self->bank_bytes || !is_read_only(self, variable))
         return false;
     self->bank_bytes -= bytes + padding;
     return true;

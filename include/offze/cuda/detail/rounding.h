@@ -63,7 +63,7 @@ template <direction to, class T> OFFZE_DETAIL_DEVICE T mul(T x, T y)
     return directed<to>(product, fma(x, y, -ldexp(product, -m - n)));
 }
 
-template <direction to, class T> OFFZE_DETAIL_DEVICE T div(T x, T y)
+template <direction to, class T> OFFZE_DETAIL_EXACT OFFZE_DETAIL_DEVICE T div(T x, T y)
 {
     const T quotient = x / y;
     if (to == rn)

@@ -28,7 +28,7 @@ template <class T> OFFZE_DETAIL_BOTH T exp_of_square(T x, T scale)
     return fma(rough, scale * fma(x, x, -square), rough);
 }
 
-template <class T> OFFZE_DETAIL_BOTH T scaled_erfc(T x)
+template <class T> OFFZE_DETAIL_EXACT OFFZE_DETAIL_BOTH T scaled_erfc(T x)
 {
     if (x < -27)
         return (T)INFINITY;
@@ -43,7 +43,7 @@ template <class T> OFFZE_DETAIL_BOTH T scaled_erfc(T x)
 /* The x from 0 up for which erf(x) is `near` and erfc(x) is `far`. Only the smaller of the two need
  * be exact. It starts from Winitzki's estimate, and takes steps of Newton's method: in the tail on
  * the logarithm, which neither underflows nor bends much. */
-template <class T> OFFZE_DETAIL_BOTH T inverse_erf(T near, T far)
+template <class T> OFFZE_DETAIL_EXACT OFFZE_DETAIL_BOTH T inverse_erf(T near, T far)
 {
     if (!(far > 0))
         return far == 0 ? (T)INFINITY : (T)NAN;
@@ -67,7 +67,7 @@ template <class T> OFFZE_DETAIL_BOTH T inverse_erfc(T y)
 }
 
 /* In the lower tail, rounding x over the root of 2 would be felt many times over. */
-template <class T> OFFZE_DETAIL_BOTH T normal_distribution(T x)
+template <class T> OFFZE_DETAIL_EXACT OFFZE_DETAIL_BOTH T normal_distribution(T x)
 {
     const T scaled = -x * (T)M_SQRT1_2;
     if (x < -40)
@@ -76,7 +76,7 @@ template <class T> OFFZE_DETAIL_BOTH T normal_distribution(T x)
 }
 
 /* One step of Newton's method takes back the error of dividing. */
-template <class T> OFFZE_DETAIL_BOTH T inverse_cube_root(T x)
+template <class T> OFFZE_DETAIL_EXACT OFFZE_DETAIL_BOTH T inverse_cube_root(T x)
 {
     const T rough = 1 / cbrt(x), error = fma(-(x * rough), rough * rough, (T)1);
     return error == error ? fma(rough, error / 3, rough) : rough;

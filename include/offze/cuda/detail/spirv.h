@@ -10,6 +10,9 @@
 #define OFFZE_DETAIL_GLOBAL __attribute__((address_space(1)))
 #define OFFZE_DETAIL_LOCAL __attribute__((address_space(3)))
 
+/* --use_fast_math leaves the divisions of such a function alone. */
+#define OFFZE_DETAIL_EXACT __attribute__((annotate("offze-exact")))
+
 namespace offze_detail
 {
 enum scope { all_devices, device, group, sub_group };

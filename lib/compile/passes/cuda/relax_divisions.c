@@ -1,8 +1,11 @@
-/* Under --use_fast_math, the program's own divisions of floats are quick ones. Those behind
- * intrinsics such as __fdiv_rn stay correctly rounded, so the module keeps that option. */
+/* Under --use_fast_math, the program's own divisions of floats are quick ones. Those in a function
+ * that is marked as exact, as for __fdiv_rn, stay correctly rounded, so the module keeps that
+ * option. */
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "compile/passes/pass.h"
+
+enum { IS_EXACT = 1 };
 
 static void relax(ofz_draft *draft, ofz_inst *division)
 {
@@ -17,8 +20,11 @@ void ofz_relax_divisions(ofz_program *program)
     if (program->options & OFZ_OPTION_EXACT_DIVIDE)
         return;
     program->options |= OFZ_OPTION_EXACT_DIVIDE;
+    OFZ_EACH (symbol, &program->symbols)
+        if (symbol->inst && symbol->is_exact)
+            symbol->inst->mark = IS_EXACT;
     OFZ_EACH_CHILD (function, &program->draft->functions) {
-        if (strstr(ofz_name_of(function), "offze_detail"))
+        if (function->mark == IS_EXACT)
             continue;
         OFZ_EACH_WITHIN (inst, function)
             if (inst->op == SpvOpFDiv && inst->type->op == SpvOpTypeFloat &&

@@ -20,7 +20,7 @@ __device__ int shifted(int x);
 __global__ void scale(int *x) { *x = shifted(*x * FACTOR); }
 void prepare(int *x)
 {
-    const int five = 5;
+    const uint32_t five = 5;
     cudaMemcpyToSymbol(first, &five, sizeof five);
     add<<<1, 1>>>(x, 1);
 }
@@ -153,6 +153,7 @@ refuses() {
 
 refuses 'offze has no Thrust' '#include <thrust/sort.h>'
 refuses 'offze has no CUB' '#include <cub/cub.cuh>'
+refuses 'no floating-point types of 4 bits' '#include <cuda_fp4.h>'
 refuses 'offze has no cuBLAS' '' -lcublas
 refuses 'inline PTX' '__global__ void k(int *x) { asm("mov.u32 %0, 1;" : "=r"(*x)); }'
 refuses 'offze has no textures' '__global__ void k(float *x) { *x = tex2D<float>(0, 1, 2); }'

@@ -1,5 +1,6 @@
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 #include "check.h"
 
@@ -14,6 +15,8 @@ static double rounded(long double x, int digits, int least, int most,
 
 #define HALF(...) rounded(__VA_ARGS__, 11, -14, 15)
 #define BFLOAT(...) rounded(__VA_ARGS__, 8, -126, 127)
+#define E4M3(x) fmin(fmax(rounded(x, 4, -6, 8), -448), 448)
+#define E5M2(x) fmin(fmax(rounded(x, 3, -14, 15), -57344), 57344)
 
 /* Of the halves a, b and c, whose values are x, y and z, and of the double d. */
 #define CALLS(X)                                                                                   \
@@ -35,7 +38,15 @@ static double rounded(long double x, int digits, int least, int most,
     X(__hfma2(make_half2(a, b), make_half2(b, c), make_half2(c, a)).y, HALF(y *z + x))             \
     X(__hmul_rn(a, b) + c, HALF(HALF(x * y) + z))                                                  \
     X(__float2bfloat16((float)d), BFLOAT((float)d))                                                \
-    X(__double2bfloat16(d), BFLOAT(d))
+    X(__double2bfloat16(d), BFLOAT(d))                                                             \
+    X(__nv_fp8_e4m3(d), E4M3(d))                                                                   \
+    X(__nv_fp8_e5m2((float)d * 128), E5M2((float)d * 128))                                         \
+    X((int)__nv_fp8_e4m3((int)d), E4M3((int)d))                                                    \
+    X(((half2)__nv_fp8x2_e5m2(make_half2(a, b))).y, E5M2(y))                                       \
+    X(((float4)__nv_fp8x4_e4m3(make_half2(a, b), make_half2(c, a))).z, E4M3(z))                    \
+    X(half(__nv_cvt_fp8_to_halfraw(__nv_cvt_double_to_fp8(d * 128, __NV_NOSAT, __NV_E5M2),         \
+                                   __NV_E5M2)),                                                    \
+      rounded(d * 128, 3, -14, 15))
 
 #define COUNT_ONE(...) +1
 enum { count = 0 CALLS(COUNT_ONE), samples = 512 };

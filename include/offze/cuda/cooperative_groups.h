@@ -2,6 +2,10 @@
 #pragma once
 #pragma clang system_header
 
+/* Programs count on these coming with it. */
+#include <cfloat>
+#include <cstdint>
+
 namespace cooperative_groups
 {
 #define OFFZE_DETAIL_QUERY(Result, name, ...)                                                      \

@@ -23,7 +23,10 @@ static void put_load_of_built_in(ofz_translator *self, const ofz_definition *var
     ofz_put_type(self, type);
     fputs(" whole; ", self->out);
     for (uint32_t lane = 0; lane < ofz_lanes(type); lane++) {
-        fprintf(self->out, ofz_lanes(type) > 1 ? "whole[%u] = " : "whole = ", lane);
+        fputs("whole", self->out);
+        if (ofz_lanes(type) > 1)
+            ofz_put_subscript(self, lane);
+        fputs(" = ", self->out);
         ofz_put_built_in(self, variable, lane);
         fputs("; ", self->out);
     }

@@ -179,6 +179,9 @@ void ofz_put_function_name(ofz_translator *self, const ofz_definition *function)
 void ofz_put_value(ofz_translator *self, const ofz_definition *value);
 void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t lane);
 
+/* What follows a vector to pick one lane of it. */
+void ofz_put_subscript(ofz_translator *self, uint32_t lane);
+
 /* patterns.c: text about the present instruction. After `$`, and perhaps a letter, a digit stands
  * for that operand and `r` for the result.
  *

@@ -79,6 +79,14 @@ void ofz_put_value(ofz_translator *self, const ofz_definition *value)
     }
 }
 
+/* Without vectors in its C, a device has structs. A call of their operator [] would keep one in
+ * memory until late in the compilation, and so hide what is known of its lanes, such as that a
+ * local id fits an int. */
+void ofz_put_subscript(ofz_translator *self, uint32_t lane)
+{
+    fprintf(self->out, self->target->has_vector_operators ? "[%u]" : ".components[%u]", lane);
+}
+
 void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t lane)
 {
     bool is_part = lane < OFZ_ALL_LANES && ofz_lanes(ofz_type(self, value)) > 1;
@@ -92,7 +100,7 @@ void ofz_put_lane(ofz_translator *self, const ofz_definition *value, uint32_t la
     }
     ofz_put_value(self, value);
     if (is_part)
-        fprintf(self->out, "[%u]", lane);
+        ofz_put_subscript(self, lane);
     else if (lane == OFZ_LANE_OF_LOOP && ofz_lanes(ofz_type(self, value)) > 1)
         fputs("[part]", self->out);
 }

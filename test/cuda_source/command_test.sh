@@ -109,7 +109,7 @@ int main()
     printf("%d %s\n", seen, cudaGetErrorName(cudaGetLastError()));
 }
 END
-"$compiler" --default-stream per-thread -o threads threads.cu -lpthread
+"$compiler" --default-stream per-thread -ccbin c++ -o threads threads.cu -lpthread
 
 cat >stray.cu <<'END'
 template <class T> __global__ void set(T *x) { x[threadIdx.x] = 1; }

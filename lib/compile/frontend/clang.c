@@ -106,8 +106,10 @@ static void add_cuda_options(const ofz_clang *clang, ofz_strings *command)
         "-Wno-unknown-warning-option", "-Wno-pass-failed", "-I",
         ofz_arena_format(clang->arena, "%s/offze/cuda", ofz_find_includes(clang->arena)),
         "-include", "offze/cuda/detail/prelude.h");
+    /* The linker of -ccbin may need position-independent code, which is not every clang's default.
+     */
     if (clang->is_for_host)
-        ADD(clang, command, "--cuda-host-only");
+        ADD(clang, command, "--cuda-host-only", "-fPIE");
     else
         ADD(clang, command, "--cuda-device-only", "-D__CUDA_ARCH__=700", "-ffp-contract=off",
             "-fno-math-errno", "-fno-threadsafe-statics", "-Xclang", "-mno-constructor-aliases");

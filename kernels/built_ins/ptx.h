@@ -259,7 +259,7 @@ TRUNCATIONS(s64, ll)
 TRUNCATIONS(u64, ull)
 
 #define TRUNCATED(I, x, least, greatest, end)                                                      \
-    (I) COMBINE_min(COMBINE_max(truncated(I(), x), least), greatest)
+    ((I)COMBINE_min(COMBINE_max(truncated(I(), x), least), greatest))
 
 INLINE f32 from_half(f16 bits)
 {

@@ -7,23 +7,39 @@
 #include "image/native.h"
 #include "support/host.h"
 
-static void *bundle_bytes;
-static ofz_bundle bundle;
+typedef struct bundle_file {
+    void *bytes;
+    ofz_bundle bundle;
+} bundle_file;
 
-static int read_bundle(void **state)
+static bundle_file opencl, cuda;
+
+static void read_bundle(const char *path, bundle_file *file)
 {
     size_t size;
+    file->bytes = read_whole_file(path, &size);
+    assert_ok(ofz_bundle_read(file->bytes, size, &file->bundle));
+}
+
+static void free_bundle(bundle_file *file)
+{
+    ofz_bundle_free(&file->bundle);
+    free(file->bytes);
+}
+
+static int read_bundles(void **state)
+{
     (void)state;
-    bundle_bytes = read_whole_file(BUNDLE_PATH, &size);
-    assert_ok(ofz_bundle_read(bundle_bytes, size, &bundle));
+    read_bundle(BUNDLES "/lowered.offze", &opencl);
+    read_bundle(BUNDLES "/idioms.offze", &cuda);
     return 0;
 }
 
-static int free_bundle(void **state)
+static int free_bundles(void **state)
 {
     (void)state;
-    ofz_bundle_free(&bundle);
-    free(bundle_bytes);
+    free_bundle(&opencl);
+    free_bundle(&cuda);
     return 0;
 }
 
@@ -32,13 +48,13 @@ typedef struct lowered {
     ofz_native native;
 } lowered;
 
-static lowered lower(ofz_lowering lowering)
+static lowered lower(const bundle_file *file, ofz_lowering lowering)
 {
     lowered made;
     size_t size;
     ofz_omissions omissions = {0};
     const offze_status status =
-        ofz_lower_for_cuda(&bundle.spirv, lowering, &omissions, &made.bytes, &size);
+        ofz_lower_for_cuda(&file->bundle.spirv, lowering, &omissions, &made.bytes, &size);
     if (status == OFFZE_ERROR_NOT_FOUND)
         skip_because(offze_last_error()->message);
     assert_ok(status);
@@ -58,7 +74,7 @@ static lowered plain;
 static const ofz_native *plain_image(void)
 {
     if (!plain.bytes)
-        plain = lower((ofz_lowering){.is_for_bundle = true});
+        plain = lower(&opencl, (ofz_lowering){.is_for_bundle = true});
     return &plain.native;
 }
 
@@ -92,13 +108,13 @@ static size_t occurrences(const char *text, const char *part)
 static void an_architecture_gives_a_cubin(void **state)
 {
     (void)state;
-    lowered made = lower((ofz_lowering){.architecture = "sm_80"});
+    lowered made = lower(&opencl, (ofz_lowering){.architecture = "sm_80"});
     Elf64_Ehdr header;
     memcpy(&header, made.native.code.payload.bytes, sizeof header);
     assert_memory_equal(header.e_ident, ELFMAG, SELFMAG);
     assert_int_equal(header.e_machine, EM_CUDA);
     free_lowered(&made);
-    assert_fails(ofz_lower_for_cuda(&bundle.spirv, (ofz_lowering){.architecture = "sm_1"},
+    assert_fails(ofz_lower_for_cuda(&opencl.bundle.spirv, (ofz_lowering){.architecture = "sm_1"},
                                     &(ofz_omissions){0}, &(void *){NULL}, &(size_t){0}),
                  OFFZE_ERROR_UNSUPPORTED, "arch");
 }
@@ -143,11 +159,32 @@ static void a_settable_table_is_in_the_constant_bank_if_it_fits(void **state)
 static void code_for_an_early_start_waits_first_and_reads_coherently(void **state)
 {
     (void)state;
-    lowered made = lower((ofz_lowering){.starts_early = true, .architecture = "compute_90"});
+    lowered made =
+        lower(&opencl, (ofz_lowering){.starts_early = true, .architecture = "compute_90"});
     const char *triad = entry_in(&made.native, made.native.code.payload, "triad");
     const char *wait = strstr(triad, "griddepcontrol.wait"), *load = strstr(triad, "ld.global");
     assert_true(wait && load && wait < load);
     assert_int_equal(occurrences(triad, "ld.global.nc"), 0);
+    free_lowered(&made);
+}
+
+static void idioms_of_cuda_give_short_code(void **state)
+{
+    static const struct {
+        const char *kernel, *part;
+        size_t count;
+    } rows[] = {
+        {"weigh", "ld.const", 1},          {"add_neighbours", "shl.b64", 0},
+        {"add_shared", "ld.shared.v4", 1}, {"fuse_pairs", "fma.rn.f16x2", 1},
+        {"round_up", "cvt.rp.f32.s64", 1},
+    };
+    (void)state;
+    lowered made = lower(&cuda, (ofz_lowering){0});
+    for (size_t i = 0; i < OFZ_COUNT(rows); i++) {
+        const char *entry = entry_in(&made.native, made.native.code.payload, rows[i].kernel);
+        if (occurrences(entry, rows[i].part) != rows[i].count)
+            fail_msg("expected %zu of %s in %s", rows[i].count, rows[i].part, entry);
+    }
     free_lowered(&made);
 }
 
@@ -160,8 +197,9 @@ int main(void)
         cmocka_unit_test(constants_are_folded_and_also_left_open),
         cmocka_unit_test(a_settable_table_is_in_the_constant_bank_if_it_fits),
         cmocka_unit_test(code_for_an_early_start_waits_first_and_reads_coherently),
+        cmocka_unit_test(idioms_of_cuda_give_short_code),
     };
-    const int failures = cmocka_run_group_tests(tests, read_bundle, free_bundle);
+    const int failures = cmocka_run_group_tests(tests, read_bundles, free_bundles);
     free_lowered(&plain);
     return failures;
 }

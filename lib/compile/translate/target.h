@@ -22,7 +22,7 @@ typedef struct ofz_target {
     void (*define_entry)(struct ofz_translator *translator, const ofz_entry *entry);
 
     bool has_vector_operators; /* C's own operators take whole vectors */
-    bool has_halves;           /* it computes with them, and not only with floats */
+    bool has_half_arithmetic;  /* see half_arithmetic.c */
     bool has_debugger;         /* with -g and -O0, variables have their names */
     bool has_constant_bank;    /* for the tables that the host sets */
     bool tracks_masks;         /* see masks.c */

@@ -1,5 +1,4 @@
-/* Arithmetic on halves, for a device that has it. All else that is done with one is done in float.
- */
+/* Sums and products of halves, for a device that has them. Other operations go through float. */
 #include <spirv/unified1/OpenCL.std.h>
 
 #include "compile/translate/translator.h"
@@ -25,7 +24,7 @@ static const char *pattern_of(const ofz_translator *self)
 
 bool ofz_put_half_arithmetic(ofz_translator *self)
 {
-    const char *pattern = self->target->has_halves ? pattern_of(self) : NULL;
+    const char *pattern = self->target->has_half_arithmetic ? pattern_of(self) : NULL;
     if (!pattern || !ofz_is_half(self, ofz_type(self, ofz_result(self))))
         return false;
     ofz_put(self, pattern);

@@ -7,6 +7,10 @@
 /* A function that a kernel calls from several places is inlined only up to this weight. */
 enum { MOST_REPEATED_WEIGHT = 1000 };
 
+/* A call that stays one may touch any variable whose address it gets. With hundreds of those in one
+ * function, NVRTC takes many minutes. So they weigh enough that few are multiplied by inlining. */
+enum { WEIGHT_OF_CALL = 50 };
+
 enum { CALLED_FUNCTION = 3 };
 
 bool ofz_is_remark(const ofz_spirv_index *index, const uint32_t *code)
@@ -274,7 +278,7 @@ static offze_status add_up(ofz_calls *calls, const ofz_definition *function, uns
         if (called) {
             const ofz_summary *inner = ofz_summary_of(calls, called);
             OFZ_TRY(summarize(calls, called, depth + 1));
-            weight += inner->is_apart ? 0 : inner->weight;
+            weight += inner->is_apart ? WEIGHT_OF_CALL : inner->weight;
             below = OFZ_MAX(below, inner->height);
         }
         weight++;

@@ -83,8 +83,9 @@ bool ofz_put_atomic(ofz_translator *self)
     }
     if (op == SpvOpMemoryBarrier) {
         /* OpenCL 1.2's mem_fence has the scope of a group. Yet programs that pass data between
-         * groups rely on a global one reaching the whole device, as it does on every GPU. It is
-         * never sequentially consistent, so a fence that is means the scope that it names. */
+         * groups rely on a global one reaching the whole device, as it does on every GPU. mem_fence
+         * is never sequentially consistent, so a fence of that order gets the scope that it names.
+         */
         const uint64_t semantics = semantics_of(ofz_operand(self, 1));
         put_fence(self, !(semantics & SpvMemorySemanticsCrossWorkgroupMemoryMask) ||
                             (semantics & SpvMemorySemanticsSequentiallyConsistentMask &&

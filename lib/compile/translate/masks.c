@@ -4,7 +4,7 @@
  * branch that parts them. All the lanes that enter a meeting's span of moments (see flow.h) come to
  * the meeting, even those that want a later block. They know each other from `metBLOCK`, which they
  * saved on the way in, and vote again to find who goes on there. Spans with no collective in them
- * need no votes. */
+ * need no votes, and nor does a meeting at which all stay. */
 #include "compile/translate/translator.h"
 
 static const ofz_block *block_at(const ofz_masks *masks, uint32_t block)
@@ -50,7 +50,8 @@ void ofz_masks_start(ofz_translator *self, const ofz_definition *function, ofz_m
     const ofz_flow *flow = &masks->flow;
     offze_status status = ofz_flow_build(&self->calls, function, options, &masks->flow);
     if (status == OFFZE_OK &&
-        !(masks->collectives_before = calloc(flow->blocks.count + 1, sizeof(uint32_t))))
+        (!(masks->collectives_before = calloc(flow->blocks.count + 1, sizeof(uint32_t))) ||
+         !(masks->farthest_wanted = calloc(flow->blocks.count + 1, sizeof(uint32_t)))))
         status = ofz_out_of_memory();
     if (status != OFFZE_OK) {
         self->status = status;
@@ -77,6 +78,7 @@ void ofz_masks_free(ofz_masks *masks)
 {
     ofz_flow_free(&masks->flow);
     free(masks->collectives_before);
+    free(masks->farthest_wanted);
 }
 
 /* Saves the mask for each span that the lanes enter on their way from one moment to another. */
@@ -129,6 +131,11 @@ static void put_goto(ofz_translator *self, const ofz_masks *masks, uint32_t to, 
         fputs("goto done; ", self->out);
 }
 
+static void note_wanted(const ofz_masks *masks, uint32_t meeting, uint32_t block)
+{
+    masks->farthest_wanted[meeting] = OFZ_MAX(masks->farthest_wanted[meeting], block);
+}
+
 void ofz_put_way(ofz_translator *self, const ofz_masks *masks, uint32_t block, uint32_t edge)
 {
     const uint32_t to = masks->flow.edges.items[block_at(masks, block)->first_edge + edge].to;
@@ -137,6 +144,7 @@ void ofz_put_way(ofz_translator *self, const ofz_masks *masks, uint32_t block, u
     while (meeting != OFZ_NO_BLOCK && !is_held(masks, meeting))
         meeting = outer_meeting(masks, meeting);
     if (to > block && meeting <= to) {
+        note_wanted(masks, meeting, to);
         fprintf(self->out, "wanted = %u; goto meeting%u; ", to, meeting);
     } else if (to > block && is_held(masks, to)) {
         put_entries(self, masks, now, ofz_body_of(to) - 1);
@@ -157,13 +165,15 @@ void ofz_put_meetings(ofz_translator *self, const ofz_masks *masks)
         if (!is_held(masks, at))
             continue;
         const uint32_t outer = outer_meeting(masks, at);
-        if (outer == OFZ_NO_BLOCK)
+        if (outer == OFZ_NO_BLOCK || masks->farthest_wanted[at] <= at) {
             fprintf(self->out, "\nmeeting%u: lanes = met%u; ", at, at);
-        else
+        } else {
+            note_wanted(masks, outer, masks->farthest_wanted[at]);
             fprintf(self->out,
                     "\nmeeting%u: lanes = lanes_that_agree(met%u, wanted == %u); "
                     "if (wanted != %u) goto meeting%u; ",
                     at, at, at, at, outer);
+        }
         put_entries(self, masks, ofz_body_of(at) - 1, ofz_body_of(at));
         put_goto(self, masks, at, false);
     }

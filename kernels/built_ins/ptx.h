@@ -293,6 +293,14 @@ INLINE f16 half_rte(f32 x)
     HALF_OPERATION(add, T, type, kind)                                                             \
     HALF_OPERATION(sub, T, type, kind)                                                             \
     HALF_OPERATION(mul, T, type, kind)                                                             \
+    INLINE T atomic_add_halves(pointer target, T x)                                                \
+    {                                                                                              \
+        asm volatile("atom.add.noftz" type " %0, [%1], %0;"                                        \
+                     : "+" kind(x)                                                                 \
+                     : "l"(target)                                                                 \
+                     : "memory");                                                                  \
+        return x;                                                                                  \
+    }                                                                                              \
     INLINE T fma_halves(T a, T b, T c)                                                             \
     {                                                                                              \
         asm("fma.rn" type " %0, %0, %1, %2;" : "+" kind(a) : kind(b), kind(c));                    \

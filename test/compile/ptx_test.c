@@ -176,7 +176,8 @@ static void idioms_of_cuda_give_short_code(void **state)
     } rows[] = {
         {"weigh", "ld.const", 1},          {"add_neighbours", "shl.b64", 0},
         {"add_shared", "ld.shared.v4", 1}, {"fuse_pairs", "fma.rn.f16x2", 1},
-        {"round_up", "cvt.rp.f32.s64", 1},
+        {"round_up", "cvt.rp.f32.s64", 1}, {"count_around", "atom.", 4},
+        {"count_around", ".cas.", 0},
     };
     (void)state;
     lowered made = lower(&cuda, (ofz_lowering){0});

@@ -49,6 +49,7 @@ static offze_status make(const ofz_spirv *module, ofz_lowering lowering, bool ke
                                .before_entries = "",
                                .define_entry = ofz_define_ptx_entry,
                                .has_half_arithmetic = true,
+                               .has_cuda_atomics = true,
                                .has_constant_bank = true,
                                .tracks_masks = true,
                                .keeps_constants_open = keeps_constants_open};

@@ -73,6 +73,25 @@ static void put_ordered(ofz_translator *self, const char *pattern)
         put_fence(self, stays_in_group(ofz_operand(self, 1)));
 }
 
+/* CUDA's headers have loops for these. When many threads share an address, a loop takes a time that
+ * grows with the square of their number. */
+static bool put_cuda_atomic(ofz_translator *self)
+{
+    static const char *const loops[][2] = {
+        {"_ZL20offze_detail_loop_up", "$vr = atomicInc((u32 *)$p1, $2); "},
+        {"_ZL22offze_detail_loop_down", "$vr = atomicDec((u32 *)$p1, $2); "},
+        {"_ZL22offze_detail_loop_half", "$vr = atomic_add_halves($p1, $v2); "},
+        {"_ZL23offze_detail_loop_half2", "$vr = atomic_add_halves($p1, $v2); "}};
+    const char *name = ofz_operand(self, 0)->name;
+    for (size_t i = 0; name && i < OFZ_COUNT(loops); i++) {
+        if (strstr(name, loops[i][0])) {
+            ofz_put(self, loops[i][1]);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool ofz_put_atomic(ofz_translator *self)
 {
     SpvOp op = ofz_spirv_op(self->code);
@@ -81,6 +100,8 @@ bool ofz_put_atomic(ofz_translator *self)
         ofz_put(self, "$vr = ATOMIC_FLOAT_ADD($S1, $Er, $p1, $2); ");
         return true;
     }
+    if (op == SpvOpFunctionCall)
+        return self->target->has_cuda_atomics && put_cuda_atomic(self);
     if (op == SpvOpMemoryBarrier) {
         /* OpenCL 1.2's mem_fence has the scope of a group. Yet programs that pass data between
          * groups rely on a global one reaching the whole device, as it does on every GPU. mem_fence

@@ -23,6 +23,7 @@ typedef struct ofz_target {
 
     bool has_vector_operators; /* C's own operators take whole vectors */
     bool has_half_arithmetic;  /* see half_arithmetic.c */
+    bool has_cuda_atomics;     /* those that wrap, and sums of halves */
     bool has_debugger;         /* with -g and -O0, variables have their names */
     bool has_constant_bank;    /* for the tables that the host sets */
     bool tracks_masks;         /* see masks.c */

@@ -30,3 +30,12 @@ __global__ void round_up(float *x, long long n)
 {
     *x = __ll2float_ru(n);
 }
+
+__global__ void count_around(unsigned *x, half2 *y)
+{
+    __shared__ unsigned own;
+    atomicInc(x, 17);
+    x[1] = atomicDec(&own, 17);
+    atomicAdd(y, y[1]);
+    atomicAdd(&y[2].y, y[3].x);
+}

@@ -93,6 +93,18 @@ template <class Bits, class T> OFFZE_DETAIL_DEVICE T add_real(T *target, T value
 }
 } // namespace offze_detail
 
+/* SPIR-V has no instruction for these. NVIDIA's GPUs do, and a call is known by the name. */
+static __device__ unsigned offze_detail_loop_up(unsigned *target, unsigned last)
+{
+    return offze_detail::update(target, [last](unsigned old) { return old < last ? old + 1 : 0; });
+}
+
+static __device__ unsigned offze_detail_loop_down(unsigned *target, unsigned last)
+{
+    return offze_detail::update(target,
+                                [last](unsigned old) { return old - 1 < last ? old - 1 : last; });
+}
+
 /* clang-format off */
 #define OFFZE_DETAIL_OTHER_ATOMICS(end)                                                            \
     OFFZE_DETAIL_DEVICE float atomicAdd##end(float *target, float value)                           \
@@ -105,15 +117,9 @@ template <class Bits, class T> OFFZE_DETAIL_DEVICE T add_real(T *target, T value
                                                          __builtin_bit_cast(int, value)));         \
     }                                                                                              \
     OFFZE_DETAIL_DEVICE unsigned atomicInc##end(unsigned *target, unsigned last)                   \
-    {                                                                                              \
-        return last == ~0u ? atomicAdd##end(target, 1u)                                            \
-            : offze_detail::update(target, [last](unsigned old) { return old < last ? old + 1 : 0; }); \
-    }                                                                                              \
+    { return last == ~0u ? atomicAdd##end(target, 1u) : offze_detail_loop_up(target, last); }      \
     OFFZE_DETAIL_DEVICE unsigned atomicDec##end(unsigned *target, unsigned last)                   \
-    {                                                                                              \
-        return last == ~0u ? atomicSub##end(target, 1u)                                            \
-            : offze_detail::update(target, [last](unsigned old) { return old - 1 < last ? old - 1 : last; }); \
-    }
+    { return last == ~0u ? atomicSub##end(target, 1u) : offze_detail_loop_down(target, last); }
 
 OFFZE_DETAIL_OTHER_ATOMICS()
 OFFZE_DETAIL_OTHER_ATOMICS(_block)

@@ -163,19 +163,32 @@ OFZ_BOTH(int, __hisinf, (offze_one a), (a.__x & 0x7fff) != offze_format::infinit
 OFFZE_DETAIL_SHUFFLES(offze_one)
 OFFZE_DETAIL_SHUFFLES(offze_two)
 
-OFFZE_DETAIL_DEVICE offze_one atomicAdd(offze_one *target, offze_one value)
+/* As with atomicInc, a device that has the instruction knows a call of these two by the name. */
+static __device__ unsigned short OFZ_NAMED(offze_detail_loop_, )(unsigned short *target, unsigned short value)
 {
     using namespace offze_detail;
-    return bits_as<offze_one>(update_short(
-        &target->__x, [value](unsigned short old) { return (bits_as<offze_one>(old) + value).__x; }));
+    return update_short(target, [value](unsigned short old) {
+        return (bits_as<offze_one>(old) + bits_as<offze_one>(value)).__x;
+    });
+}
+
+static __device__ unsigned OFZ_NAMED(offze_detail_loop_, 2)(unsigned *target, unsigned value)
+{
+    using namespace offze_detail;
+    return update(target, [value](unsigned old) {
+        return bits_as<unsigned>(bits_as<offze_two>(old) + bits_as<offze_two>(value));
+    });
+}
+
+OFFZE_DETAIL_DEVICE offze_one atomicAdd(offze_one *target, offze_one value)
+{
+    return offze_detail::bits_as<offze_one>(OFZ_NAMED(offze_detail_loop_, )(&target->__x, value.__x));
 }
 
 OFFZE_DETAIL_DEVICE offze_two atomicAdd(offze_two *target, offze_two value)
 {
     using namespace offze_detail;
-    return bits_as<offze_two>(update((unsigned *)target, [value](unsigned old) {
-        return bits_as<unsigned>(bits_as<offze_two>(old) + value);
-    }));
+    return bits_as<offze_two>(OFZ_NAMED(offze_detail_loop_, 2)((unsigned *)target, bits_as<unsigned>(value)));
 }
 #endif
 /* clang-format on */

@@ -31,7 +31,8 @@ kernel void sort_small(global void *keys, global void *values, local ulong *memo
     local tally *own = &room.of_sub_group[get_sub_group_id()];
     const int count = ofz_plan.portions.cut.count, share = ofz_plan.portions.cut.share,
               chunk = share / (int)get_local_size(0) * FULL_WIDTH,
-              first = get_sub_group_id() * chunk + LANE;
+              start = get_sub_group_id() * chunk, first = start + LANE,
+              filled = min(chunk, count - start); /* a round of nothing but padding is left out */
     local KEY *held = (local KEY *)memory;
     local ushort *sources = (local ushort *)(held + 2 * share);
     const ulong words = ofz_plan.words;
@@ -46,7 +47,7 @@ kernel void sort_small(global void *keys, global void *values, local ulong *memo
         const int from = pass % 2 * share + first, to = share - pass % 2 * share;
         plan.pass = pass;
         clear_tally(own);
-        EACH_ROUND (round, chunk, KEYS) {
+        EACH_ROUND (round, filled, KEYS) {
             KEY read[KEYS];
             EACH_OWN (k, step, KEYS)
                 read[k] = held[from + round + step];
@@ -55,7 +56,7 @@ kernel void sort_small(global void *keys, global void *values, local ulong *memo
         }
         add_counts(&room);
         find_starts(&room, own);
-        EACH_ROUND (round, chunk, KEYS) {
+        EACH_ROUND (round, filled, KEYS) {
             KEY read[KEYS];
             ushort source[KEYS];
             EACH_OWN (k, step, KEYS) {

@@ -48,6 +48,8 @@ follow_readme_on() {
         skip "Debian $1 could not be fetched: $(tail -n 3 <<<"$reason")"
     commands=$(readme_commands)
     mkdir -p "$copy"
+    # A file that the checkout has lost since an earlier run must go here too.
+    find "$copy" -mindepth 1 -maxdepth 1 ! -name build -exec rm -r {} +
     sources | tar --create --files-from - | tar --extract --directory "$copy"
     cd "$copy" || return
     quietly in_root "$root" "$copy" bash -exc "$commands"

@@ -5,6 +5,7 @@
 #include "spirv/draft/isolate.h"
 #include "spirv/draft/version.h"
 #include "spirv/index.h"
+#include "spirv/intel/accuracy.h"
 #include "spirv/intel/avoid.h"
 #include "spirv/spirv.h"
 #include "spirv/writer.h"
@@ -87,6 +88,7 @@ static void take_step(ofz_spirv *fitted, void **owned, void *made, size_t size)
 
 offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void **owned)
 {
+    const ofz_options options = fitted->options;
     void *made;
     size_t size;
     OFZ_TRY(edit_for(consumer, fitted, &made, &size));
@@ -103,6 +105,10 @@ offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void 
     OFZ_TRY(ofz_spirv_avoid_intel_faults(fitted, &made, &size));
     take_step(fitted, owned, made, size);
     OFZ_TRY(unname_long_constants(fitted, &made, &size));
+    take_step(fitted, owned, made, size);
+    if (!(options & OFZ_OPTION_CUDA_ACCURACY) || !consumer.bounds_errors)
+        return OFFZE_OK;
+    OFZ_TRY(ofz_spirv_ask_cuda_accuracy(fitted, &made, &size));
     take_step(fitted, owned, made, size);
     return OFFZE_OK;
 }

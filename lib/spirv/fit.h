@@ -11,6 +11,7 @@ typedef struct ofz_spirv_consumer {
     unsigned newest_minor_version; /* of SPIR-V */
     size_t max_argument_bytes;
     const char *only_kernel; /* NULL for all */
+    bool bounds_errors;      /* see intel/accuracy.h */
 } ofz_spirv_consumer;
 
 /* Its kernels get their hidden parameters on the way.

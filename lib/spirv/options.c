@@ -16,7 +16,8 @@ static const char *const names[] = {"-cl-fast-relaxed-math",
                                     "-cl-opt-disable",
                                     "-g",
                                     "-ze-take-global-address",
-                                    "--separate-kernels"};
+                                    "--separate-kernels",
+                                    "--cuda-accuracy"};
 
 ofz_options ofz_options_parse(const char *flags)
 {

@@ -17,6 +17,7 @@ enum {
     OFZ_OPTION_DEBUG = 1 << 9,
     OFZ_OPTION_TABLES = 1 << 10,           /* the host may ask for the address of a variable */
     OFZ_OPTION_SEPARATE_KERNELS = 1 << 11, /* the library builds each kernel at its first use */
+    OFZ_OPTION_CUDA_ACCURACY = 1 << 12,    /* math functions keep to the bounds of CUDA */
     OFZ_OPTIONS_OF_COMPILERS = OFZ_OPTION_SEPARATE_KERNELS - 1
 };
 

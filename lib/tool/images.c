@@ -7,6 +7,7 @@
 #include "compile/toolchain.h"
 #include "image/bundle.h"
 #include "spirv/fit.h"
+#include "spirv/intel/accuracy.h"
 #include "tool/bundled_images.h"
 
 static const offze_features without_hints = ~OFFZE_FEATURE_FPGA_MEMORY;
@@ -38,11 +39,28 @@ static offze_status restrict_to(const ofz_spirv *module, offze_features features
     return status;
 }
 
-/* Intel's compiler has each floating-point atomic, as an instruction or as a loop of its own. */
-static offze_status write_for_ocloc(const ofz_spirv *module, const char *path)
+/* Its version ends with the build. An old ocloc cannot say it. */
+static bool bounds_errors(const char *ocloc)
 {
-    const ofz_spirv_consumer ocloc = {
-        module->features, {~0u, ~0u}, .is_intel = true, UINT_MAX, INTEL_ARGUMENT_BYTES};
+    char *version;
+    const offze_status status =
+        ofz_process_run((const char *[]){ocloc, "--version", NULL}, &version);
+    const char *dot = status == OFFZE_OK && version ? strrchr(version, '.') : NULL;
+    const bool is_recent = dot && strtoul(dot + 1, NULL, 10) >= OFZ_FIRST_ACCURATE_BUILD;
+    free(version);
+    return is_recent;
+}
+
+/* Intel's compiler has each floating-point atomic, as an instruction or as a loop of its own. */
+static offze_status write_for_ocloc(const char *tool, const ofz_spirv *module, const char *path)
+{
+    const ofz_spirv_consumer ocloc = {module->features,
+                                      {~0u, ~0u},
+                                      .is_intel = true,
+                                      UINT_MAX,
+                                      INTEL_ARGUMENT_BYTES,
+                                      .bounds_errors = module->options & OFZ_OPTION_CUDA_ACCURACY &&
+                                                       bounds_errors(tool)};
     ofz_spirv fitted = *module;
     void *owned = NULL;
     offze_status status = ofz_spirv_fit(ocloc, &fitted, &owned);
@@ -64,7 +82,7 @@ static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv 
 {
     ofz_path input = ofz_scratch_path(self->scratch, "intel.spv");
     ofz_path output = ofz_scratch_path(self->scratch, "intel");
-    OFZ_TRY(write_for_ocloc(module, input.text));
+    OFZ_TRY(write_for_ocloc(ocloc, module, input.text));
     const ofz_build_flags flags = ofz_options_to_flags(module->options & OFZ_OPTIONS_OF_COMPILERS);
     char *log;
     /* With a copy of the SPIR-V inside, the driver of any other GPU would quietly rebuild that

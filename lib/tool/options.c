@@ -37,6 +37,7 @@ const char ofz_compile_usage[] =
     "  -ze-opt-large-register-file\n"
     "                       give each thread of an Intel GPU twice the registers\n"
     "  --separate-kernels   where no image suits a device, build each kernel at its first launch\n"
+    "  --cuda-accuracy      ask Intel's compiler for math that is as accurate as CUDA's\n"
     "\n"
     "Native images:\n"
     "  --intel GPU[,GPU]... add images for these Intel GPUs, such as pvc,dg2,tgllp\n"

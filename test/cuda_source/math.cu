@@ -94,13 +94,16 @@ template <class T> static T random_in(double low, double high)
     return (T)(low + (high - low) * ldexp((double)(random_bits() >> 11 | 1), -53));
 }
 
-/* Intel's library promises what OpenCL asks: 4 units for its most accurate functions. */
-static int least_bound()
+/* Intel's library promises what OpenCL asks, which is 4 units for its most accurate functions. From
+ * driver 26.27 on, it has better forms of all but a few. */
+static int least_bound(const char *name)
 {
 #ifdef __OFFZE__
     offze_device *device;
     assert_int_equal(offze_device_select(NULL, &device), OFFZE_OK);
-    if (offze_device_get_info(device)->backend == OFFZE_BACKEND_INTEL)
+    const offze_device_info *info = offze_device_get_info(device);
+    if (info->backend == OFFZE_BACKEND_INTEL &&
+        ((info->driver_version & 0xffff) < 39122 || strstr(name, "pi(")))
         return 4;
 #endif
     return 0;
@@ -112,7 +115,7 @@ template <class T> static bool is_within(const char *name, T result, exact value
     const int exponent = max(ilogb(nearest), std::numeric_limits<T>::min_exponent - 1);
     const exact error =
         ldexpl(fabsl((exact)result - nearest), std::numeric_limits<T>::digits - 1 - exponent);
-    if (result == nearest || (bound > 0 && error <= max(bound, least_bound())))
+    if (result == nearest || (bound > 0 && error <= max(bound, least_bound(name))))
         return true;
     print_error("%s of %zu bytes is %La, not %La: %Lg units\n", name, sizeof(T), (exact)result,
                 (exact)nearest, error);

@@ -26,7 +26,7 @@ typedef struct ofz_source {
 bool ofz_is_cuda(const ofz_source *source);
 
 /* What nvcc does by default. */
-#define OFZ_CUDA_OPTIONS (OFZ_OPTION_MAD | OFZ_OPTION_EXACT_DIVIDE)
+#define OFZ_CUDA_OPTIONS (OFZ_OPTION_MAD | OFZ_OPTION_EXACT_DIVIDE | OFZ_OPTION_CUDA_ACCURACY)
 
 enum { OFZ_MAX_VARIANTS = 256, OFZ_MAX_VARIANT_LENGTH = 62 };
 

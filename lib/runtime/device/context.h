@@ -38,6 +38,13 @@ offze_status ofz_context_describe(ofz_context *context, const ofz_ze *ze, ze_dri
 /* Creates the handle, unless it exists. Listing devices needs none. */
 offze_status ofz_context_open(ofz_context *context);
 
+/* The last number of the version of Intel's driver, or 0 for another driver. */
+static inline uint32_t ofz_context_intel_build(const ofz_context *context)
+{
+    enum { INTEL_SERIES = 0x0103 };
+    return context->driver_version >> 16 == INTEL_SERIES ? context->driver_version & 0xffff : 0;
+}
+
 static inline bool ofz_context_has_api(const ofz_context *context, unsigned minor)
 {
     return context->api >= ZE_MAKE_VERSION(1U, minor);

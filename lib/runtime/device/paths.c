@@ -9,9 +9,8 @@
  * such lists are reported to give wrong answers, and every event of a user's has timestamps. */
 static bool keeps_order(const ofz_context *context)
 {
-    enum { INTEL_SERIES = 0x0103, BUILD_OF_23_43 = 27642, BUILD_OF_2523 = 33578 };
-    uint32_t build =
-        context->driver_version >> 16 == INTEL_SERIES ? context->driver_version & 0xffff : 0;
+    enum { BUILD_OF_23_43 = 27642, BUILD_OF_2523 = 33578 };
+    const uint32_t build = ofz_context_intel_build(context);
     return build != BUILD_OF_2523 && (ofz_context_has_api(context, 7) || build >= BUILD_OF_23_43);
 }
 

@@ -5,6 +5,7 @@
 #include "base/guest.h"
 #include "runtime/program/table.h"
 #include "spirv/fit.h"
+#include "spirv/intel/accuracy.h"
 #include "spirv/spirv.h"
 
 static void append_build_log(const ofz_ze *ze, ze_module_build_log_handle_t log)
@@ -98,13 +99,14 @@ static offze_status create_from_spirv(const offze_program *program, ofz_module *
     offze_device *device = module->device;
     ofz_spirv fitted = program->bundle.spirv;
     void *owned = NULL;
-    const ofz_spirv_consumer consumer = {device->info.features,
-                                         device->float_atomics,
-                                         device->info.backend == OFFZE_BACKEND_INTEL,
-                                         device->spirv_minor_version,
-                                         device->info.max_argument_bytes,
-                                         module->only_kernel ? module->only_kernel->info.name
-                                                             : NULL};
+    const ofz_spirv_consumer consumer = {
+        device->info.features,
+        device->float_atomics,
+        device->info.backend == OFFZE_BACKEND_INTEL,
+        device->spirv_minor_version,
+        device->info.max_argument_bytes,
+        module->only_kernel ? module->only_kernel->info.name : NULL,
+        .bounds_errors = ofz_context_intel_build(device->context) >= OFZ_FIRST_ACCURATE_BUILD};
     offze_status status = ofz_spirv_fit(consumer, &fitted, &owned);
     if (status == OFFZE_OK)
         status = create(program, device, ZE_MODULE_FORMAT_IL_SPIRV, fitted.words,

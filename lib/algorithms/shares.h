@@ -36,11 +36,11 @@ offze_status ofz_call_take_board(ofz_call *call, size_t words, offze_arg *board)
 /* Gives the board for the portions' tree, or null if there is only one portion. */
 offze_status ofz_call_take_tree(ofz_call *call, ofz_portions portions, offze_arg *board);
 
-/* To the size of its elements, as a buffer is unless it lies over the user's device memory. */
+/* To the size of its elements, a power of two. Only a buffer over the user's memory may not be. */
 static inline bool ofz_is_aligned(offze_arg array, size_t size)
 {
     const offze_buffer_info *buffer = ofz_buffer_of(array);
-    return (uintptr_t)(buffer ? buffer->device_memory : array.data) % size == 0;
+    return ((uintptr_t)(buffer ? buffer->device_memory : array.data) & (size - 1)) == 0;
 }
 
 /* 0 if the type has none. */

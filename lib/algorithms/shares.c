@@ -18,10 +18,7 @@ size_t ofz_call_group_size(const ofz_call *call)
     const size_t width = narrowest_sub_group(device),
                  wanted = width == 1 && !device->is_gpu ? 1 : OFZ_MAX_SUB_GROUPS * width,
                  most = ofz_least(wanted, ofz_least(OFZ_MAX_GROUP_SIZE, device->max_group_size));
-    size_t size = 1;
-    while (2 * size <= most)
-        size *= 2;
-    return size;
+    return most ? ofz_power_of_two_down(most) : 1;
 }
 
 offze_nd_range ofz_call_range_of_groups(const ofz_call *call, size_t groups)

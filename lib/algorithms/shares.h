@@ -5,6 +5,7 @@
 #include <offze/algorithms.h>
 
 #include "call/call.h"
+#include "call/numbers.h"
 #include "plans.h"
 
 /* A power of two, with at most OFZ_MAX_SUB_GROUPS sub-groups. It is 1 where that is fastest. */
@@ -43,20 +44,9 @@ static inline bool ofz_is_aligned(offze_arg array, size_t size)
     return ((uintptr_t)(buffer ? buffer->device_memory : array.data) & (size - 1)) == 0;
 }
 
-/* 0 if the type has none. */
-static inline uint64_t ofz_sign_bit(offze_type number)
-{
-    return number.kind == OFFZE_TYPE_UNSIGNED ? 0 : UINT64_C(1) << (8 * number.size - 1);
-}
-
 static inline size_t ofz_least(size_t a, size_t b)
 {
     return a < b ? a : b;
-}
-
-static inline size_t ofz_divide_up(size_t a, size_t b)
-{
-    return a / b + (a % b != 0);
 }
 
 static inline ofz_cut ofz_cut_into(size_t count, size_t share)

@@ -5,6 +5,7 @@
 #include <offze/range.h>
 
 #include "base/error.h"
+#include "call/numbers.h"
 
 typedef struct ofz_range_text {
     char text[72];
@@ -30,27 +31,6 @@ static inline bool ofz_range_is(const offze_range *valid, const offze_range *oth
         if (valid->extent[d] != other->extent[d])
             return false;
     return true;
-}
-
-static inline size_t ofz_divide_up(size_t value, size_t divisor)
-{
-    return value / divisor + (value % divisor != 0);
-}
-
-/* These three take a value from 1 to 2^63. The first rounds down. */
-static inline unsigned ofz_log2(size_t value)
-{
-    return 63 - (unsigned)__builtin_clzll(value);
-}
-
-static inline size_t ofz_power_of_two_down(size_t value)
-{
-    return (size_t)1 << ofz_log2(value);
-}
-
-static inline size_t ofz_power_of_two_up(size_t value)
-{
-    return ofz_power_of_two_down(2 * value - 1);
 }
 
 /* Checks that a range has 1 to 3 dimensions, and that its size in bytes can be represented. */

@@ -83,12 +83,12 @@ static void take_step(ofz_spirv *fitted, void **owned, void *made, size_t size)
     free(*owned);
     *fitted = (ofz_spirv){.words = *owned = made,
                           .word_count = size / sizeof *fitted->words,
-                          .features = fitted->features};
+                          .features = fitted->features,
+                          .options = fitted->options};
 }
 
 offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void **owned)
 {
-    const ofz_options options = fitted->options;
     void *made;
     size_t size;
     OFZ_TRY(edit_for(consumer, fitted, &made, &size));
@@ -106,7 +106,7 @@ offze_status ofz_spirv_fit(ofz_spirv_consumer consumer, ofz_spirv *fitted, void 
     take_step(fitted, owned, made, size);
     OFZ_TRY(unname_long_constants(fitted, &made, &size));
     take_step(fitted, owned, made, size);
-    if (!(options & OFZ_OPTION_CUDA_ACCURACY) || !consumer.bounds_errors)
+    if (!(fitted->options & OFZ_OPTION_CUDA_ACCURACY) || !consumer.bounds_errors)
         return OFFZE_OK;
     OFZ_TRY(ofz_spirv_ask_cuda_accuracy(fitted, &made, &size));
     take_step(fitted, owned, made, size);

@@ -17,7 +17,8 @@ enum { INTEL_ARGUMENT_BYTES = 2048 };
 typedef struct builder {
     const ofz_compile_options *options;
     const ofz_scratch *scratch;
-    ofz_images images; /* it owns the bytes of the native ones */
+    ofz_images images;  /* it owns the bytes of the native ones */
+    bool bounds_errors; /* the module asks for it, and ocloc can */
 } builder;
 
 static offze_status add_owned(builder *self, offze_image image)
@@ -52,15 +53,11 @@ static bool bounds_errors(const char *ocloc)
 }
 
 /* Intel's compiler has each floating-point atomic, as an instruction or as a loop of its own. */
-static offze_status write_for_ocloc(const char *tool, const ofz_spirv *module, const char *path)
+static offze_status write_for_ocloc(const builder *self, const ofz_spirv *module, const char *path)
 {
-    const ofz_spirv_consumer ocloc = {module->features,
-                                      {~0u, ~0u},
-                                      .is_intel = true,
-                                      UINT_MAX,
-                                      INTEL_ARGUMENT_BYTES,
-                                      .bounds_errors = module->options & OFZ_OPTION_CUDA_ACCURACY &&
-                                                       bounds_errors(tool)};
+    const ofz_spirv_consumer ocloc = {module->features,     {~0u, ~0u},
+                                      .is_intel = true,     UINT_MAX,
+                                      INTEL_ARGUMENT_BYTES, .bounds_errors = self->bounds_errors};
     ofz_spirv fitted = *module;
     void *owned = NULL;
     offze_status status = ofz_spirv_fit(ocloc, &fitted, &owned);
@@ -82,7 +79,7 @@ static offze_status run_ocloc(builder *self, const char *ocloc, const ofz_spirv 
 {
     ofz_path input = ofz_scratch_path(self->scratch, "intel.spv");
     ofz_path output = ofz_scratch_path(self->scratch, "intel");
-    OFZ_TRY(write_for_ocloc(ocloc, module, input.text));
+    OFZ_TRY(write_for_ocloc(self, module, input.text));
     const ofz_build_flags flags = ofz_options_to_flags(module->options & OFZ_OPTIONS_OF_COMPILERS);
     char *log;
     /* With a copy of the SPIR-V inside, the driver of any other GPU would quietly rebuild that
@@ -131,6 +128,8 @@ static offze_status add_native(builder *self, const ofz_spirv *module)
         return OFFZE_OK;
     ofz_toolchain tools;
     OFZ_TRY(ofz_toolchain_find(OFZ_TOOL_OCLOC, &tools));
+    self->bounds_errors =
+        module->options & OFZ_OPTION_CUDA_ACCURACY && bounds_errors(tools.ocloc.text);
     OFZ_EACH (device, &self->options->intel_devices) {
         offze_status status = add_intel(self, tools.ocloc.text, module, *device);
         if (status != OFFZE_OK) {

@@ -257,8 +257,8 @@ void ofz_put_operation(ofz_translator *self, const uint32_t *code);
 typedef struct ofz_masks {
     ofz_flow flow;
     uint32_t *collectives_before; /* by block */
-    uint32_t
-        *farthest_wanted; /* for each meeting, the last block that its lanes may be bound for */
+    /* For each meeting, the last block that its lanes may be bound for. */
+    uint32_t *farthest_wanted;
 } ofz_masks;
 
 /* Also declares what the masks need. Free them whether or not the translator has failed. */

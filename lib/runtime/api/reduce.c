@@ -8,12 +8,12 @@
 
 #include "base/vector.h"
 #include "call/call.h"
+#include "call/numbers.h"
 #include "reduce.offze.h"
 #include "reduce_shape.h"
 #include "runtime/api_checks.h"
 #include "runtime/program/own_kernel.h"
 #include "runtime/queue/queue.h"
-#include "runtime/range.h"
 
 enum {
     MAX_GROUPS = 8192,
@@ -90,9 +90,8 @@ static offze_status choose_kernel(plan *chosen, pass *first)
     OFZ_TRY(ofz_kernel_blame(first->kernel,
                              ofz_queue_bind(chosen->call->queue, first->kernel, &binding)));
     const size_t limit = chosen->call->device->is_gpu ? binding->max_group_size : 1;
-    chosen->group_size = OFZ_REDUCE_MAX_GROUP_SIZE;
-    while (chosen->group_size > OFZ_MAX(limit, 1))
-        chosen->group_size /= 2;
+    chosen->group_size =
+        limit ? ofz_power_of_two_down(OFZ_MIN(limit, OFZ_REDUCE_MAX_GROUP_SIZE)) : 1;
     return OFFZE_OK;
 }
 
@@ -116,8 +115,8 @@ static element choose_flip(const offze_reduction *asked)
         return asked->type.size == 4 ? (element){.f32 = is_max ? -1.0f : 1.0f}
                                      : (element){.f64 = is_max ? -1.0 : 1.0};
     uint64_t mask = is_max ? UINT64_MAX : 0;
-    if (asked->type.kind == OFFZE_TYPE_SIGNED && (is_max || asked->operation == OFFZE_MIN))
-        mask ^= UINT64_C(1) << (8 * asked->type.size - 1);
+    if (is_max || asked->operation == OFFZE_MIN)
+        mask ^= ofz_sign_bit(asked->type);
     return (element){.bits = mask};
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct watch {
     struct watch *next;
-    const char *kernel;
+    const char *title;
     const strict_allocation *allocation;
     unsigned char *start;
     bool is_saved;
@@ -48,7 +48,7 @@ ze_result_t ofz_strict_watch_argument(const strict_allocation *allocation, unsig
             return ZE_RESULT_SUCCESS;
     watch *added = malloc(sizeof *added + ofz_strict_slack_after(allocation->size));
     OFZ_ZE_CHECK(added, OUT_OF_HOST_MEMORY);
-    *added = (watch){.kernel = latest, .allocation = allocation, .start = start};
+    *added = (watch){.title = latest, .allocation = allocation, .start = start};
     *(oldest ? &newest->next : &oldest) = added;
     newest = added;
     first_of_kernel = first_of_kernel ? first_of_kernel : added;
@@ -64,7 +64,7 @@ static void inspect(const watch *watched)
         offset++;
     if (offset == slack)
         return;
-    ofz_strict_report("%s wrote outside %s, which has %zu bytes, at offset %zu", watched->kernel,
+    ofz_strict_report("%s wrote outside %s, which has %zu bytes, at offset %zu", watched->title,
                       watched->allocation->object.name, size, size + offset);
     memset(watched->start + size, STRICT_PAINT, slack);
     for (watch *later = watched->next; later; later = later->next)
@@ -92,7 +92,7 @@ void ofz_strict_explain_stray(const void *address)
         ptrdiff_t from_start = (ptrdiff_t)((uintptr_t)address - (uintptr_t)each->start);
         size_t outside =
             from_start < 0 ? -(size_t)from_start : (size_t)from_start - each->allocation->size;
-        if (outside < distance && strncmp(each->kernel, running, sizeof running - 1) == 0)
+        if (outside < distance && strncmp(each->title, running, sizeof running - 1) == 0)
             nearest = each, offset = from_start, distance = outside;
     }
     if (nearest)
